@@ -1,0 +1,1 @@
+//! The command line of the shc WGSL to SPIR-V compiler.

@@ -1,0 +1,1 @@
+//! Types, values and constant evaluation for the shc shader compiler.

@@ -1,0 +1,1 @@
+//! The WGSL and WESL parser of the shc shader compiler.

@@ -1,0 +1,1 @@
+//! Meaning-preserving SPIR-V transformations for finding driver bugs.

@@ -1,0 +1,1 @@
+//! The mid-level IR, lowering and optimiser of the shc shader compiler.

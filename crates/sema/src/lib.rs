@@ -1,0 +1,1 @@
+//! The WGSL type checker and static analyses of the shc shader compiler.

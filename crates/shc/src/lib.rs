@@ -1,0 +1,1 @@
+//! A fast, conformant WGSL to SPIR-V compiler.

@@ -1,0 +1,1 @@
+//! The SPIR-V writer of the shc shader compiler.
