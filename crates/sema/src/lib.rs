@@ -1,1 +1,9 @@
-//! The WGSL type checker and static analyses of the shc shader compiler.
+//! Name resolution and every rule of WGSL: a syntax tree in, a checked [`program::Program`] out.
+//!
+//! This crate is internal to shc: only the `shc` crate has a stable API.
+
+pub mod interface;
+mod pipeline;
+pub mod program;
+
+pub use pipeline::{OverrideState, Pipeline, Request};

@@ -1,0 +1,55 @@
+//! Identifiers, interned once so that later stages compare and index by number.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// An interned name. The symbols of a program are numbered densely from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The spelling of every [`Symbol`].
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    text: String,
+    ranges: Vec<(u32, u32)>,
+    table: HashTable<Symbol>,
+}
+
+impl Names {
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        let Self { text, ranges, table } = self;
+        let spelling = |symbol: &Symbol| {
+            let (start, end) = ranges[symbol.index()];
+            &text[start as usize..end as usize]
+        };
+        let hash = FxBuildHasher.hash_one(name);
+        if let Some(&symbol) = table.find(hash, |symbol| spelling(symbol) == name) {
+            return symbol;
+        }
+        let symbol = Symbol(ranges.len() as u32);
+        table.insert_unique(hash, symbol, |symbol| FxBuildHasher.hash_one(spelling(symbol)));
+        ranges.push((text.len() as u32, (text.len() + name.len()) as u32));
+        text.push_str(name);
+        symbol
+    }
+
+    #[inline]
+    pub fn text(&self, symbol: Symbol) -> &str {
+        let (start, end) = self.ranges[symbol.index()];
+        &self.text[start as usize..end as usize]
+    }
+
+    /// Every symbol, in the order of its index.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol> + use<> {
+        (0..self.ranges.len() as u32).map(Symbol)
+    }
+}

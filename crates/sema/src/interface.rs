@@ -1,0 +1,108 @@
+//! Entry points and what flows in and out of them.
+
+use shc_consteval::{TypeId, spelled};
+use shc_frontend::Span;
+use shc_frontend::arena::List;
+
+use crate::program::{Early, FunctionId, GlobalId};
+
+spelled! {
+    pub enum Stage {
+        Vertex = "vertex",
+        Fragment = "fragment",
+        Compute = "compute",
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EntryPoint {
+    /// Nothing calls it.
+    pub function: FunctionId,
+    pub stage: Stage,
+    /// Each an i32 or u32. An absent dimension is 1.
+    pub workgroup_size: [Option<Early>; 3],
+    pub subgroup_size: Option<Early>,
+    /// Ordered by parameter, then member.
+    pub inputs: List<Io>,
+    pub outputs: List<Io>,
+    /// The variables that it statically accesses, through calls too, in the order of their ids.
+    pub globals: List<GlobalId>,
+}
+
+/// One input or output of a stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Io {
+    /// Which parameter holds it; 0 for an output.
+    pub param: u32,
+    /// Which member, if the parameter or result is a structure.
+    pub member: Option<u32>,
+    pub ty: TypeId,
+    pub kind: IoKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IoKind {
+    Builtin {
+        value: BuiltinValue,
+        invariant: bool,
+        depth_mode: Option<DepthMode>,
+    },
+    /// The defaults are filled in, on vertex inputs and fragment outputs too, where they mean nothing.
+    Location {
+        location: u32,
+        blend_src: Option<u32>,
+        interpolation: Interpolation,
+        sampling: Sampling,
+    },
+}
+
+spelled! {
+    pub enum BuiltinValue {
+        VertexIndex = "vertex_index",
+        InstanceIndex = "instance_index",
+        ClipDistances = "clip_distances",
+        Position = "position",
+        FrontFacing = "front_facing",
+        FragDepth = "frag_depth",
+        PrimitiveIndex = "primitive_index",
+        SampleIndex = "sample_index",
+        SampleMask = "sample_mask",
+        LocalInvocationId = "local_invocation_id",
+        LocalInvocationIndex = "local_invocation_index",
+        GlobalInvocationId = "global_invocation_id",
+        GlobalInvocationIndex = "global_invocation_index",
+        WorkgroupId = "workgroup_id",
+        WorkgroupIndex = "workgroup_index",
+        NumWorkgroups = "num_workgroups",
+        SubgroupInvocationId = "subgroup_invocation_id",
+        SubgroupSize = "subgroup_size",
+        SubgroupId = "subgroup_id",
+        NumSubgroups = "num_subgroups",
+    }
+}
+
+spelled! {
+    pub enum DepthMode {
+        Less = "less",
+        Greater = "greater",
+    }
+}
+
+spelled! {
+    pub enum Interpolation {
+        Perspective = "perspective",
+        Linear = "linear",
+        Flat = "flat",
+    }
+}
+
+spelled! {
+    pub enum Sampling {
+        Center = "center",
+        Centroid = "centroid",
+        Sample = "sample",
+        First = "first",
+        Either = "either",
+    }
+}
