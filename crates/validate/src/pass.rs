@@ -1,0 +1,59 @@
+//! The one pass over a module's instructions.
+
+use crate::binary::{self, HEADER_WORDS, Inst};
+use crate::error::Check;
+use crate::grammar::{self, Section};
+use crate::module::{Cursor, Module};
+use crate::rules::{self, Scratch, capabilities, ids, layout, operands};
+use crate::{Options, Target};
+
+const MAX_BOUND: u32 = 0x3f_ffff;
+
+pub fn run(words: &[u32], target: Target, options: Options) -> Check {
+    let header = binary::header(words)?;
+    let newest = match target {
+        Target::Vulkan1_1 => 3,
+        Target::Vulkan1_2 => 5,
+        Target::Vulkan1_3 | Target::Vulkan1_4 | Target::Universal => 6,
+    };
+    if header.version > newest {
+        fail_with!(Invalid, "the module is SPIR-V 1.{}, and the target takes at most 1.{newest}", header.version);
+    }
+    require!(header.bound <= MAX_BOUND, Limit: "the id bound may be at most 4,194,303");
+
+    let mut module = Module::new(words, &header, target, options);
+    let mut scratch = Scratch::default();
+    let mut at = HEADER_WORDS;
+    while at < words.len() {
+        at += instruction(&mut module, &mut scratch, at).map_err(|error| error.at(at as u32))?;
+    }
+    rules::finish(&mut module)
+}
+
+/// Checks the instruction at word `at` and returns its length.
+#[inline(always)]
+fn instruction<'a>(m: &mut Module<'a>, scratch: &mut Scratch, at: usize) -> Check<usize> {
+    let (opcode, words) = binary::instruction_at(m.words, at)?;
+    let Some(shape) = grammar::shape(opcode) else { fail!(Unsupported: "an opcode that is not in the SPIR-V grammar") };
+    let (ty, id, args) = match (shape.has_type, shape.has_id, words) {
+        (true, _, &[ty, id, ref args @ ..]) => (ty, id, args),
+        (false, true, &[id, ref args @ ..]) => (0, id, args),
+        (false, false, args) => (0, 0, args),
+        _ => fail!("the instruction ends before its result id"),
+    };
+    let inst = Inst { op: shape.op, at: at as u32, ty, id, args };
+    if shape.section != Section::Block || m.cursor != Cursor::Block {
+        layout::place(m, &inst, shape.section)?;
+    }
+    if shape.gated {
+        capabilities::opcode(m, shape)?;
+    }
+    operands::check(m, &inst, shape)?;
+    if shape.has_type {
+        ids::define_value(m, &inst)?;
+    } else if shape.has_id {
+        ids::define_other(m, &inst)?;
+    }
+    rules::check(m, scratch, &inst)?;
+    Ok(1 + words.len())
+}
