@@ -1,0 +1,79 @@
+//! The vocabulary of the table of operations. The rule compiler includes this file too.
+
+/// What an operand or result may be. All but `S`, `C`, `U`, `M`, `X` and `Y` have the operation's one vector size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// Integers of the operation's width.
+    I,
+    /// Floats of the operation's width.
+    F,
+    /// Booleans.
+    B,
+    /// The result's type, which is a scalar or a vector.
+    T,
+    /// Integers of any width.
+    J,
+    /// Floats of any width.
+    G,
+    /// One float of the operation's width.
+    S,
+    /// One boolean.
+    C,
+    /// One 32-bit integer.
+    U,
+    /// A matrix.
+    M,
+    /// An operand that the letters above cannot describe.
+    X,
+    /// A result that the letters above cannot describe.
+    Y,
+}
+
+/// Facts about an operation, as bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flags(pub(crate) u8);
+
+impl Flags {
+    /// The first two operands can change places.
+    pub const COMMUTES: Self = Self(1);
+    /// Operands with the result's letter have the result's type, signedness included. Without this flag each integer
+    /// operand and the result may be signed or unsigned as it likes: the operation alone says how bits are read.
+    pub const EXACT: Self = Self(1 << 1);
+    /// The result's type is unsigned.
+    pub const UNSIGNED: Self = Self(1 << 2);
+    /// Rules replace it unless the target's options allow it.
+    pub const OPTIONAL: Self = Self(1 << 3);
+    /// Rules always replace it, so it is in no finished function.
+    pub const LOWERED: Self = Self(1 << 4);
+
+    /// Whether any flag of `other` is set.
+    #[inline]
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// How an operation reads and writes the bits of integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Signed,
+    /// Also for an operation to which it makes no difference.
+    Unsigned,
+}
+
+/// One row of the table.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    pub name: &'static str,
+    pub operands: &'static [Slot],
+    pub result: Slot,
+    pub flags: Flags,
+    pub reading: Reading,
+}
+
+/// Finds the row whose name is the longest prefix of `spelling`, such as `iadd_sat` for `iadd_sat.i16`, and returns
+/// it with the dotted suffixes that follow.
+pub fn resolve<'a>(table: &[Signature], spelling: &'a str) -> Option<(usize, &'a str)> {
+    let matches = table.iter().enumerate().filter_map(|(row, op)| Some((row, spelling.strip_prefix(op.name)?)));
+    matches.min_by_key(|(_, rest)| rest.len()).filter(|(_, rest)| rest.is_empty() || rest.starts_with('.'))
+}
