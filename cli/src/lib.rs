@@ -1,1 +1,0 @@
-//! The command line of the shc WGSL to SPIR-V compiler.

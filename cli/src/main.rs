@@ -1,0 +1,33 @@
+//! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
+
+mod args;
+mod output;
+mod report;
+mod spirv;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::args::{Cli, Command};
+use crate::report::{Reporter, Status};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut reporter = Reporter::new(cli.message_format, cli.color);
+    report::describe_panics();
+    let status = report::catching_panics(|| run(cli.command, &mut reporter));
+    ExitCode::from(status.unwrap_or(Status::Fault) as u8)
+}
+
+fn run(command: Command, reporter: &mut Reporter) -> Status {
+    match command {
+        Command::Validate(args) => spirv::validate(&args, reporter),
+        Command::Dis(args) => spirv::disassemble(&args, reporter),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "shc", &mut script);
+            reporter.io(output::write(output::STANDARD.as_ref(), &script))
+        }
+    }
+}

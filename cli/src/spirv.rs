@@ -1,0 +1,46 @@
+//! `shc validate` and `shc dis`.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::args::{DisArgs, ValidateArgs};
+use crate::output;
+use crate::report::{Reporter, Status};
+
+pub fn validate(args: &ValidateArgs, reporter: &mut Reporter) -> Status {
+    let environment = args.features.iter().fold(args.target, |environment, &feature| environment.feature(feature));
+    let verdicts =
+        args.inputs.iter().map(|input| with_module(input, reporter, |words| shc::spirv::validate(words, environment)));
+    verdicts.filter_map(Result::err).max().unwrap_or(Status::Done)
+}
+
+pub fn disassemble(args: &DisArgs, reporter: &mut Reporter) -> Status {
+    match with_module(&args.input, reporter, shc::spirv::disassemble) {
+        Ok(text) => reporter.io(output::keep_inputs(&args.output, &[&args.input])
+            .and_then(|()| output::write(&args.output, text.as_bytes()))),
+        Err(status) => status,
+    }
+}
+
+/// Reads a module and hands it to `work`, reporting any failure of either.
+pub fn with_module<T>(
+    path: &Path,
+    reporter: &mut Reporter,
+    work: impl FnOnce(&[u32]) -> Result<T, shc::spirv::Error>,
+) -> Result<T, Status> {
+    let name = if output::is_standard(path) { "<stdin>".into() } else { path.to_string_lossy() };
+    let unreadable = |error: io::Error| io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"));
+    let bytes = read(path).map_err(|error| reporter.error(&unreadable(error).into()))?;
+    shc::spirv::from_bytes(&bytes).and_then(|words| work(&words)).map_err(|error| {
+        reporter.diagnostics(&[error.to_diagnostic(&name)]);
+        Status::Rejected
+    })
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if !output::is_standard(path) {
+        return std::fs::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}
