@@ -2,5 +2,8 @@
 
 pub mod alu;
 mod gates;
+pub mod ir;
+mod options;
 
 pub use gates::Gates;
+pub use options::{Options, Target};
