@@ -4,12 +4,18 @@
 //! It is internal to shc: only the `shc` crate has a stable API.
 
 mod display;
+mod error;
+mod eval;
+mod materialize;
+mod number;
 mod op;
 mod store;
 mod texture;
 mod types;
 mod value;
 
+pub use error::EvalError;
+pub use eval::{check_partial, eval, fold};
 pub use op::Op;
 pub use store::{Member, ResultStruct, Store, Struct, StructId, Text};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};

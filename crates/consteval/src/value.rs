@@ -3,9 +3,10 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Scalar, Store, Type, TypeId};
+use crate::number::Number;
+use crate::{EvalError, Scalar, Store, StructId, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ValueId(u32);
@@ -40,16 +41,25 @@ enum Form {
     Composite(u32, u32),
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Record {
+    ty: TypeId,
+    is_zero: bool,
+    form: Form,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Values {
-    records: Vec<(TypeId, Form)>,
+    records: Vec<Record>,
     parts: Vec<ValueId>,
     table: HashTable<ValueId>,
+    pub zero_structs: FxHashMap<StructId, ValueId>,
+    pub materialized: FxHashMap<(ValueId, TypeId), Result<ValueId, EvalError>>,
 }
 
 #[inline]
-fn view<'a>(records: &[(TypeId, Form)], parts: &'a [ValueId], id: ValueId) -> (TypeId, Value<'a>) {
-    let (ty, form) = records[id.index()];
+fn view<'a>(records: &[Record], parts: &'a [ValueId], id: ValueId) -> (TypeId, Value<'a>) {
+    let Record { ty, form, .. } = records[id.index()];
     match form {
         Form::Scalar(bits) => (ty, Value::Scalar(bits)),
         Form::Splat(part) => (ty, Value::Splat(part)),
@@ -57,25 +67,62 @@ fn view<'a>(records: &[(TypeId, Form)], parts: &'a [ValueId], id: ValueId) -> (T
     }
 }
 
+#[inline]
+fn hash(ty: TypeId, value: Value<'_>) -> u64 {
+    match value {
+        Value::Scalar(bits) => FxBuildHasher.hash_one((ty, bits)),
+        Value::Splat(part) => FxBuildHasher.hash_one((ty, part)),
+        Value::Composite(parts) => FxBuildHasher.hash_one((ty, parts)),
+    }
+}
+
+/// Room for the constants of most shaders, so that the table is rarely rebuilt.
+const FIRST_CAPACITY: usize = 112;
+
 impl Values {
-    #[inline]
+    /// Literals make this the hottest path, so it has its own comparison.
+    pub fn intern_scalar(&mut self, ty: TypeId, bits: u64) -> ValueId {
+        let hash = hash(ty, Value::Scalar(bits));
+        let is_it = |id: &ValueId| {
+            let record = &self.records[id.index()];
+            matches!(record.form, Form::Scalar(other) if other == bits) && record.ty == ty
+        };
+        match self.table.find(hash, is_it) {
+            Some(&id) => id,
+            None => self.add(hash, Record { ty, is_zero: bits == 0, form: Form::Scalar(bits) }),
+        }
+    }
+
     fn intern(&mut self, ty: TypeId, value: Value<'_>) -> ValueId {
-        let Self { records, parts, table } = self;
-        let hash = FxBuildHasher.hash_one((ty, value));
+        let Self { records, parts, table, .. } = self;
+        let hash = hash(ty, value);
         if let Some(&id) = table.find(hash, |&id| view(records, parts, id) == (ty, value)) {
             return id;
         }
-        let id = ValueId::from_index(records.len());
-        let form = match value {
-            Value::Scalar(bits) => Form::Scalar(bits),
-            Value::Splat(part) => Form::Splat(part),
+        let (is_zero, form) = match value {
+            Value::Scalar(bits) => (bits == 0, Form::Scalar(bits)),
+            Value::Splat(part) => (records[part.index()].is_zero, Form::Splat(part)),
             Value::Composite(new) => {
                 parts.extend_from_slice(new);
-                Form::Composite((parts.len() - new.len()) as u32, parts.len() as u32)
+                let form = Form::Composite((parts.len() - new.len()) as u32, parts.len() as u32);
+                (new.iter().all(|part| records[part.index()].is_zero), form)
             }
         };
-        records.push((ty, form));
-        table.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(view(records, parts, id)));
+        self.add(hash, Record { ty, is_zero, form })
+    }
+
+    fn add(&mut self, hashed: u64, record: Record) -> ValueId {
+        let Self { records, parts, table, .. } = self;
+        if records.is_empty() {
+            records.reserve(FIRST_CAPACITY);
+            *table = HashTable::with_capacity(FIRST_CAPACITY);
+        }
+        let id = ValueId::from_index(records.len());
+        records.push(record);
+        table.insert_unique(hashed, id, |&id| {
+            let (ty, value) = view(records, parts, id);
+            hash(ty, value)
+        });
         id
     }
 }
@@ -88,7 +135,7 @@ impl Store {
 
     #[inline]
     pub fn type_of(&self, id: ValueId) -> TypeId {
-        self.values.records[id.index()].0
+        self.values.records[id.index()].ty
     }
 
     #[inline]
@@ -97,8 +144,9 @@ impl Store {
     }
 
     /// A scalar from the low bits of `bits`.
+    #[inline]
     pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> ValueId {
-        self.values.intern(TypeId::scalar(scalar), Value::Scalar(bits & (u64::MAX >> (64 - scalar.bits()))))
+        self.add_number(Number::wrapping(scalar, bits.into()))
     }
 
     pub fn bool(&mut self, value: bool) -> ValueId {
@@ -137,12 +185,23 @@ impl Store {
     /// The number that an integer scalar holds, or 0 or 1 for a bool.
     #[inline]
     pub fn integer(&self, id: ValueId) -> Option<i128> {
-        let (Value::Scalar(bits), Some(scalar)) = (self.value(id), self.type_of(id).component()) else { return None };
-        let unused = 64 - scalar.bits();
-        match scalar {
-            _ if scalar.is_float() => None,
-            _ if scalar.is_signed_int() => Some((((bits << unused) as i64) >> unused).into()),
-            _ => Some(bits.into()),
-        }
+        self.number(id).filter(|number| !number.scalar.is_float()).map(Number::int)
+    }
+
+    /// Whether every bit of the value is zero. That of -0.0 is not.
+    #[inline]
+    pub fn is_zero(&self, id: ValueId) -> bool {
+        self.values.records[id.index()].is_zero
+    }
+
+    #[inline]
+    pub(crate) fn number(&self, id: ValueId) -> Option<Number> {
+        let Record { ty, form: Form::Scalar(bits), .. } = self.values.records[id.index()] else { return None };
+        Some(Number { scalar: ty.component()?, bits })
+    }
+
+    #[inline]
+    pub(crate) fn add_number(&mut self, number: Number) -> ValueId {
+        self.values.intern_scalar(TypeId::scalar(number.scalar), number.bits)
     }
 }
