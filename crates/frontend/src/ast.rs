@@ -232,7 +232,8 @@ pub enum ExprKind {
         base: ExprId,
         name: Symbol,
     },
-    /// Kept only around a name, where it can change the verdict, as in `@builtin((position))`.
+    /// Kept only around a name, a templated name or a member access, where it can change the verdict, as in
+    /// `@builtin((position))`. Parentheses around anything else are part of its span.
     Parenthesized(ExprId),
     /// The `default` among a clause's selectors.
     Default,

@@ -4,10 +4,17 @@
 
 pub mod arena;
 pub mod ast;
+pub mod codes;
 mod diagnostic;
+pub mod limits;
 mod names;
+mod source_map;
 mod span;
+mod syntax;
+mod tokens;
 
 pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, nearest, quote};
 pub use names::{Names, Symbol};
+pub use source_map::{Position, SourceFile, SourceMap, is_line_break};
 pub use span::Span;
+pub use syntax::parse;

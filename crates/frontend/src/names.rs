@@ -10,6 +10,9 @@ use rustc_hash::FxBuildHasher;
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// Fills the field of a token that has no name.
+    pub(crate) const PLACEHOLDER: Self = Self(0);
+
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
@@ -25,6 +28,11 @@ pub struct Names {
 }
 
 impl Names {
+    pub(crate) fn with_capacity(names: usize) -> Self {
+        let text = String::with_capacity(names * 12);
+        Self { text, ranges: Vec::with_capacity(names), table: HashTable::with_capacity(names) }
+    }
+
     pub fn intern(&mut self, name: &str) -> Symbol {
         let Self { text, ranges, table } = self;
         let spelling = |symbol: &Symbol| {

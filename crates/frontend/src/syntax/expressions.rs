@@ -1,0 +1,232 @@
+//! Actions that build expressions. Operator precedence is settled here.
+
+use crate::arena::List;
+use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
+use crate::tokens::{Kind, Token};
+use crate::{Diagnostic, Span, codes, limits, quote};
+
+use super::builder::{At, Builder};
+use super::literal;
+
+/// An expression, measured against the limits.
+#[derive(Clone, Copy)]
+pub(crate) struct Operand {
+    pub id: ExprId,
+    /// How deep it nests, left spines aside.
+    depth: u16,
+    /// How many operators or accesses in a row it ends with.
+    chain: u16,
+}
+
+impl Operand {
+    #[inline]
+    pub fn unchained(self) -> Self {
+        Self { chain: 0, ..self }
+    }
+}
+
+/// How an operator that follows the right operand of an earlier one relates to it.
+enum Binding {
+    /// It takes that operand.
+    Tighter,
+    /// It takes the earlier operator's result.
+    Looser,
+    Unordered,
+}
+
+#[inline]
+fn binding(earlier: BinaryOp, later: BinaryOp) -> Binding {
+    use BinaryOp::*;
+    match (earlier, later) {
+        (Add | Sub, Mul | Div | Rem) => Binding::Tighter,
+        (Add | Sub | Mul | Div | Rem, Add | Sub | Mul | Div | Rem) => Binding::Looser,
+        (And, And) | (Or, Or) | (Xor, Xor) | (LogicalAnd, LogicalAnd) | (LogicalOr, LogicalOr) => Binding::Looser,
+        (And | Or | Xor, _) | (_, And | Or | Xor) => Binding::Unordered,
+        (LogicalAnd | LogicalOr, LogicalAnd | LogicalOr) => Binding::Unordered,
+        (LogicalAnd | LogicalOr, _) => Binding::Tighter,
+        (_, LogicalAnd | LogicalOr) => Binding::Looser,
+        (Eq | Ne | Lt | Le | Gt | Ge, Eq | Ne | Lt | Le | Gt | Ge) => Binding::Unordered,
+        (Eq | Ne | Lt | Le | Gt | Ge, _) => Binding::Tighter,
+        (_, Eq | Ne | Lt | Le | Gt | Ge) => Binding::Looser,
+        (Shl | Shr, _) | (_, Shl | Shr) => Binding::Unordered,
+    }
+}
+
+impl Builder<'_> {
+    #[inline]
+    fn leaf(&mut self, kind: ExprKind, span: Span) -> Operand {
+        Operand { id: self.ast.exprs.add(Expr { kind, span }), depth: 0, chain: 0 }
+    }
+
+    #[inline]
+    fn measured(&mut self, id: ExprId, mut depth: u16, mut chain: u16, at: Span) -> Operand {
+        if usize::from(depth) > limits::NESTING || usize::from(chain) > limits::OPERATOR_CHAIN {
+            self.check_limit(depth.into(), limits::NESTING, at, "the nesting of this expression or type");
+            self.check_limit(chain.into(), limits::OPERATOR_CHAIN, at, "this chain of operators");
+            (depth, chain) = (0, 0);
+        }
+        Operand { id, depth, chain }
+    }
+
+    #[inline]
+    pub fn name(&mut self, at: At) -> Operand {
+        let name = self.ident(at);
+        self.leaf(ExprKind::Name(name.symbol), name.span)
+    }
+
+    pub fn default_selector(&mut self, at: At) -> Operand {
+        self.leaf(ExprKind::Default, self.span(at))
+    }
+
+    pub fn literal(&mut self, at: At) -> Operand {
+        let Token { kind: Kind::Literal(kind), span, .. } = self.token(at) else { unreachable!() };
+        let text = self.source.slice(span);
+        let value = literal::value(kind, text).unwrap_or_else(|fault| {
+            self.error(codes::INVALID_LITERAL, span, &format!("the literal {} {fault}", quote(text)));
+            ExprKind::Bool(false)
+        });
+        self.leaf(value, span)
+    }
+
+    pub fn templated(&mut self, name: At, (first, close): (u32, At)) -> Operand {
+        let (name, (args, depth)) = (self.ident(name), self.nested_list(first));
+        let kind = ExprKind::Templated { name: name.symbol, args };
+        let id = self.ast.exprs.add(Expr { kind, span: name.span.to(self.span(close)) });
+        self.measured(id, depth, 0, name.span)
+    }
+
+    pub fn call(&mut self, name: At, template: Option<(u32, At)>, (first, close): (u32, At)) -> Operand {
+        // The arguments lie above the template list among the pending expressions, so they go first.
+        let (args, depth) = self.nested_list(first);
+        let callee = match template {
+            Some(template) => self.templated(name, template),
+            None => self.name(name),
+        };
+        let (start, kind) = (self.span(name), ExprKind::Call { callee: callee.id, args });
+        let id = self.ast.exprs.add(Expr { kind, span: start.to(self.span(close)) });
+        self.measured(id, depth.max(callee.depth), 0, start)
+    }
+
+    /// Parentheses around most expressions only widen the span.
+    pub fn parenthesized(&mut self, open: At, inner: Operand, close: At) -> Operand {
+        let span = self.span(open).to(self.span(close));
+        let expr = &mut self.ast.exprs[inner.id];
+        if matches!(expr.kind, ExprKind::Name(_) | ExprKind::Templated { .. } | ExprKind::Member { .. }) {
+            let id = self.ast.exprs.add(Expr { kind: ExprKind::Parenthesized(inner.id), span });
+            return self.measured(id, inner.depth + 1, 0, span);
+        }
+        expr.span = span;
+        inner.unchained()
+    }
+
+    pub fn member(&mut self, base: Operand, name: At) -> Operand {
+        let name = self.ident(name);
+        let kind = ExprKind::Member { base: base.id, name: name.symbol };
+        let id = self.ast.exprs.add(Expr { kind, span: self.expr_span(base.id).to(name.span) });
+        self.measured(id, base.depth, base.chain + 1, name.span)
+    }
+
+    pub fn index(&mut self, base: Operand, index: Operand, close: At) -> Operand {
+        let (kind, close) = (ExprKind::Index { base: base.id, index: index.id }, self.span(close));
+        let id = self.ast.exprs.add(Expr { kind, span: self.expr_span(base.id).to(close) });
+        self.measured(id, base.depth.max(index.depth + 1), base.chain + 1, close)
+    }
+
+    pub fn unary(&mut self, at: At, operand: Operand) -> Operand {
+        let token = self.token(at);
+        let op = match token.kind {
+            Kind::Prefix(op) => op,
+            Kind::InfixOrPrefix(BinaryOp::Sub) => UnaryOp::Negate,
+            Kind::InfixOrPrefix(BinaryOp::Mul) => UnaryOp::Deref,
+            _ => UnaryOp::AddressOf,
+        };
+        let kind = ExprKind::Unary { op, operand: operand.id };
+        let id = self.ast.exprs.add(Expr { kind, span: token.span.to(self.expr_span(operand.id)) });
+        self.measured(id, operand.depth + 1, 0, token.span)
+    }
+
+    /// Appends `op right` to `tree`, below each operator down its right edge that binds more loosely.
+    pub fn binary(&mut self, tree: Operand, at: At, right: Operand) -> Operand {
+        let Token { kind: Kind::Infix(op) | Kind::InfixOrPrefix(op), span, .. } = self.token(at) else {
+            unreachable!()
+        };
+        let (id, end) = (self.ast.exprs.next_id(), self.expr_span(right.id).end);
+        let (mut left, mut parent, mut depth) = (tree.id, None, right.depth + 1);
+        while let Some((earlier, operand)) = self.open_binary(left) {
+            match binding(earlier, op) {
+                Binding::Tighter => self.ast.exprs[left].span.end = end,
+                Binding::Looser => break,
+                Binding::Unordered => {
+                    self.mixed_operators(left, span);
+                    break;
+                }
+            }
+            (parent, left, depth) = (Some(left), operand, depth + 1);
+        }
+        let kind = ExprKind::Binary { op, left, right: right.id };
+        self.ast.exprs.add(Expr { kind, span: Span::new(self.expr_span(left).start, end) });
+        if let Some(ExprKind::Binary { right, .. }) = parent.map(|parent| &mut self.ast.exprs[parent].kind) {
+            *right = id;
+        }
+        self.measured(if parent.is_some() { tree.id } else { id }, depth.max(tree.depth), tree.chain + 1, span)
+    }
+
+    /// The operator and right operand of a binary expression that has no parentheses around it.
+    #[inline]
+    fn open_binary(&self, id: ExprId) -> Option<(BinaryOp, ExprId)> {
+        match self.ast.exprs[id] {
+            Expr { kind: ExprKind::Binary { op, left, right }, span } if span.start == self.expr_span(left).start => {
+                Some((op, right))
+            }
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn mixed_operators(&mut self, earlier: ExprId, later: Span) {
+        let ExprKind::Binary { left, .. } = self.ast.exprs[earlier].kind else { return };
+        let (left, whole) = (self.expr_span(left), self.expr_span(earlier));
+        let reported = |error: &Diagnostic| error.span.is_some_and(|span| whole.contains(span));
+        if self.errors.last().is_some_and(reported) {
+            return;
+        }
+        let earlier = self.tokens[self.tokens.partition_point(|token| token.span.start < left.end)].span;
+        let (first, second) = (self.source.slice(earlier), self.source.slice(later));
+        let message = format!("`{second}` cannot follow `{first}` without parentheses");
+        let help = format!("add parentheses: write `(a {first} b) {second} c` or `a {first} (b {second} c)`");
+        let error = Diagnostic::error(codes::MIXED_OPERATORS, later, message);
+        self.report(error.label(earlier, "WGSL gives no order between it and this operator").help(help));
+    }
+
+    #[inline]
+    pub fn no_expressions(&self) -> u32 {
+        self.pending.exprs.len() as u32
+    }
+
+    #[inline]
+    pub fn first_expression(&mut self, element: Operand) -> u32 {
+        self.next_expression(self.no_expressions(), element)
+    }
+
+    #[inline]
+    pub fn next_expression(&mut self, first: u32, element: Operand) -> u32 {
+        self.pending.exprs.push(element);
+        first
+    }
+
+    pub fn expression_list(&mut self, first: u32) -> List<ExprId> {
+        self.nested_list(first).0
+    }
+
+    /// Completes the innermost list, and gives the depth of the expression that holds it.
+    #[inline]
+    fn nested_list(&mut self, first: u32) -> (List<ExprId>, u16) {
+        let (start, mut depth) = (self.ast.expr_lists.next_id(), 0);
+        for element in &self.pending.exprs[first as usize..] {
+            self.ast.expr_lists.push(element.id);
+            depth = element.depth.max(depth);
+        }
+        self.pending.exprs.truncate(first as usize);
+        (self.ast.expr_lists.since(start), depth + 1)
+    }
+}

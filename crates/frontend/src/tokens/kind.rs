@@ -1,0 +1,211 @@
+//! WGSL's tokens. Those that play one role in the grammar share a kind, which keeps the parser small.
+
+use logos::{Filter, Lexer, Logos, Skip};
+
+use crate::ast::{BinaryOp, UnaryOp, VariableKind};
+use crate::is_line_break;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Literal {
+    False,
+    True,
+    Int,
+    HexInt,
+    Float,
+    HexFloat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extensions {
+    Enable,
+    Requires,
+}
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\n\x0B\x0C\r]+")]
+#[logos(skip r"[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
+#[logos(skip(r"//[\t -~]*", rest_of_line))]
+pub(crate) enum Kind {
+    #[regex("[a-zA-Z][a-zA-Z0-9_]*|_[a-zA-Z0-9_]+")]
+    Name,
+    /// A word with a character beyond ASCII, not yet known to be a name.
+    #[regex(r"([a-zA-Z_][a-zA-Z0-9_]*)?[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]", rest_of_word)]
+    UnicodeWord,
+
+    #[token("false", |_| Literal::False)]
+    #[token("true", |_| Literal::True)]
+    #[regex("[0-9]+[iu]?", |_| Literal::Int)]
+    #[regex("0[xX][0-9a-fA-F]+[iu]?", |_| Literal::HexInt)]
+    #[regex(r"(0|[1-9][0-9]*)[fh]", |_| Literal::Float)]
+    #[regex(r"((\.[0-9]+|[0-9]+\.[0-9]*)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)[fh]?", |_| Literal::Float)]
+    #[regex(r"0[xX](\.[0-9a-fA-F]+|[0-9a-fA-F]+\.[0-9a-fA-F]*)([pP][+-]?[0-9]+[fh]?)?", |_| Literal::HexFloat)]
+    #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+[fh]?", |_| Literal::HexFloat)]
+    Literal(Literal),
+
+    #[token("const", |_| VariableKind::Const)]
+    #[token("let", |_| VariableKind::Let)]
+    #[token("override", |_| VariableKind::Override)]
+    #[token("var", |_| VariableKind::Var)]
+    Variable(VariableKind),
+    #[token("enable", |_| Extensions::Enable)]
+    #[token("requires", |_| Extensions::Requires)]
+    Extensions(Extensions),
+    #[token("alias")]
+    Alias,
+    #[token("break")]
+    Break,
+    #[token("case")]
+    Case,
+    #[token("const_assert")]
+    ConstAssert,
+    #[token("continue")]
+    Continue,
+    #[token("continuing")]
+    Continuing,
+    #[token("default")]
+    Default,
+    #[token("diagnostic")]
+    Diagnostic,
+    #[token("discard")]
+    Discard,
+    #[token("else")]
+    Else,
+    #[token("fn")]
+    Fn,
+    #[token("for")]
+    For,
+    #[token("if")]
+    If,
+    #[token("loop")]
+    Loop,
+    #[token("return")]
+    Return,
+    #[token("struct")]
+    Struct,
+    #[token("switch")]
+    Switch,
+    #[token("while")]
+    While,
+
+    #[token("+", |_| BinaryOp::Add)]
+    #[token("/", |_| BinaryOp::Div)]
+    #[token("%", |_| BinaryOp::Rem)]
+    #[token("|", |_| BinaryOp::Or)]
+    #[token("^", |_| BinaryOp::Xor)]
+    #[token("<<", |_| BinaryOp::Shl)]
+    #[token("==", |_| BinaryOp::Eq)]
+    #[token("!=", |_| BinaryOp::Ne)]
+    #[token("<=", |_| BinaryOp::Le)]
+    Infix(BinaryOp),
+    #[token("-", |_| BinaryOp::Sub)]
+    #[token("*", |_| BinaryOp::Mul)]
+    #[token("&", |_| BinaryOp::And)]
+    InfixOrPrefix(BinaryOp),
+    #[token("!", |_| UnaryOp::Not)]
+    #[token("~", |_| UnaryOp::Complement)]
+    Prefix(UnaryOp),
+    #[token("+=", |_| BinaryOp::Add)]
+    #[token("-=", |_| BinaryOp::Sub)]
+    #[token("*=", |_| BinaryOp::Mul)]
+    #[token("/=", |_| BinaryOp::Div)]
+    #[token("%=", |_| BinaryOp::Rem)]
+    #[token("&=", |_| BinaryOp::And)]
+    #[token("|=", |_| BinaryOp::Or)]
+    #[token("^=", |_| BinaryOp::Xor)]
+    #[token("<<=", |_| BinaryOp::Shl)]
+    CompoundAssign(BinaryOp),
+    #[token("++", |_| BinaryOp::Add)]
+    #[token("--", |_| BinaryOp::Sub)]
+    Increment(BinaryOp),
+
+    #[token("=")]
+    Assign,
+    #[token("->")]
+    Arrow,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token(",")]
+    Comma,
+    #[token(".")]
+    Dot,
+    #[token(":")]
+    Colon,
+    #[token("::")]
+    PathSeparator,
+    #[token(";")]
+    Semicolon,
+    #[token("_")]
+    Underscore,
+
+    // What these mean depends on their neighbours, so the scanner replaces them.
+    #[token("<")]
+    Less,
+    #[token(">")]
+    Greater,
+    #[token("&&")]
+    AndAnd,
+    #[token("||")]
+    OrOr,
+    #[token("@")]
+    At,
+    /// A block comment that holds a NUL or has no end. Others are skipped.
+    #[token("/*", block_comment)]
+    BadComment,
+
+    OpenTemplate,
+    CloseTemplate,
+    /// `@name` with no arguments.
+    Attribute,
+    /// `@name` before its arguments.
+    AttributeCall,
+    Invalid,
+}
+
+impl Kind {
+    pub(crate) fn ends_operand(self) -> bool {
+        matches!(self, Self::Name | Self::Literal(_) | Self::CloseParen | Self::CloseBracket | Self::CloseTemplate)
+    }
+}
+
+/// Finishes a line comment that the automaton left at a character outside printable ASCII.
+fn rest_of_line(lexer: &mut Lexer<Kind>) -> Skip {
+    let rest = lexer.remainder();
+    if !rest.starts_with('\n') {
+        lexer.bump(rest.find(|c| is_line_break(c) || c == '\0').unwrap_or(rest.len()));
+    }
+    Skip
+}
+
+fn rest_of_word(lexer: &mut Lexer<Kind>) {
+    let rest = lexer.remainder();
+    lexer.bump(rest.find(|c| !super::words::continues_name(c)).unwrap_or(rest.len()));
+}
+
+fn block_comment(lexer: &mut Lexer<Kind>) -> Filter<()> {
+    let rest = lexer.remainder().as_bytes();
+    let (mut at, mut depth) = (0, 1usize);
+    while depth > 0 {
+        match rest[at..] {
+            [] => return Filter::Emit(()),
+            [0, ..] => {
+                lexer.bump(at + 1);
+                return Filter::Emit(());
+            }
+            [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
+            [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
+            _ => at += 1,
+        }
+    }
+    lexer.bump(at);
+    Filter::Skip
+}

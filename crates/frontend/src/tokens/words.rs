@@ -1,0 +1,49 @@
+//! Which words may be names.
+
+use crate::{Diagnostic, Span, codes, quote};
+
+pub(super) fn continues_name(c: char) -> bool {
+    // WGSL is fixed to Unicode 14. These joiners and dots became name characters later.
+    unicode_ident::is_xid_continue(c) && !matches!(c, '\u{200C}' | '\u{200D}' | '\u{30FB}' | '\u{FF65}')
+}
+
+/// The first character that keeps `word` from being a name, with its offset.
+pub(crate) fn stray_character(word: &str) -> Option<(usize, char)> {
+    let allowed = |at, c| if at == 0 { c == '_' || unicode_ident::is_xid_start(c) } else { continues_name(c) };
+    word.char_indices().find(|&(at, c)| !allowed(at, c))
+}
+
+#[inline]
+pub(crate) fn is_forbidden(word: &str) -> bool {
+    word.starts_with("__") || is_reserved(word)
+}
+
+#[cold]
+pub(crate) fn forbidden(word: &str, span: Span) -> Diagnostic {
+    let reason = if is_reserved(word) { "is a reserved word in WGSL" } else { "starts with two underscores" };
+    Diagnostic::error(codes::RESERVED_NAME, span, format!("{} {reason}, so it cannot be a name", quote(word)))
+}
+
+#[rustfmt::skip]
+fn is_reserved(word: &str) -> bool {
+    matches!(
+        word,
+        "NULL" | "Self" | "abstract" | "active" | "alignas" | "alignof" | "as" | "asm" | "asm_fragment" | "async"
+        | "attribute" | "auto" | "await" | "become" | "cast" | "catch" | "class" | "co_await" | "co_return"
+        | "co_yield" | "coherent" | "column_major" | "common" | "compile" | "compile_fragment" | "concept"
+        | "const_cast" | "consteval" | "constexpr" | "constinit" | "crate" | "debugger" | "decltype" | "delete"
+        | "demote" | "demote_to_helper" | "do" | "dynamic_cast" | "enum" | "explicit" | "export" | "extends"
+        | "extern" | "external" | "fallthrough" | "filter" | "final" | "finally" | "friend" | "from" | "fxgroup"
+        | "get" | "goto" | "groupshared" | "highp" | "impl" | "implements" | "import" | "inline" | "instanceof"
+        | "interface" | "layout" | "lowp" | "macro" | "macro_rules" | "match" | "mediump" | "meta" | "mod" | "module"
+        | "move" | "mut" | "mutable" | "namespace" | "new" | "nil" | "noexcept" | "noinline" | "nointerpolation"
+        | "non_coherent" | "noncoherent" | "noperspective" | "null" | "nullptr" | "of" | "operator" | "package"
+        | "packoffset" | "partition" | "pass" | "patch" | "pixelfragment" | "precise" | "precision" | "premerge"
+        | "priv" | "protected" | "pub" | "public" | "readonly" | "ref" | "regardless" | "register"
+        | "reinterpret_cast" | "require" | "resource" | "restrict" | "self" | "set" | "shared" | "sizeof" | "smooth"
+        | "snorm" | "static" | "static_assert" | "static_cast" | "std" | "subroutine" | "super" | "target"
+        | "template" | "this" | "thread_local" | "throw" | "trait" | "try" | "type" | "typedef" | "typeid"
+        | "typename" | "typeof" | "union" | "unless" | "unorm" | "unsafe" | "unsized" | "use" | "using" | "varying"
+        | "virtual" | "volatile" | "wgsl" | "where" | "with" | "writeonly" | "yield"
+    )
+}
