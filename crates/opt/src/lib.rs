@@ -4,6 +4,11 @@ pub mod alu;
 mod gates;
 pub mod ir;
 mod options;
+mod passes;
+#[allow(dead_code, unused_imports)]
+mod rules;
 
 pub use gates::Gates;
 pub use options::{Options, Target};
+pub use passes::optimize;
+pub use rules::Tally;

@@ -1,7 +1,9 @@
 //! The pure operations on scalars, vectors and matrices, which the IR, the rules and the proofs share.
 
+mod fold;
 mod signature;
 
+pub(crate) use fold::{reinterpret, with_sign};
 use shc_consteval::{Op, Scalar, TypeId};
 pub use signature::{Flags, Reading, Signature, Slot};
 

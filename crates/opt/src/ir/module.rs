@@ -5,8 +5,8 @@ use shc_frontend::Span;
 use shc_frontend::arena::{Arena, Id};
 
 use super::{Binding, Body, BuiltinValue, DepthMode, Interpolation, Sampling, Source, Stage, Value};
-use crate::Options;
 use crate::alu::Alu;
+use crate::{Options, Tally};
 
 pub type FunctionId = Id<Function>;
 pub type GlobalId = Id<Global>;
@@ -32,6 +32,8 @@ pub struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// Empty unless the options ask for debug information.
     pub debug: Debug,
+    /// The rules that have fired so far.
+    pub tally: Tally,
 }
 
 impl Module {
