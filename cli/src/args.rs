@@ -28,6 +28,10 @@ pub enum Command {
     Validate(ValidateArgs),
     /// Print a SPIR-V module as assembly
     Dis(DisArgs),
+    /// Change a SPIR-V module at random and keep its meaning, to look for driver bugs
+    Mutate(crate::mutate::MutateArgs),
+    /// Shrink a mutation log while a command still succeeds on the mutant
+    Reduce(crate::reduce::ReduceArgs),
     /// Print the script that completes shc's arguments in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -1,7 +1,9 @@
 //! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
 
 mod args;
+mod mutate;
 mod output;
+mod reduce;
 mod report;
 mod spirv;
 
@@ -24,6 +26,8 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
     match command {
         Command::Validate(args) => spirv::validate(&args, reporter),
         Command::Dis(args) => spirv::disassemble(&args, reporter),
+        Command::Mutate(args) => mutate::run(&args, reporter),
+        Command::Reduce(args) => reduce::run(&args, reporter),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shc", &mut script);

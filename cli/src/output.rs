@@ -20,9 +20,6 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces no file until the contents of all are on disk.
 pub fn write_all(files: &[(&Path, &[u8])]) -> io::Result<()> {
-    let failed = |path: &Path, error: io::Error| {
-        io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
-    };
     let mut staged = Vec::new();
     for &(path, bytes) in files {
         staged.push((path, bytes, stage(path, bytes).map_err(|error| failed(path, error))?));
@@ -36,6 +33,15 @@ pub fn write_all(files: &[(&Path, &[u8])]) -> io::Result<()> {
         }
         .map_err(|error| failed(path, error))
     })
+}
+
+/// Fails now if writing to `path` later would, and leaves it as it is.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    stage(path, &[]).map(drop).map_err(|error| failed(path, error))
+}
+
+fn failed(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
 }
 
 /// Writes a temporary file beside the one that it is to replace. A device or a pipe cannot be replaced, and gets none.

@@ -79,6 +79,14 @@ impl Reporter {
         }
     }
 
+    /// Shows how long work is going on a terminal, in one line that goes when anything else is printed.
+    pub fn activity(&mut self, line: &str) {
+        if self.interactive {
+            self.print(line);
+            self.progress_shown = true;
+        }
+    }
+
     fn print(&mut self, text: &str) {
         let wipe = if std::mem::take(&mut self.progress_shown) { "\r\x1b[K" } else { "" };
         // If standard error is closed there is nowhere to say so, and the exit code still tells.

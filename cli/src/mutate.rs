@@ -1,0 +1,106 @@
+//! `shc mutate`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use clap::{ArgGroup, Args, value_parser};
+use shc::Feature;
+use shc::spirv::Environment;
+use shc_mutate::{Log, MAX_STEPS, Module};
+
+use crate::output;
+use crate::report::{Reporter, Status};
+use crate::spirv::with_module;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("source").required(true).args(["seed", "replay"])))]
+pub struct MutateArgs {
+    /// A SPIR-V shader module, or `-` for standard input
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+    /// Where to write the mutant
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Choose the steps at random, from this number
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many steps to choose
+    #[arg(long, value_name = "N", default_value_t = 100, conflicts_with = "replay")]
+    #[arg(value_parser = value_parser!(u64).range(..=MAX_STEPS as u64))]
+    steps: u64,
+    /// Apply the steps of this log, skipping those that do not apply
+    #[arg(long, value_name = "LOG")]
+    replay: Option<PathBuf>,
+    /// Where to write the steps that were applied
+    #[arg(long, value_name = "LOG")]
+    log: Option<PathBuf>,
+}
+
+pub fn run(args: &MutateArgs, reporter: &mut Reporter) -> Status {
+    mutate(args, reporter).unwrap_or_else(|status| status)
+}
+
+fn mutate(args: &MutateArgs, reporter: &mut Reporter) -> Result<Status, Status> {
+    check_outputs(args).map_err(|error| reporter.error(&error.into()))?;
+    let mut module = read_module(&args.input, reporter)?;
+    let (wanted, applied) = match &args.replay {
+        Some(path) => {
+            let log = read_log(path, reporter)?;
+            (log.steps.len(), module.replay(&log))
+        }
+        None => (args.steps as usize, module.mutate(args.seed.unwrap_or_default(), args.steps as usize)),
+    };
+    if applied.steps.len() < wanted {
+        reporter.remark(&format!("note: only {} of {wanted} steps applied\n", applied.steps.len()));
+    }
+    let mutant = checked_bytes(&module.words(), reporter)?;
+    let log = applied.to_string();
+    let log = args.log.as_deref().map(|path| (path, log.as_bytes()));
+    Ok(reporter.io(output::write_all(&Vec::from_iter([(&*args.output, &*mutant)].into_iter().chain(log)))))
+}
+
+/// A log is of no use without the module that it was made from, so neither may be lost.
+fn check_outputs(args: &MutateArgs) -> io::Result<()> {
+    let inputs = Vec::from_iter([&args.input].into_iter().chain(&args.replay));
+    output::keep_inputs(&args.output, &inputs)?;
+    let Some(log) = &args.log else { return Ok(()) };
+    let same_file = output::identity(log).is_some_and(|log| Some(log) == output::identity(&args.output));
+    if same_file || output::is_standard(log) && output::is_standard(&args.output) {
+        return Err(io::Error::other(format!("the mutant and its log cannot both go to `{}`", log.display())));
+    }
+    output::keep_inputs(log, &inputs)
+}
+
+/// The rules that the transformations rely on and keep. Which device the module is for makes no difference to them.
+fn environment() -> Environment {
+    Environment::universal().feature(Feature::ScalarBlockLayout)
+}
+
+pub fn read_module(path: &Path, reporter: &mut Reporter) -> Result<Module, Status> {
+    let words =
+        with_module(path, reporter, |words| shc::spirv::validate(words, environment()).map(|()| words.to_vec()))?;
+    Module::load(&words).map_err(|error| fail(Status::Rejected, format!("`{}`: {error}", path.display()), reporter))
+}
+
+pub fn read_log(path: &Path, reporter: &mut Reporter) -> Result<Log, Status> {
+    let name = path.display();
+    let bytes =
+        fs::read(path).map_err(|error| fail(Status::Unusable, format!("cannot read `{name}`: {error}"), reporter))?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    text.parse().map_err(|error| fail(Status::Rejected, format!("`{name}`, {error}"), reporter))
+}
+
+/// A mutant's bytes. An invalid one would be taken for a driver's bug, so none is let out.
+pub fn checked_bytes(words: &[u32], reporter: &mut Reporter) -> Result<Vec<u8>, Status> {
+    shc::spirv::validate(words, environment()).map_err(|error| match error.kind() {
+        shc::spirv::ErrorKind::Limit => fail(Status::Rejected, format!("the mutant is too large: {error}"), reporter),
+        _ => fail(Status::Fault, format!("a fault in shc itself made an invalid mutant: {error}"), reporter),
+    })?;
+    Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+}
+
+/// Reports an error, and gives back `status`.
+pub fn fail(status: Status, message: String, reporter: &mut Reporter) -> Status {
+    reporter.error(&io::Error::other(message).into());
+    status
+}
