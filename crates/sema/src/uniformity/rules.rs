@@ -1,0 +1,124 @@
+//! What the specification says about each builtin function, built-in value and address space.
+
+use shc_consteval::{Access, AddressSpace, Op, Store, Texture, TextureClass, Type, TypeId};
+use shc_frontend::{Severity, Span};
+
+use super::Analysis;
+use crate::builtins::{Uniformity, uniformity};
+use crate::interface::{BuiltinValue, EntryPoint, Io, IoKind, Stage};
+use crate::program::Rule;
+
+/// The invocations that must agree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// A workgroup or a draw command: what barriers and derivatives need.
+    Stage,
+    Subgroup,
+}
+
+/// What a builtin's result depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Arguments,
+    Varying,
+    /// Varying if the first argument is a `read_write` storage texture.
+    Texel,
+    Uniform,
+}
+
+impl Analysis<'_> {
+    /// How severe it is, in the current scope, to make this call in non-uniform control flow.
+    #[inline]
+    pub(super) fn severity(&self, op: Op, call: Span) -> Option<Severity> {
+        match (uniformity(op), self.scope) {
+            (Uniformity::Barrier, Scope::Stage) => Some(Severity::Error),
+            (Uniformity::Derivative, Scope::Stage) => self.filters.severity(Rule::DerivativeUniformity, call),
+            (Uniformity::Subgroup, Scope::Subgroup) => self.filters.severity(Rule::SubgroupUniformity, call),
+            _ => None,
+        }
+    }
+
+    /// An input that makes an entry point's parameter non-uniform.
+    pub(super) fn varying_input(&self, entry: &EntryPoint, param: u32) -> Option<&Io> {
+        let inputs = &self.program.io[entry.inputs];
+        let inputs = inputs[inputs.partition_point(|input| input.param < param)..].iter();
+        inputs.take_while(|input| input.param == param).find(|input| !is_uniform_input(input, entry.stage, self.scope))
+    }
+}
+
+/// The position and name of an argument that must be uniform wherever control flow must.
+pub(super) fn uniform_argument(op: Op) -> Option<(u32, &'static str)> {
+    match op {
+        Op::WorkgroupUniformLoad => Some((0, "pointer")),
+        Op::SubgroupShuffleUp | Op::SubgroupShuffleDown => Some((1, "delta")),
+        Op::SubgroupShuffleXor => Some((1, "mask")),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(super) fn outcome(op: Op, scope: Scope) -> Outcome {
+    use Op::*;
+    match op {
+        TextureLoad => Outcome::Texel,
+        WorkgroupUniformLoad => Outcome::Uniform,
+        // These read mutable memory.
+        AtomicLoad | AtomicAdd | AtomicSub | AtomicMax | AtomicMin | AtomicAnd | AtomicOr | AtomicXor => {
+            Outcome::Varying
+        }
+        AtomicExchange | AtomicCompareExchangeWeak => Outcome::Varying,
+        SubgroupAdd
+        | SubgroupAll
+        | SubgroupAnd
+        | SubgroupAny
+        | SubgroupBallot
+        | SubgroupBroadcast
+        | SubgroupBroadcastFirst
+        | SubgroupMax
+        | SubgroupMin
+        | SubgroupMul
+        | SubgroupOr
+        | SubgroupXor
+            if scope == Scope::Subgroup =>
+        {
+            Outcome::Arguments
+        }
+        _ if matches!(uniformity(op), Uniformity::Derivative | Uniformity::Subgroup) => Outcome::Varying,
+        _ => Outcome::Arguments,
+    }
+}
+
+pub(super) fn is_read_write_texture(store: &Store, ty: TypeId) -> bool {
+    matches!(store.ty(ty), Type::Texture(Texture { class: TextureClass::Storage(_, Access::ReadWrite), .. }))
+}
+
+/// What is known about the memory behind a pointer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Memory {
+    /// A variable in the function address space, whose assignments are followed.
+    Local,
+    ReadOnly,
+    Mutable,
+}
+
+/// Absent if `ty` is not a pointer.
+#[inline]
+pub(super) fn memory(store: &Store, ty: TypeId) -> Option<Memory> {
+    let Type::Pointer { space, access, .. } = store.ty(ty) else { return None };
+    Some(match space {
+        AddressSpace::Function => Memory::Local,
+        AddressSpace::Private | AddressSpace::Workgroup => Memory::Mutable,
+        AddressSpace::Storage if access != Access::Read => Memory::Mutable,
+        _ => Memory::ReadOnly,
+    })
+}
+
+fn is_uniform_input(input: &Io, stage: Stage, scope: Scope) -> bool {
+    let IoKind::Builtin { value, .. } = input.kind else { return false };
+    match value {
+        BuiltinValue::WorkgroupId | BuiltinValue::NumWorkgroups | BuiltinValue::NumSubgroups => true,
+        BuiltinValue::SubgroupSize => stage == Stage::Compute,
+        BuiltinValue::SubgroupId => scope == Scope::Subgroup,
+        _ => false,
+    }
+}
