@@ -4,8 +4,6 @@
 //! the result in the flat tables of `module`, and hands the instruction to its family in `rules`. Whatever depends on
 //! later instructions waits for the end of the function or of the module.
 
-#![allow(dead_code)]
-
 #[macro_use]
 mod error;
 mod binary;

@@ -22,7 +22,7 @@ pub struct Enumerant {
 macro_rules! operand_kinds {
     (masks: $($mask:ident)+; values: $($value:ident)+;) => {
         #[inline]
-        pub fn is_mask(kind: Kind) -> bool {
+        fn is_mask(kind: Kind) -> bool {
             matches!(kind, $(Kind::$mask)|+)
         }
 

@@ -4,6 +4,6 @@ mod enumerants;
 mod instructions;
 mod versions;
 
-pub use enumerants::{Enumerant, enumerant, is_mask, operand, parts};
+pub use enumerants::{Enumerant, enumerant, operand, parts};
 pub use instructions::{Section, Shape, shape};
 pub use versions::NEVER;

@@ -51,6 +51,8 @@ pub struct Module<'a> {
 
     pub section: Section,
     pub cursor: Cursor,
+    /// The word after the last instruction of source text.
+    pub source_end: u32,
     pub body: Body<'a>,
 }
 
@@ -76,12 +78,13 @@ impl<'a> Module<'a> {
             calls: Vec::new(),
             variable_uses: Vec::with_capacity(16),
             restrictions: Vec::new(),
-            deferred: Vec::new(),
+            deferred: Vec::with_capacity(32),
             unique_types: FxHashSet::with_capacity_and_hasher(28, <_>::default()),
             matching_types: FxHashSet::default(),
             layouts: FxHashMap::default(),
             section: Section::Capabilities,
             cursor: Cursor::Module,
+            source_end: 0,
             body: Body::default(),
         }
     }
@@ -184,7 +187,6 @@ impl<'a> Module<'a> {
     pub fn matrix(&self, ty: u32) -> Option<Matrix> {
         let def = self.def(ty);
         (def.op == Op::TypeMatrix).then(|| Matrix {
-            column: def.link,
             component: self.component(def.link),
             rows: self.num(def.link).count(),
             columns: self.operand(ty, 1),
@@ -226,6 +228,16 @@ impl<'a> Module<'a> {
         match self.structs.get(def.link as usize) {
             Some(record) if def.op == Op::TypeStruct => self.decorations.members(record.members.clone()),
             _ => &[],
+        }
+    }
+
+    /// Which decorations any member of a structure has.
+    #[inline]
+    pub fn on_any_member(&self, ty: u32) -> &Decorations {
+        let def = self.def(ty);
+        match self.structs.get(def.link as usize) {
+            Some(record) if def.op == Op::TypeStruct => &record.on_any_member,
+            _ => self.decorations.set(0),
         }
     }
 

@@ -16,7 +16,6 @@ pub struct Pointer {
 
 #[derive(Clone, Copy)]
 pub struct Matrix {
-    pub column: u32,
     pub component: u32,
     pub rows: u32,
     pub columns: u32,
@@ -122,16 +121,15 @@ pub enum Cursor {
     BetweenBlocks,
 }
 
-/// A block of the current function. It names others by label until the function ends, and by index from then on.
+/// A block of the current function, with three places in `Body::edges`: its merge block and continue target, if it has
+/// them, lie from the first to the second, and its distinct successors from the second to the third.
 #[derive(Clone, Copy)]
 pub struct Block {
-    /// Where its terminator is.
+    pub merges: u32,
+    pub successors: u32,
     pub end: u32,
-    /// Its distinct successors, as a run of `Body::edges`.
-    pub first_edge: u32,
-    pub last_edge: u32,
-    pub merge: Option<u32>,
-    pub continue_target: Option<u32>,
+    /// The index of its terminator's first word.
+    pub terminator: u32,
     pub is_switch: bool,
 }
 
@@ -157,8 +155,21 @@ pub struct Body<'a> {
     pub block: u32,
     pub blocks_before: u32,
     pub blocks: Vec<Block>,
+    /// Labels until the function ends, and indices into `blocks` from then on.
     pub edges: Vec<u32>,
     pub distant_uses: Vec<DistantUse>,
     /// Each with the index of its block.
     pub phis: Vec<(Inst<'a>, u32)>,
+}
+
+impl Body<'_> {
+    #[inline]
+    pub fn successors(&self, block: &Block) -> &[u32] {
+        &self.edges[block.successors as usize..block.end as usize]
+    }
+
+    #[inline]
+    pub fn merges(&self, block: &Block) -> &[u32] {
+        &self.edges[block.merges as usize..block.successors as usize]
+    }
 }

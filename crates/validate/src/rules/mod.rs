@@ -1,36 +1,250 @@
-//! The rules, one family to a file.
-#![allow(dead_code)]
+//! The rules, one family to a file, and which family each opcode goes to.
 
+mod arithmetic;
+mod atomics;
+mod built_ins;
+mod call_graph;
 pub mod capabilities;
+mod composites;
+mod constants;
+mod control_flow;
+mod conversions;
+mod debug;
+mod decorations;
+mod dominators;
+mod entry_points;
+mod explicit_layout;
+mod extended;
+mod functions;
+mod glsl;
 pub mod ids;
+mod image_operands;
+mod images;
+mod interfaces;
 pub mod layout;
+mod logic;
+mod memory;
 pub mod operands;
+mod scopes;
+mod structure;
+mod subgroups;
+mod types;
+mod variables;
 
-use rspirv::spirv::Op;
+use rspirv::spirv::Op::*;
+
+pub use control_flow::Scratch;
 
 use crate::binary::Inst;
 use crate::error::Check;
-use crate::module::{Class, Cursor, Module};
+use crate::module::{BOOL, FLOAT, INT, Module, UINT};
 
-#[derive(Default)]
-pub struct Scratch {}
-
-pub fn check<'a>(m: &mut Module<'a>, _: &mut Scratch, inst: &Inst<'a>) -> Check {
-    match inst.op {
-        Op::Capability => capabilities::declare(m, inst)?,
-        Op::Extension => capabilities::extension(m, inst)?,
-        Op::MemoryModel => capabilities::memory_model(m, inst)?,
-        Op::Function => {
-            m.def_mut(inst.id).class = Class::FUNCTION;
-            m.cursor = Cursor::Parameters;
+/// Checks an instruction whose operands fit the grammar and whose result is already defined.
+#[inline(always)]
+pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Check {
+    match i.op {
+        Capability => capabilities::declare(m, i),
+        Extension => capabilities::extension(m, i),
+        MemoryModel => capabilities::memory_model(m, i),
+        ExtInstImport => extended::import(m, i),
+        ExtInst => extended::instruction(m, i),
+        EntryPoint | ExecutionMode | ExecutionModeId | Name | MemberName => {
+            m.deferred.push(*i);
+            Ok(())
         }
-        op if rspirv::grammar::reflect::is_block_terminator(op) => m.cursor = Cursor::BetweenBlocks,
-        _ => {}
+        Nop | SourceExtension | String | ModuleProcessed | Line | NoLine => Ok(()),
+        Source | SourceContinued => debug::source(m, i),
+        Decorate | DecorateId | DecorateString => decorations::decorate(m, i),
+        MemberDecorate | MemberDecorateString => decorations::decorate_member(m, i),
+
+        TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler
+        | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
+            types::declare(m, i)
+        }
+        TypeForwardPointer => types::forward_pointer(m, i),
+        Constant | SpecConstant => constants::number(m, i),
+        ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => constants::boolean(m, i),
+        ConstantComposite | SpecConstantComposite => constants::composite(m, i),
+        ConstantNull => constants::null(m, i),
+        SpecConstantOp => constants::operation(m, i),
+        Undef => constants::undefined(m, i),
+
+        Function => functions::begin(m, i),
+        FunctionParameter => functions::parameter(m, i),
+        FunctionEnd => functions::end(m, scratch),
+        FunctionCall => functions::call(m, i),
+        Label => control_flow::label(m, i),
+        Phi => control_flow::phi(m, i),
+        SelectionMerge | LoopMerge => control_flow::merge(m, i),
+        Branch => control_flow::branch(m, i),
+        BranchConditional => control_flow::conditional(m, i),
+        Switch => control_flow::switch(m, i),
+        Return | ReturnValue | Kill | TerminateInvocation | Unreachable => control_flow::exit(m, i),
+        DemoteToHelperInvocation
+        | IsHelperInvocationEXT
+        | EmitVertex
+        | EndPrimitive
+        | EmitStreamVertex
+        | EndStreamPrimitive => entry_points::stage_instruction(m, i),
+
+        Variable => variables::declare(m, i),
+        Load => memory::load(m, i),
+        Store => memory::store(m, i),
+        CopyMemory => memory::copy(m, i),
+        AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => memory::access_chain(m, i),
+        ArrayLength => memory::array_length(m, i),
+        CopyObject => memory::copy_object(m, i),
+        CopyLogical => composites::copy_logical(m, i),
+
+        SampledImage => images::sampled_image(m, i),
+        Image => images::image(m, i),
+        ImageTexelPointer => images::texel_pointer(m, i),
+        ImageSampleImplicitLod
+        | ImageSampleExplicitLod
+        | ImageSampleDrefImplicitLod
+        | ImageSampleDrefExplicitLod
+        | ImageSampleProjImplicitLod
+        | ImageSampleProjExplicitLod
+        | ImageSampleProjDrefImplicitLod
+        | ImageSampleProjDrefExplicitLod
+        | ImageFetch
+        | ImageGather
+        | ImageDrefGather
+        | ImageRead
+        | ImageWrite
+        | ImageSparseSampleImplicitLod
+        | ImageSparseSampleExplicitLod
+        | ImageSparseSampleDrefImplicitLod
+        | ImageSparseSampleDrefExplicitLod
+        | ImageSparseFetch
+        | ImageSparseGather
+        | ImageSparseDrefGather
+        | ImageSparseRead => images::access(m, i),
+        ImageQuerySizeLod | ImageQuerySize | ImageQueryLevels | ImageQuerySamples => images::query(m, i),
+        ImageQueryLod => images::query_lod(m, i),
+        ImageSparseTexelsResident => images::texels_resident(m, i),
+        DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse | FwidthCoarse => {
+            arithmetic::derivative(m, i)
+        }
+
+        AtomicLoad
+        | AtomicStore
+        | AtomicExchange
+        | AtomicCompareExchange
+        | AtomicIIncrement
+        | AtomicIDecrement
+        | AtomicIAdd
+        | AtomicISub
+        | AtomicSMin
+        | AtomicUMin
+        | AtomicSMax
+        | AtomicUMax
+        | AtomicAnd
+        | AtomicOr
+        | AtomicXor
+        | AtomicFAddEXT
+        | AtomicFMinEXT
+        | AtomicFMaxEXT => atomics::atomic(m, i),
+        ControlBarrier | MemoryBarrier => atomics::barrier(m, i),
+        op if (GroupNonUniformElect..=GroupNonUniformQuadSwap).contains(&op) => subgroups::check(m, i),
+        GroupNonUniformRotateKHR => subgroups::check(m, i),
+
+        _ => operation(m, i),
     }
-    Ok(())
 }
 
+/// Checks an instruction that only computes a value from others. `OpSpecConstantOp` comes here too.
+#[inline(always)]
+fn operation(m: &Module, i: &Inst) -> Check {
+    match i.op {
+        FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod | FmaKHR => arithmetic::same_type(m, i, FLOAT),
+        UDiv | UMod => arithmetic::same_type(m, i, UINT),
+        UCountLeadingZerosINTEL | UCountTrailingZerosINTEL => arithmetic::same_type(m, i, INT),
+        SNegate | IAdd | ISub | IMul | SDiv | SRem | SMod | BitwiseOr | BitwiseXor | BitwiseAnd | Not => {
+            arithmetic::integer(m, i)
+        }
+        AbsISubINTEL | IAddSatINTEL | IAverageINTEL | IAverageRoundedINTEL | ISubSatINTEL | IMul32x16INTEL => {
+            arithmetic::integer(m, i)
+        }
+        AbsUSubINTEL | UAddSatINTEL | UAverageINTEL | UAverageRoundedINTEL | USubSatINTEL | UMul32x16INTEL => {
+            arithmetic::same_type(m, i, UINT)
+        }
+        VectorTimesScalar | MatrixTimesScalar => arithmetic::scale(m, i),
+        VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct => arithmetic::product(m, i),
+        Dot => arithmetic::dot(m, i),
+        SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => arithmetic::integer_dot(m, i),
+        IAddCarry | ISubBorrow | UMulExtended | SMulExtended => arithmetic::extended(m, i),
+        ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => arithmetic::shift(m, i),
+        BitFieldInsert | BitFieldSExtract | BitFieldUExtract | BitReverse | BitCount => arithmetic::bits(m, i),
+
+        LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot => arithmetic::same_type(m, i, BOOL),
+        Any | All => logic::reduce(m, i),
+        Select => logic::select(m, i),
+        IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual | ULessThan
+        | SLessThan | ULessThanEqual | SLessThanEqual => logic::compare(m, i, INT),
+        FOrdEqual
+        | FUnordEqual
+        | FOrdNotEqual
+        | FUnordNotEqual
+        | FOrdLessThan
+        | FUnordLessThan
+        | FOrdGreaterThan
+        | FUnordGreaterThan
+        | FOrdLessThanEqual
+        | FUnordLessThanEqual
+        | FOrdGreaterThanEqual
+        | FUnordGreaterThanEqual
+        | IsNan
+        | IsInf
+        | IsFinite
+        | IsNormal
+        | SignBitSet
+        | Ordered
+        | Unordered => logic::compare(m, i, FLOAT),
+
+        ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | SatConvertSToU
+        | SatConvertUToS => conversions::numeric(m, i),
+        QuantizeToF16 => conversions::quantize(m, i),
+        ConvertPtrToU | ConvertUToPtr => conversions::address(m, i),
+        PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit => conversions::generic(m, i),
+        Bitcast => conversions::bitcast(m, i),
+
+        VectorExtractDynamic | VectorInsertDynamic => composites::dynamic(m, i),
+        VectorShuffle => composites::shuffle(m, i),
+        CompositeConstruct => composites::construct(m, i),
+        CompositeExtract => composites::extract(m, i),
+        CompositeInsert => composites::insert(m, i),
+        Transpose => composites::transpose(m, i),
+
+        _ => unsupported(i),
+    }
+}
+
+#[cold]
+fn unsupported(i: &Inst) -> Check {
+    fail_with!(Unsupported, "Op{:?}", i.op)
+}
+
+/// Checks what could not be known before the end of the module.
 pub fn finish(m: &mut Module) -> Check {
     layout::finish(m)?;
-    m.deferred.iter().try_for_each(|inst| capabilities::provided(m, inst).map_err(|error| error.at(inst.at)))
+    let mut modes = entry_points::Modes::default();
+    for i in std::mem::take(&mut m.deferred) {
+        match i.op {
+            Capability => capabilities::provided(m, &i),
+            EntryPoint => entry_points::declare(m, &i),
+            ExecutionMode | ExecutionModeId => entry_points::mode(m, &mut modes, &i),
+            Name | MemberName => debug::name(m, &i),
+            TypeForwardPointer => types::resolve_forward_pointer(m, &i),
+            TypePointer => explicit_layout::physical_pointer(m, &i),
+            Variable => explicit_layout::buffer(m, &i),
+            MemberDecorate | MemberDecorateString => decorations::check_structure(m, &i),
+            _ => decorations::check_target(m, &i).map(|()| modes.note(&i)),
+        }
+        .map_err(|error| error.at(i.at))?;
+    }
+    functions::resolve_calls(m)?;
+    entry_points::finish(m, &modes)?;
+    interfaces::check(m)?;
+    call_graph::check(m)
 }

@@ -1,0 +1,179 @@
+//! Names, source text, and the NonSemantic.Shader.DebugInfo.100 instructions.
+
+use rspirv::grammar::{NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE as TABLE, OperandQuantifier};
+use rspirv::spirv::NonsemanticShaderDebuginfo100Op::{self as DebugOp, *};
+use rspirv::spirv::Op;
+
+use super::ids;
+use crate::binary::Inst;
+use crate::error::Check;
+use crate::module::{Cursor, INT, Module, UINT};
+
+pub fn name(m: &Module, i: &Inst) -> Check {
+    ids::defined(m, i.arg(0))?;
+    require!(
+        i.op == Op::Name || (i.arg(1) as usize) < m.members(i.arg(0)).len(),
+        "OpMemberName must name a member of a structure type"
+    );
+    Ok(())
+}
+
+pub fn source(m: &mut Module, i: &Inst) -> Check {
+    require!(i.op == Op::Source || m.source_end == i.at, "OpSourceContinued must follow the source that it continues");
+    m.source_end = i.at + 1 + i.args.len() as u32;
+    Ok(())
+}
+
+/// What an operand of a debug instruction must be.
+#[derive(Clone, Copy, Debug)]
+enum Want {
+    Anything,
+    Text,
+    /// An unsigned 32-bit `OpConstant`.
+    Number,
+    Constant,
+    ConstantOrNone,
+    Integer,
+    Type,
+    TypeOrVoid,
+    Scope,
+    /// A variable or parameter.
+    Storage,
+    Function,
+    One(DebugOp),
+    AnyOf(&'static [DebugOp]),
+}
+
+/// The last entry also stands for any further operands.
+fn wants(op: DebugOp) -> &'static [Want] {
+    use Want::*;
+    const SOURCE: Want = One(DebugSource);
+    match op {
+        DebugCompilationUnit => &[Number, Number, SOURCE, Number],
+        DebugSource | DebugSourceContinued | DebugStoragePath => &[Text],
+        DebugBuildIdentifier => &[Text, Number],
+        DebugEntryPoint => &[One(DebugFunction), One(DebugCompilationUnit), Text, Text],
+        DebugTypeBasic => &[Text, Constant, Number, Number],
+        DebugTypePointer | DebugTypeQualifier => &[Type, Number],
+        DebugTypeVector => &[One(DebugTypeBasic), Number],
+        DebugTypeMatrix => &[One(DebugTypeVector), Number, Anything],
+        DebugTypeArray => &[Type, Anything],
+        DebugTypedef => &[Text, Type, SOURCE, Number, Number, Scope],
+        DebugTypeFunction => &[Number, TypeOrVoid, Type],
+        DebugTypeEnum => &[Text, Type, SOURCE, Number, Number, Scope, Constant, Number, Anything],
+        DebugTypeComposite => &[
+            Text,
+            Number,
+            SOURCE,
+            Number,
+            Number,
+            Scope,
+            Text,
+            ConstantOrNone,
+            Number,
+            AnyOf(&[DebugTypeMember, DebugFunction, DebugTypeInheritance]),
+        ],
+        DebugTypeMember => &[Text, Type, SOURCE, Number, Number, Constant, Constant, Number, Constant],
+        DebugGlobalVariable => {
+            &[Text, Type, SOURCE, Number, Number, Scope, Text, Anything, Number, One(DebugTypeMember)]
+        }
+        DebugFunctionDeclaration => &[Text, One(DebugTypeFunction), SOURCE, Number, Number, Scope, Text, Number],
+        DebugFunction => &[
+            Text,
+            One(DebugTypeFunction),
+            SOURCE,
+            Number,
+            Number,
+            Scope,
+            Text,
+            Number,
+            Number,
+            One(DebugFunctionDeclaration),
+        ],
+        DebugFunctionDefinition => &[One(DebugFunction), Function],
+        DebugLexicalBlock => &[SOURCE, Number, Number, Scope, Text],
+        DebugScope => &[Scope, One(DebugInlinedAt)],
+        DebugInlinedAt => &[Number, Scope, One(DebugInlinedAt)],
+        DebugLocalVariable => &[Text, Type, SOURCE, Number, Number, Scope, Number],
+        DebugDeclare => &[One(DebugLocalVariable), Storage, One(DebugExpression), Integer],
+        DebugValue => &[One(DebugLocalVariable), Anything, One(DebugExpression), Anything],
+        DebugOperation => &[Number],
+        DebugExpression => &[One(DebugOperation)],
+        DebugLine => &[SOURCE, Number],
+        _ => &[Anything],
+    }
+}
+
+fn satisfies(m: &Module, set: u32, id: u32, want: Want) -> bool {
+    let def = m.def(id);
+    let debug_op = match *m.operands(id) {
+        [of, number, ..] if def.op == Op::ExtInst && of == set => DebugOp::from_u32(number),
+        _ => None,
+    };
+    let is_type = || {
+        debug_op.is_some_and(|op| {
+            (DebugTypeBasic..=DebugTypeTemplateParameterPack).contains(&op)
+                || matches!(op, DebugTypeMatrix | DebugInfoNone)
+        })
+    };
+    match want {
+        Want::Anything => true,
+        Want::Text => def.op == Op::String,
+        Want::Number => def.op == Op::Constant && def.num.is_32(UINT, 1),
+        Want::Constant => def.op == Op::Constant,
+        Want::ConstantOrNone => def.op == Op::Constant || debug_op == Some(DebugInfoNone),
+        Want::Integer => def.ty != 0 && def.num.is_scalar(INT),
+        Want::Type => is_type(),
+        Want::TypeOrVoid => is_type() || def.op == Op::TypeVoid,
+        Want::Scope => {
+            matches!(debug_op, Some(DebugCompilationUnit | DebugFunction | DebugLexicalBlock | DebugTypeComposite))
+        }
+        Want::Storage => matches!(def.op, Op::Variable | Op::FunctionParameter),
+        Want::Function => id == m.body.id,
+        Want::One(op) => debug_op == Some(op),
+        Want::AnyOf(ops) => debug_op.is_some_and(|op| ops.contains(&op)),
+    }
+}
+
+/// `i` holds only the operands after the instruction's number.
+pub fn info(m: &Module, i: &Inst, set: u32, number: u32) -> Check {
+    let (Some(op), Some(grammar)) = (DebugOp::from_u32(number), TABLE.lookup_opcode(number)) else {
+        fail!(Unsupported: "a debug instruction that is not in the grammar")
+    };
+    require!(m.def(i.ty).op == Op::TypeVoid, "a debug instruction's result type must be void");
+    let count = |quantifier| grammar.operands.iter().filter(|operand| operand.quantifier == quantifier).count();
+    require!(i.args.len() >= count(OperandQuantifier::One), "the instruction ends before its last operand");
+    let is_local = matches!(
+        op,
+        DebugScope | DebugNoScope | DebugDeclare | DebugValue | DebugLine | DebugNoLine | DebugFunctionDefinition
+    );
+    require!(!is_local || m.cursor != Cursor::Module, "this debug instruction must be inside a function");
+    require!(
+        is_local || m.cursor == Cursor::Module && m.functions.is_empty(),
+        "this debug instruction must come before all functions"
+    );
+
+    let wants = wants(op);
+    for (index, &id) in i.args.iter().enumerate() {
+        let want = wants[index.min(wants.len() - 1)];
+        if !satisfies(m, set, id, want) {
+            fail_with!(Invalid, "operand {} of {op:?} is of the wrong kind: expected {want:?}", index + 1);
+        }
+    }
+    let number = |index| m.constant(i.arg(index)).unwrap_or(0);
+    match op {
+        DebugTypeVector | DebugTypeMatrix => require!(matches!(number(1), 1..=4), "the count must be from 1 to 4"),
+        DebugFunctionDefinition => {
+            require!(
+                m.body.block == m.body.entry_block,
+                "DebugFunctionDefinition must be in its function's first block"
+            )
+        }
+        DebugLine => require!(
+            number(1) > 0 && (number(1), number(3)) <= (number(2), number(4)),
+            "lines count from 1, and a range cannot end before it starts"
+        ),
+        _ => {}
+    }
+    Ok(())
+}

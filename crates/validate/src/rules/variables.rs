@@ -1,0 +1,196 @@
+//! `OpVariable`: what each storage class may hold, and how it may be initialised.
+
+use rspirv::spirv::StorageClass::{self, *};
+use rspirv::spirv::{Capability, Decoration, Op};
+
+use super::built_ins;
+use crate::binary::Inst;
+use crate::error::Check;
+use crate::module::{Class, Module, Pointer, Stages, Traits, Variable};
+
+pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
+    let Some(pointer) = m.pointer(i.ty) else { fail!("a variable's type must be a pointer") };
+    let class = pointer.class;
+    require!(class as u32 == i.arg(0), "a variable must have the storage class of its pointer type");
+    require!(
+        (class == Function) == (m.body.block != 0),
+        "the Function storage class is for all variables inside functions, and no others"
+    );
+    if let Some(&value) = i.args.get(1) {
+        initialiser(m, value, pointer)?;
+    }
+    if !m.def(pointer.pointee).traits.is_empty() {
+        contents(m, i, pointer)?;
+    }
+    if class == Function {
+        m.body.local_variables += 1;
+        require!(m.body.local_variables <= 524_287, Limit: "a function may have at most 524,287 variables");
+        return Ok(());
+    }
+    require!(m.variables.len() < 65_535, Limit: "a module may have at most 65,535 global variables");
+    require!(!matches!(class, Generic | PhysicalStorageBuffer), "no variable can be in this storage class");
+    let stages = if m.vulkan() { in_vulkan(m, i, pointer)? } else { Stages::all() };
+    let index = m.variables.len() as u32;
+    m.variables.push(Variable { id: i.id, class, pointee: pointer.pointee, stages, last_user: 0 });
+    let def = m.def_mut(i.id);
+    (def.class, def.link) = (Class::GLOBAL_VARIABLE, index);
+    Ok(())
+}
+
+fn initialiser(m: &Module, value: u32, pointer: Pointer) -> Check {
+    let def = m.def(value);
+    require!(def.is_constant() || def.class == Class::GLOBAL_VARIABLE, "an initialiser must be a constant or a global");
+    require!(def.ty == pointer.pointee, "an initialiser must be of the variable's type");
+    match pointer.class {
+        Output | Private | Function => {}
+        Workgroup if m.vulkan() => {
+            require!(def.op == Op::ConstantNull, "a Workgroup initialiser must be OpConstantNull", "OpVariable-04734")
+        }
+        class => require!(!m.vulkan() && class != Input, "this storage class takes no initialiser", "OpVariable-04651"),
+    }
+    Ok(())
+}
+
+/// Checks the parts of the variable's type that not every storage class may hold.
+fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check {
+    let traits = m.def(pointee).traits;
+    if traits.contains(Traits::BOOL) {
+        match class {
+            Input | Output => require!(
+                built_ins::is_built_in(m, i.id, pointee),
+                "only a built-in input or output may hold a bool",
+                "Input-07290"
+            ),
+            _ => require!(
+                matches!(class, Workgroup | CrossWorkgroup | Private | Function | UniformConstant),
+                "a bool has no layout, so it cannot be in memory that the host sees"
+            ),
+        }
+    }
+    if traits.contains(Traits::LOGICAL_POINTER) {
+        require!(!m.has(Capability::VariablePointersStorageBuffer), Unsupported: "variable pointers");
+        fail!("under logical addressing, a variable cannot hold a pointer");
+    }
+    if traits.intersects(Traits::NARROW) {
+        narrow_storage(m, class, pointee, traits)?;
+    }
+    if !m.vulkan() {
+        return Ok(());
+    }
+    let has_no_layout = match class {
+        Workgroup => !m.decorations_of(pointee).has(Decoration::Block),
+        Function | Private => m.version >= 5,
+        _ => class == UniformConstant,
+    };
+    require!(
+        !has_no_layout || !traits.contains(Traits::EXPLICIT_LAYOUT),
+        "types in this storage class must not have layout decorations",
+        "None-10684"
+    );
+    if traits.contains(Traits::RUNTIME_ARRAY) {
+        let allowed = match m.def(pointee).op {
+            Op::TypeRuntimeArray => {
+                m.has(Capability::RuntimeDescriptorArray) && matches!(class, StorageBuffer | Uniform | UniformConstant)
+            }
+            _ => matches!(class, StorageBuffer | Uniform),
+        };
+        require!(
+            allowed,
+            "a runtime array must end a buffer or, with RuntimeDescriptorArray, be an array of descriptors",
+            "OpTypeRuntimeArray-04680"
+        );
+    }
+    Ok(())
+}
+
+fn narrow_storage(m: &Module, class: StorageClass, pointee: u32, traits: Traits) -> Check {
+    use Capability::*;
+    let is_buffer_block = m.decorations_of(m.element(pointee)).has(Decoration::BufferBlock);
+    let (for_8, for_16) = match class {
+        Uniform if !is_buffer_block => {
+            (Some(UniformAndStorageBuffer8BitAccess), Some(UniformAndStorageBuffer16BitAccess))
+        }
+        Uniform | StorageBuffer => (Some(StorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)),
+        PushConstant => (Some(StoragePushConstant8), Some(StoragePushConstant16)),
+        Input | Output => (None, Some(StorageInputOutput16)),
+        Workgroup => {
+            (Some(WorkgroupMemoryExplicitLayout8BitAccessKHR), Some(WorkgroupMemoryExplicitLayout16BitAccessKHR))
+        }
+        _ => (None, None),
+    };
+    for (width, capability) in [(Traits::NARROW_8, for_8), (Traits::NARROW_16, for_16)] {
+        require!(
+            !traits.contains(width) || capability.is_some_and(|capability| m.has(capability)),
+            "no declared capability allows an 8- or 16-bit type in this storage class"
+        );
+    }
+    Ok(())
+}
+
+/// Checks a module-scope variable against Vulkan's rules, and returns the stages that may use it.
+fn in_vulkan<'a>(m: &mut Module<'a>, i: &Inst<'a>, Pointer { class, pointee }: Pointer) -> Check<Stages> {
+    let (decorations, element) = (*m.decorations_of(i.id), m.element(pointee));
+    let on_element = *m.decorations_of(element);
+    let is_block = on_element.has(Decoration::Block);
+    match class {
+        UniformConstant => require!(
+            matches!(m.def(element).op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage),
+            "a UniformConstant variable must be an image, a sampler or an array of them",
+            "UniformConstant-04655"
+        ),
+        Uniform => {
+            require!(on_element.is_block(), "a Uniform variable must be a Block or BufferBlock", "Uniform-06676")
+        }
+        StorageBuffer => require!(is_block, "a StorageBuffer variable must be a Block", "PushConstant-06675"),
+        PushConstant => {
+            require!(element == pointee, "a PushConstant variable must be a structure", "PushConstant-06808");
+            require!(is_block, "a PushConstant variable must be a Block", "PushConstant-06675");
+        }
+        Workgroup => require!(
+            !is_block || m.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+            "a Workgroup variable can be a Block only with WorkgroupMemoryExplicitLayoutKHR"
+        ),
+        Input | Output => require!(
+            !m.def(pointee).traits.contains(Traits::PHYSICAL_POINTER),
+            "an input or output cannot hold a pointer",
+            "Input-09557"
+        ),
+        _ => {}
+    }
+    require!(
+        !matches!(class, UniformConstant | Uniform | StorageBuffer)
+            || decorations.has(Decoration::DescriptorSet) && decorations.has(Decoration::Binding),
+        "a resource variable needs a DescriptorSet and a Binding",
+        "UniformConstant-06677"
+    );
+    require!(
+        matches!(class, Input | Output)
+            || !decorations.has(Decoration::Invariant) && !m.on_any_member(pointee).has(Decoration::Invariant),
+        "only an input or output can be Invariant",
+        "Invariant-04677"
+    );
+    if class == Uniform && is_block {
+        m.def_mut(i.id).traits = Traits::READ_ONLY;
+    }
+    if on_element.is_block() && matches!(class, Uniform | StorageBuffer | PushConstant | Workgroup) {
+        // The layout is checked once forward pointers are resolved.
+        m.deferred.push(*i);
+    }
+    Ok(class_stages(class) & built_ins::stages(m, i.id, Pointer { class, pointee })?)
+}
+
+fn class_stages(class: StorageClass) -> Stages {
+    match class {
+        Output => !Stages::COMPUTE,
+        Workgroup => Stages::COMPUTE,
+        _ => Stages::all(),
+    }
+}
+
+/// Says why an entry point of `stage` may not use `variable`.
+#[cold]
+pub fn explain_stage(m: &Module, variable: &Variable, stage: Stages) -> Check {
+    built_ins::explain_stage(m, variable, stage)?;
+    require!(variable.class != Output, "a compute shader has no outputs", "None-04644");
+    fail!("only compute shaders may use Workgroup variables", "None-04645")
+}
