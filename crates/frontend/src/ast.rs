@@ -11,7 +11,8 @@ pub type ExprId = Id<Expr>;
 pub type BlockId = Id<Block>;
 pub type StmtId = Id<Stmt>;
 
-/// A whole program. One that came from several WESL files has been linked: its module-scope names are unique.
+/// A whole program. One that came from several WESL files has been linked: its module-scope names are unique,
+/// and its arenas also hold records that no declaration leads to.
 #[derive(Clone, Debug, Default)]
 pub struct Ast {
     pub names: Names,
@@ -28,6 +29,18 @@ pub struct Ast {
     pub fields: Arena<Field>,
     pub if_arms: Arena<IfArm>,
     pub clauses: Arena<Clause>,
+}
+
+impl Ast {
+    /// Absent for a `const_assert`.
+    pub fn declared_name(&self, declaration: &Declaration) -> Option<Ident> {
+        match declaration.kind {
+            DeclarationKind::Variable(variable) => Some(self.variables[variable].name),
+            DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => Some(name),
+            DeclarationKind::Function(function) => Some(function.name),
+            DeclarationKind::ConstAssert(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -11,4 +11,12 @@ crate::codes! {
     PREPROCESSOR = "preprocessor": "A preprocessor line, which WGSL does not have.",
     FOREIGN_SYNTAX = "foreign-syntax": "Syntax from another language or from an early draft of WGSL.",
     SYNTAX_LIMIT = "syntax-limit": "The source exceeds a stated limit on size, nesting or length.",
+    NEEDS_WESL = "needs-wesl": "WESL syntax in a source that is read as plain WGSL.",
+    INVALID_CONDITION = "invalid-condition": "An `@if`, `@elif` or `@else` is malformed or misplaced.",
+    UNSET_FEATURE = "unset-feature": "A condition uses a flag that was not given, and strict features are on.",
+    UNRESOLVED_IMPORT = "unresolved-import": "A path names a module or a declaration that does not exist.",
+    IMPORT_CYCLE = "import-cycle": "Re-exports lead back to themselves and never reach a declaration.",
+    NAME_CLASH = "name-clash": "Imports or declarations give one name two meanings in a module.",
+    VISIBILITY = "visibility": "An item is used, re-exported or hidden against WESL's visibility rules.",
+    WILDCARD_IMPORT = "wildcard-import": "A wildcard import crosses packages, or a name hides one of its items.",
 }

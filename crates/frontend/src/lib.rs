@@ -12,6 +12,7 @@ mod source_map;
 mod span;
 mod syntax;
 mod tokens;
+pub mod wesl;
 
 pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, nearest, quote};
 pub use names::{Names, Symbol};

@@ -14,6 +14,8 @@ pub const ELSE_IF_ARMS: usize = 1_000;
 pub const MEMBERS: usize = 16_383;
 /// The case selectors of one `switch`.
 pub const CASES: usize = 16_383;
+/// The length of a WESL path.
+pub const PATH_BYTES: usize = 1_024;
 
 #[cold]
 pub(crate) fn exceeded(span: Span, what: &str, limit: usize) -> Diagnostic {

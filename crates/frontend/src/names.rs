@@ -50,6 +50,13 @@ impl Names {
         symbol
     }
 
+    /// A new symbol that differs from every other, even one with this spelling. No name in the source refers to it.
+    pub(crate) fn fresh(&mut self, spelling: &str) -> Symbol {
+        self.ranges.push((self.text.len() as u32, (self.text.len() + spelling.len()) as u32));
+        self.text.push_str(spelling);
+        Symbol(self.ranges.len() as u32 - 1)
+    }
+
     #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         let (start, end) = self.ranges[symbol.index()];

@@ -5,7 +5,9 @@ use crate::ast::{Ast, Attribute, Clause, ExprId, Ident, IfArm, StmtId};
 use crate::tokens::{Source, Token};
 use crate::{Code, Diagnostic, MAX_DIAGNOSTICS, Span, codes, limits, quote};
 
+use super::conditions::{Chain, is_condition};
 use super::expressions::Operand;
+use super::header::Wesl;
 
 /// The index of a token.
 pub(crate) type At = u32;
@@ -14,12 +16,13 @@ pub(crate) type At = u32;
 #[derive(Clone, Copy)]
 pub(crate) struct Siblings {
     pub first: u32,
+    pub chain: Chain,
 }
 
 impl Siblings {
     #[inline]
     pub fn starting_at(first: usize) -> Self {
-        Self { first: first as u32 }
+        Self { first: first as u32, chain: Chain::None }
     }
 }
 
@@ -34,19 +37,37 @@ pub(crate) struct Pending {
     pub unclaimed: Vec<StmtId>,
 }
 
-pub(crate) struct Builder<'a> {
-    pub ast: &'a mut Ast,
-    pub source: Source<'a>,
-    pub tokens: &'a [Token],
+/// What is known of a file. It outlives the restarts of the parser that follow syntax errors.
+#[derive(Default)]
+pub(crate) struct File<'w> {
     pub errors: Vec<Diagnostic>,
-    pub pending: Pending,
+    /// Absent for plain WGSL.
+    pub wesl: Option<Wesl<'w>>,
     /// Directives must come before the first declaration.
     pub first_declaration: Option<Span>,
     /// Set once statements are being left out to look for further errors.
     pub recovering: bool,
 }
 
-impl Builder<'_> {
+impl File<'_> {
+    /// Recovery reads some tokens twice, so one place gets only one error.
+    #[cold]
+    pub fn report(&mut self, error: Diagnostic) {
+        if self.errors.len() < MAX_DIAGNOSTICS && self.errors.iter().all(|earlier| earlier.span != error.span) {
+            self.errors.push(error);
+        }
+    }
+}
+
+pub(crate) struct Builder<'a, 'w> {
+    pub ast: &'a mut Ast,
+    pub source: Source<'a>,
+    pub tokens: &'a [Token],
+    pub pending: Pending,
+    pub file: &'a mut File<'w>,
+}
+
+impl Builder<'_, '_> {
     #[inline]
     pub fn token(&self, at: At) -> Token {
         self.tokens[at as usize]
@@ -68,17 +89,9 @@ impl Builder<'_> {
         self.ast.exprs[id].span
     }
 
-    /// Recovery reads some tokens twice, so one place gets only one error.
-    #[cold]
-    pub fn report(&mut self, error: Diagnostic) {
-        if self.errors.len() < MAX_DIAGNOSTICS && self.errors.iter().all(|earlier| earlier.span != error.span) {
-            self.errors.push(error);
-        }
-    }
-
     #[cold]
     pub fn error(&mut self, code: Code, span: Span, message: &str) {
-        self.report(Diagnostic::error(code, span, message));
+        self.file.report(Diagnostic::error(code, span, message));
     }
 
     #[inline]
@@ -91,13 +104,16 @@ impl Builder<'_> {
     /// Only the first is reported, as everything around it is usually over the limit too.
     #[cold]
     fn limit_exceeded(&mut self, limit: usize, span: Span, what: &str) {
-        if self.errors.len() < MAX_DIAGNOSTICS && self.errors.iter().all(|error| error.code != codes::SYNTAX_LIMIT) {
-            self.errors.push(limits::exceeded(span, what, limit));
+        if self.file.errors.iter().all(|error| error.code != codes::SYNTAX_LIMIT) {
+            self.file.report(limits::exceeded(span, what, limit));
         }
     }
 
     pub fn attribute(&mut self, earlier: Option<List<Attribute>>, at: At, args: Option<(u32, At)>) -> List<Attribute> {
         let name = self.ident(at);
+        if self.file.wesl.is_none() && is_condition(self.ast.names.text(name.symbol)) {
+            self.condition_in_wgsl(name.span);
+        }
         let span = args.map_or(name.span, |(_, close)| name.span.to(self.span(close)));
         let args = args.map(|(first, _)| self.expression_list(first));
         let id = self.ast.attributes.add(Attribute { name: name.symbol, args, span });
@@ -113,7 +129,11 @@ impl Builder<'_> {
 
     #[cold]
     fn misplaced_attribute(&mut self, attribute: Attribute, place: &str) {
-        let name = quote(&format!("@{}", self.ast.names.text(attribute.name)));
+        let name = self.ast.names.text(attribute.name);
+        if is_condition(name) {
+            return;
+        }
+        let name = quote(&format!("@{name}"));
         self.error(
             codes::MISPLACED,
             attribute.span,

@@ -16,16 +16,28 @@ pub(crate) enum Item {
     /// The directives from this index on.
     Directives(u32),
     Declaration(Id<Declaration>),
+    /// The keyword, and the imports from this index on.
+    Imports(At, u32),
+    ModuleAttribute(At),
 }
 
-impl Builder<'_> {
-    pub fn item(&mut self, attributes: List<Attribute>, item: Item) {
-        let id = match item {
-            Item::Directives(first) => return self.directives(attributes, first),
-            Item::Declaration(id) => id,
-        };
+impl Builder<'_, '_> {
+    pub fn item(&mut self, mut attributes: List<Attribute>, visibility: Option<At>, item: Item) {
+        if self.file.wesl.is_some() {
+            let Some(rest) = self.wesl_item(attributes, visibility, item) else { return };
+            attributes = rest;
+        }
+        match item {
+            Item::Directives(first) => self.directives(attributes, first),
+            Item::Declaration(id) => self.attach(attributes, id),
+            Item::Imports(..) => self.forbid_attributes(attributes, "an import"),
+            Item::ModuleAttribute(_) => self.forbid_attributes(attributes, "a module attribute"),
+        }
+    }
+
+    fn attach(&mut self, attributes: List<Attribute>, id: Id<Declaration>) {
         let Declaration { kind, span, .. } = self.ast.declarations[id];
-        self.first_declaration.get_or_insert(Span::new(span.start, span.start));
+        self.file.first_declaration.get_or_insert(span);
         match kind {
             DeclarationKind::Variable(variable) if self.ast.variables[variable].kind == VariableKind::Const => {
                 self.forbid_attributes(attributes, "a `const` declaration");
@@ -40,18 +52,18 @@ impl Builder<'_> {
     }
 
     pub fn empty_declaration(&mut self, semicolon: At) {
-        self.first_declaration = self.first_declaration.or(Some(self.span(semicolon)));
+        self.file.first_declaration = self.file.first_declaration.or(Some(self.span(semicolon)));
     }
 
     fn directives(&mut self, attributes: List<Attribute>, first: u32) {
         self.forbid_attributes(attributes, "a directive");
-        if let Some(declaration) = self.first_declaration {
+        if let Some(Span { start, .. }) = self.file.first_declaration {
             let span = match self.ast.directives[first as usize] {
                 Directive::Enable(name) | Directive::Requires(name) => name.span,
                 Directive::Diagnostic { span, .. } => span,
             };
             let error = Diagnostic::error(codes::MISPLACED, span, "directives must come before all declarations");
-            self.report(error.label(declaration, "move it above this point"));
+            self.file.report(error.label(Span::new(start, start + 1), "move it above this one"));
         }
     }
 
@@ -94,7 +106,7 @@ impl Builder<'_> {
         if init.is_none() && matches!(kind, VariableKind::Const | VariableKind::Let) {
             let (keyword, text) = (self.source.slice(self.span(keyword)), quote(self.source.slice(name.span)));
             let error = Diagnostic::error(codes::SYNTAX, name.span, format!("`{keyword}` {text} needs an initializer"));
-            self.report(error.help("add `= value`, or declare it with `var`"));
+            self.file.report(error.help("add `= value`, or declare it with `var`"));
         }
         let template = template.map_or(List::EMPTY, |(first, _)| self.expression_list(first));
         self.ast.variables.add(Variable {
@@ -115,7 +127,7 @@ impl Builder<'_> {
     pub fn global_variable(&mut self, (keyword, id): (At, Id<Variable>)) -> Item {
         if self.ast.variables[id].kind == VariableKind::Let {
             let error = Diagnostic::error(codes::MISPLACED, self.span(keyword), "`let` is only allowed in a function");
-            self.report(error.help("at module scope, use `const`"));
+            self.file.report(error.help("at module scope, use `const`"));
         }
         self.declaration(DeclarationKind::Variable(id), keyword, self.variable_span(keyword, id))
     }
@@ -134,13 +146,15 @@ impl Builder<'_> {
 
     pub fn field(
         &mut self,
-        siblings: Siblings,
+        mut siblings: Siblings,
         attributes: Option<List<Attribute>>,
         name: At,
         ty: Operand,
     ) -> Siblings {
-        let name = self.ident(name);
-        self.ast.fields.push(Field { attributes: attributes.unwrap_or_default(), name, ty: ty.id });
+        if let Some(attributes) = self.translate(&mut siblings.chain, attributes.unwrap_or_default()) {
+            let name = self.ident(name);
+            self.ast.fields.push(Field { attributes, name, ty: ty.id });
+        }
         siblings
     }
 

@@ -52,7 +52,7 @@ fn binding(earlier: BinaryOp, later: BinaryOp) -> Binding {
     }
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     #[inline]
     fn leaf(&mut self, kind: ExprKind, span: Span) -> Operand {
         Operand { id: self.ast.exprs.add(Expr { kind, span }), depth: 0, chain: 0 }
@@ -157,7 +157,7 @@ impl Builder<'_> {
                 Binding::Tighter => self.ast.exprs[left].span.end = end,
                 Binding::Looser => break,
                 Binding::Unordered => {
-                    self.mixed_operators(left, span);
+                    self.mixed_operators(tree.id, left, span);
                     break;
                 }
             }
@@ -183,11 +183,11 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn mixed_operators(&mut self, earlier: ExprId, later: Span) {
+    fn mixed_operators(&mut self, tree: ExprId, earlier: ExprId, later: Span) {
         let ExprKind::Binary { left, .. } = self.ast.exprs[earlier].kind else { return };
-        let (left, whole) = (self.expr_span(left), self.expr_span(earlier));
+        let (left, whole) = (self.expr_span(left), self.expr_span(tree));
         let reported = |error: &Diagnostic| error.span.is_some_and(|span| whole.contains(span));
-        if self.errors.last().is_some_and(reported) {
+        if self.file.errors.last().is_some_and(reported) {
             return;
         }
         let earlier = self.tokens[self.tokens.partition_point(|token| token.span.start < left.end)].span;
@@ -195,7 +195,7 @@ impl Builder<'_> {
         let message = format!("`{second}` cannot follow `{first}` without parentheses");
         let help = format!("add parentheses: write `(a {first} b) {second} c` or `a {first} (b {second} c)`");
         let error = Diagnostic::error(codes::MIXED_OPERATORS, later, message);
-        self.report(error.label(earlier, "WGSL gives no order between it and this operator").help(help));
+        self.file.report(error.label(earlier, "WGSL gives no order between it and this operator").help(help));
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! Tokens to a syntax tree: a generated LALR(1) parser, its actions, and what follows a syntax error.
 
 mod builder;
+pub(crate) mod conditions;
 mod declarations;
+mod errors;
 mod expressions;
+pub(crate) mod header;
 mod literal;
 mod statements;
 
@@ -12,9 +15,12 @@ use lalrpop_util::ParseError;
 
 use crate::arena::Arena;
 use crate::ast::Ast;
-use crate::tokens::{self, Source, words};
-use crate::{Diagnostic, Names, codes, limits};
-use builder::{At, Builder, Pending};
+use crate::tokens::{self, Scanned, Source, Token, words};
+use crate::{Diagnostic, MAX_DIAGNOSTICS, Names, limits};
+use builder::{At, Builder, File, Pending};
+use conditions::Features;
+use errors::{Failure, Recovery};
+use header::{Header, Wesl};
 
 /// Parses a WGSL module. The errors are in source order.
 pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
@@ -25,28 +31,54 @@ pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
     let mut names = Names::with_capacity(24 + text.len() / 128);
     let scanned = tokens::scan(source, &mut names).map_err(|error| vec![*error])?;
     let mut ast = sized_for(scanned.tokens.len(), names);
-    let mut builder = Builder {
-        ast: &mut ast,
-        source,
-        tokens: &scanned.tokens,
-        errors: Vec::new(),
-        pending: Pending::default(),
-        first_declaration: None,
-        recovering: false,
-    };
-    let tokens = scanned.tokens.iter().zip(0..).map(|(token, at): (_, At)| ((), (token.kind, at), ()));
-    if let Err(error) = grammar::ModuleParser::new().parse(&mut builder, tokens) {
-        let span = match error {
-            ParseError::UnrecognizedToken { token: (_, (_, at), _), .. } => Some(builder.span(at)),
-            _ => scanned.tokens.last().map(|token| token.span),
-        };
-        builder.report(Diagnostic::error(codes::SYNTAX, span, "unexpected token"));
+    parse_tokens(&mut ast, source, scanned, File::default())?;
+    Ok(ast)
+}
+
+/// Adds a WESL module to `ast`, without the parts whose conditions are false.
+pub(crate) fn parse_wesl(ast: &mut Ast, source: Source, features: &Features) -> Result<Header, Vec<Diagnostic>> {
+    let scanned = tokens::scan(source, &mut ast.names).map_err(|error| vec![*error])?;
+    let scanned = tokens::wesl::extend(&scanned.tokens, &mut ast.names).map_err(|error| vec![*error])?;
+    let file = parse_tokens(ast, source, scanned, File { wesl: Some(Wesl::new(features)), ..File::default() })?;
+    Ok(file.wesl.map(|wesl| wesl.header).unwrap_or_default())
+}
+
+fn parse_tokens<'w>(
+    ast: &mut Ast,
+    source: Source,
+    Scanned { mut tokens, mut forbidden }: Scanned,
+    mut file: File<'w>,
+) -> Result<File<'w>, Vec<Diagnostic>> {
+    let (mut rest, mut recovery) = (&mut tokens[..], None);
+    while let Err((at, expected)) = run_parser(ast, source, rest, &mut file) {
+        let failure = Failure::new(source, rest, at, expected);
+        let (error, suspect) = (failure.explain(), failure.statement_span());
+        let repair = recovery.get_or_insert_with(|| Recovery::new(rest)).plan(&failure, &error);
+        forbidden.retain(|&word| word.end <= suspect.start || (repair.is_some() && word.start >= suspect.end));
+        file.report(error);
+        let Some(repair) = repair.filter(|_| file.errors.len() < MAX_DIAGNOSTICS) else { break };
+        (rest, file.recovering) = (repair.apply(rest), true);
+        file.wesl.iter_mut().for_each(Wesl::restart);
     }
-    for &span in &scanned.forbidden {
-        builder.report(words::forbidden(source.slice(span), span));
+    for &word in forbidden.iter().take(MAX_DIAGNOSTICS) {
+        file.report(words::forbidden(source.slice(word), word));
     }
-    let errors = builder.errors;
-    if errors.is_empty() { Ok(ast) } else { Err(errors) }
+    if file.errors.is_empty() {
+        return Ok(file);
+    }
+    file.errors.sort_by_key(|error| error.span.map(|span| span.start));
+    Err(file.errors)
+}
+
+/// Fails with the index of the token that does not fit, and the grammar's names for those that would.
+fn run_parser(ast: &mut Ast, source: Source, tokens: &[Token], file: &mut File) -> Result<(), (usize, Vec<String>)> {
+    let mut builder = Builder { ast, source, tokens, pending: Pending::default(), file };
+    let terminals = tokens.iter().zip(0..).map(|(token, at): (_, At)| ((), (token.kind, at), ()));
+    grammar::ModuleParser::new().parse(&mut builder, terminals).map_err(|error| match error {
+        ParseError::UnrecognizedToken { token: (_, (_, at), _), expected } => (at as usize, expected),
+        ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
+        _ => (tokens.len(), Vec::new()),
+    })
 }
 
 /// A tree with room for what typical code of this many tokens holds.

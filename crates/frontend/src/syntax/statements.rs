@@ -8,9 +8,10 @@ use crate::tokens::Kind;
 use crate::{Diagnostic, Span, codes, limits};
 
 use super::builder::{At, Builder, Siblings};
+use super::conditions::Chain;
 use super::expressions::Operand;
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     #[inline]
     fn statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
         self.ast.stmts.add(Stmt { attributes: List::EMPTY, kind, span })
@@ -29,10 +30,14 @@ impl Builder<'_> {
     #[inline]
     pub fn append(&mut self, siblings: Siblings, statement: StmtId) -> Siblings {
         self.pending.stmts.push(statement);
-        siblings
+        Siblings { chain: Chain::None, ..siblings }
     }
 
-    pub fn append_attributed(&mut self, siblings: Siblings, attributes: List<Attribute>, id: StmtId) -> Siblings {
+    pub fn append_attributed(&mut self, mut siblings: Siblings, attributes: List<Attribute>, id: StmtId) -> Siblings {
+        let Some(attributes) = self.translate(&mut siblings.chain, attributes) else {
+            self.pending.unclaimed.pop_if(|unclaimed| *unclaimed == id);
+            return siblings;
+        };
         let is_continuing = self.pending.unclaimed.last() == Some(&id);
         match self.ast.stmts[id].kind {
             StmtKind::Block(block) if !is_continuing => self.ast.blocks[block].attributes = attributes,
@@ -43,7 +48,8 @@ impl Builder<'_> {
             | StmtKind::While { .. } => self.ast.stmts[id].attributes = attributes,
             _ => self.forbid_attributes(attributes, "this statement"),
         }
-        self.append(siblings, id)
+        self.pending.stmts.push(id);
+        siblings
     }
 
     pub fn block(&mut self, attributes: List<Attribute>, (open, siblings): (At, Siblings), close: At) -> BlockId {
@@ -105,7 +111,7 @@ impl Builder<'_> {
         let expr = self.ast.exprs[call.id];
         if !matches!(expr.kind, ExprKind::Call { callee, .. } if self.expr_span(callee).start == expr.span.start) {
             let error = Diagnostic::error(codes::SYNTAX, expr.span, "expected a statement, found an expression");
-            self.report(error.help("to evaluate it and drop the value, write `_ = ` before it"));
+            self.file.report(error.help("to evaluate it and drop the value, write `_ = ` before it"));
         }
         self.statement(StmtKind::Call(call.id), expr.span)
     }
@@ -135,13 +141,15 @@ impl Builder<'_> {
 
     pub fn clause(
         &mut self,
-        siblings: Siblings,
+        mut siblings: Siblings,
         attributes: Option<List<Attribute>>,
         selectors: List<ExprId>,
         body: BlockId,
     ) -> Siblings {
-        self.forbid_attributes(attributes.unwrap_or_default(), "a `switch` clause");
-        self.pending.clauses.push(Clause { selectors, body });
+        if let Some(attributes) = self.translate(&mut siblings.chain, attributes.unwrap_or_default()) {
+            self.forbid_attributes(attributes, "a `switch` clause");
+            self.pending.clauses.push(Clause { selectors, body });
+        }
         siblings
     }
 
@@ -154,7 +162,7 @@ impl Builder<'_> {
         close: At,
     ) -> StmtId {
         let clauses = self.ast.clauses.add_all(self.pending.clauses.drain(siblings.first as usize..));
-        if clauses.is_empty() && !self.recovering {
+        if self.token(close - 1).kind == Kind::OpenBrace && !self.file.recovering {
             self.error(codes::SYNTAX, self.span(close), "expected `case` or `default`, found `}`");
         }
         let cases = self.ast.clauses[clauses].iter().map(|clause| clause.selectors.len()).sum();
@@ -168,7 +176,8 @@ impl Builder<'_> {
     }
 
     pub fn for_part(&mut self, attributes: Option<List<Attribute>>, statement: StmtId) -> Option<StmtId> {
-        self.forbid_attributes(attributes.unwrap_or_default(), "this statement");
+        let attributes = self.translate(&mut Chain::None, attributes.unwrap_or_default())?;
+        self.forbid_attributes(attributes, "this statement");
         Some(statement)
     }
 

@@ -169,11 +169,21 @@ pub(crate) enum Kind {
     /// `@name` before its arguments.
     AttributeCall,
     Invalid,
+
+    // Only in WESL.
+    /// Names joined by `::`. The symbol is the whole path.
+    Path,
+    Import,
+    As,
+    Visibility,
+    /// `@!name`.
+    ModuleAttribute,
 }
 
 impl Kind {
     pub(crate) fn ends_operand(self) -> bool {
-        matches!(self, Self::Name | Self::Literal(_) | Self::CloseParen | Self::CloseBracket | Self::CloseTemplate)
+        use Kind::{CloseBracket, CloseParen, CloseTemplate, Name, Path};
+        matches!(self, Name | Path | Self::Literal(_) | CloseParen | CloseBracket | CloseTemplate)
     }
 }
 

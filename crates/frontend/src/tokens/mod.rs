@@ -2,6 +2,7 @@
 //! finds template lists, and splits `--` and `&&` where they are two operators.
 
 mod kind;
+pub(crate) mod wesl;
 pub(crate) mod words;
 
 use logos::{Lexer, Logos};

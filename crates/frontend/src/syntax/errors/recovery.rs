@@ -1,0 +1,117 @@
+//! Going on after a syntax error, to find others that do not follow from it.
+//!
+//! The parser always starts at a declaration. So a bad statement is cut out and its function is read again, and
+//! any other bad declaration is skipped.
+
+use std::ops::Range;
+
+use super::Failure;
+use crate::tokens::{Kind, Token};
+use crate::{Diagnostic, codes};
+
+/// How many tokens may be read again. After that, the rest of a bad function is skipped.
+const REREAD_BUDGET: usize = 1 << 20;
+
+pub(crate) struct Recovery {
+    budget: usize,
+    /// Without balanced braces, nothing tells where a declaration ends.
+    balanced: bool,
+}
+
+/// Drops the tokens before `start`, and those in `cut`.
+pub(crate) struct Repair {
+    start: usize,
+    cut: Range<usize>,
+}
+
+impl Repair {
+    pub fn apply(self, tokens: &mut [Token]) -> &mut [Token] {
+        let start = self.start + self.cut.len();
+        tokens.copy_within(self.start..self.cut.start, start);
+        &mut tokens[start..]
+    }
+}
+
+impl Recovery {
+    pub fn new(tokens: &[Token]) -> Self {
+        let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+        Self { budget: REREAD_BUDGET, balanced: count(Kind::OpenBrace) == count(Kind::CloseBrace) }
+    }
+
+    /// Absent when later errors could not be trusted.
+    pub fn plan(&mut self, failure: &Failure, error: &Diagnostic) -> Option<Repair> {
+        if !self.balanced || failure.found().is_none() || [codes::PREPROCESSOR, codes::NEEDS_WESL].contains(&error.code)
+        {
+            return None;
+        }
+        let in_body = failure.statement > failure.declaration && failure.declaration_kind() == Some(Kind::Fn);
+        let reread = failure.at - failure.declaration;
+        if in_body && reread <= self.budget {
+            let end = if failure.lacks_semicolon() { failure.at } else { end_of_statement(failure) };
+            if end > failure.statement {
+                self.budget -= reread;
+                return Some(Repair { start: failure.declaration, cut: failure.statement..end });
+            }
+        }
+        let start = next_declaration(failure)?;
+        Some(Repair { start, cut: start..start })
+    }
+}
+
+fn end_of_statement(failure: &Failure) -> usize {
+    let head = failure.kind(failure.head);
+    // The semicolons in the header of a `for` end nothing, nor do those in a clause that lacks its braces.
+    let mut in_header = head == Some(Kind::For);
+    let in_clause = matches!(head, Some(Kind::Case | Kind::Default));
+    let mut depth = 0;
+    for at in failure.statement..failure.tokens.len() {
+        let next = failure.kind(at + 1);
+        match failure.tokens[at].kind {
+            Kind::OpenBrace => (depth, in_header) = (depth + 1, false),
+            Kind::CloseBrace if depth == 0 => return at,
+            Kind::CloseBrace => depth -= 1,
+            Kind::Semicolon if in_header => {
+                in_header = !failure.starts_line(at + 1) || at < failure.at;
+                if in_header {
+                    continue;
+                }
+            }
+            Kind::Semicolon if in_clause && !matches!(next, Some(Kind::Case | Kind::Default)) => continue,
+            Kind::Semicolon => {}
+            _ => continue,
+        }
+        let continues = matches!(next, Some(Kind::Else | Kind::Semicolon | Kind::Comma | Kind::CloseParen))
+            || matches!(failure.text(at + 1), "elif" | "elseif")
+            || (next == Some(Kind::While)
+                && failure.text(failure.head) == "do"
+                && failure.kind(at) == Some(Kind::CloseBrace));
+        if depth == 0 && at >= failure.at && !continues {
+            return at + 1;
+        }
+    }
+    failure.tokens.len()
+}
+
+fn next_declaration(failure: &Failure) -> Option<usize> {
+    let mut depth = 0usize;
+    for at in failure.declaration + 1..failure.tokens.len() {
+        let previous = failure.tokens[at - 1].kind;
+        match previous {
+            Kind::OpenBrace => depth += 1,
+            Kind::CloseBrace => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let follows_end = matches!(previous, Kind::Semicolon | Kind::CloseBrace);
+        let starts = match failure.tokens[at].kind {
+            Kind::Fn | Kind::Struct | Kind::Alias | Kind::Variable(_) | Kind::ConstAssert | Kind::Import => {
+                follows_end || failure.starts_line(at)
+            }
+            Kind::Semicolon => false,
+            _ => follows_end,
+        };
+        if depth == 0 && at >= failure.at && starts {
+            return Some(at);
+        }
+    }
+    None
+}

@@ -1,0 +1,146 @@
+//! The WESL linker: many modules in, one plain syntax tree out.
+//!
+//! Each file is parsed into the same arenas when a reference first leads to it. Every declaration that the root
+//! module reaches gets a fresh symbol, and each reference is rewritten to that symbol. So no local, builtin or
+//! other module's name can capture it, and later stages know nothing of modules.
+
+mod items;
+mod modules;
+mod references;
+mod resolve;
+mod visibility;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::arena::{Arena, Id};
+use crate::ast::Ast;
+use crate::syntax::conditions::Features;
+use crate::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
+use items::Item;
+use modules::{Module, ModuleId};
+use visibility::Use;
+
+/// One file.
+#[derive(Clone, Debug)]
+pub struct ModuleSource {
+    /// Shown in diagnostics. Two module paths that give one name are one module.
+    pub name: String,
+    pub text: String,
+}
+
+/// Supplies the modules that a program refers to.
+pub trait Resolver {
+    /// `path` is a package's name followed by the modules within it. The name alone means its `package.wesl`.
+    /// An error is shown to the user as a note, so it should say where the module was looked for.
+    fn resolve(&self, path: &[&str]) -> Result<ModuleSource, String>;
+}
+
+/// What a name is defined as. Each serves as `constants::NAME`, and as a flag that is set unless false or zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options<'a> {
+    /// The root's module path, such as `["package", "main"]`. Its first segment is what `package` means there.
+    pub root_path: &'a [&'a str],
+    /// The last definition of a name holds.
+    pub defines: &'a [(String, Value)],
+    /// Whether a flag that is not defined is an error. Otherwise it is false.
+    pub strict_features: bool,
+}
+
+#[derive(Debug)]
+pub struct Linked {
+    /// Every file that was read, the root first.
+    pub sources: SourceMap<'static>,
+    pub warnings: Vec<Diagnostic>,
+    pub ast: Result<Ast, Vec<Diagnostic>>,
+}
+
+/// Links `root` with all that it refers to.
+pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> Linked {
+    let defines: FxHashMap<_, _> = options.defines.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+    let is_set = |value| !matches!(value, Value::Bool(false) | Value::Int(0) | Value::Float(0.0));
+    let flags = defines.iter().map(|(&name, &value)| (name, is_set(value))).collect();
+    let mut linker = Linker {
+        resolver,
+        features: Features { flags, strict: options.strict_features },
+        defines,
+        ast: Ast::default(),
+        sources: SourceMap::default(),
+        modules: Arena::default(),
+        by_path: FxHashMap::default(),
+        by_file: FxHashMap::default(),
+        packages_with_visibility: FxHashSet::default(),
+        items: Arena::default(),
+        constants: FxHashMap::default(),
+        reached: Vec::new(),
+        spellings: FxHashSet::default(),
+        uses: Vec::new(),
+        errors: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let path = if options.root_path.is_empty() { &["package"] } else { options.root_path };
+    if let Ok(root) = linker.add_module(path, root, None) {
+        linker.link_from(root);
+    }
+    let Linker { sources, warnings, mut errors, ast, .. } = linker;
+    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    Linked { sources, warnings, ast: if errors.is_empty() { Ok(ast) } else { Err(errors) } }
+}
+
+const ROOT: ModuleId = Id::new(0);
+
+/// Stands for a failure whose error has been recorded.
+#[derive(Clone, Copy)]
+struct Reported;
+
+struct Linker<'a> {
+    resolver: &'a dyn Resolver,
+    features: Features<'a>,
+    defines: FxHashMap<&'a str, Value>,
+    /// Holds every module's declarations until the reached ones are picked out.
+    ast: Ast,
+    sources: SourceMap<'static>,
+    modules: Arena<Module>,
+    by_path: FxHashMap<String, Result<ModuleId, Reported>>,
+    by_file: FxHashMap<String, Result<ModuleId, Reported>>,
+    /// Any other package predates visibility and exports everything.
+    packages_with_visibility: FxHashSet<String>,
+    /// Parallel to the tree's declarations.
+    items: Arena<Item>,
+    constants: FxHashMap<&'a str, Id<Item>>,
+    /// The items of the linked program, in the order they were found.
+    reached: Vec<Id<Item>>,
+    /// How the reached items are spelled.
+    spellings: FxHashSet<String>,
+    /// References between modules. Their visibility is judged once it is known which packages use it.
+    uses: Vec<Use>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Linker<'_> {
+    fn link_from(&mut self, root: ModuleId) {
+        self.expose(root);
+        let (mut next, mut scope) = (0, references::Scope::default());
+        while let Some(&item) = self.reached.get(next).filter(|_| self.errors.len() < MAX_DIAGNOSTICS) {
+            self.bind_references(item, &mut scope);
+            next += 1;
+        }
+        self.check_visibility();
+        self.assemble();
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        let list = if diagnostic.severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        if list.len() < MAX_DIAGNOSTICS && list.iter().all(|earlier| earlier.span != diagnostic.span) {
+            list.push(diagnostic);
+        }
+        Reported
+    }
+}

@@ -1,0 +1,223 @@
+//! Loading modules, and the names that each one has in scope.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::items::{Item, ItemId};
+use super::{Linker, ModuleSource, ROOT, Reported};
+use crate::arena::{Id, List};
+use crate::ast::Directive;
+use crate::syntax::header::{Filters, Header, Import, Rule};
+use crate::syntax::parse_wesl;
+use crate::tokens::Source;
+use crate::{Diagnostic, Severity, Span, Symbol, codes, limits, quote};
+
+pub(super) type ModuleId = Id<Module>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Binding {
+    Item(ItemId),
+    /// An index into the header's imports.
+    Import(usize),
+}
+
+pub(super) struct Module {
+    /// The segments, joined by `::`.
+    pub path: String,
+    pub header: Header,
+    pub directives: Vec<Directive>,
+    pub items: List<Item>,
+    pub bindings: FxHashMap<Symbol, Binding>,
+    /// The modules it imports with `*`. Loaded when it is first used.
+    pub wildcards: Vec<ModuleId>,
+    /// Whether one of its items is in the linked program.
+    pub used: bool,
+    /// What each name or path means at its module scope. `None` is a builtin or an unknown name.
+    pub meanings: FxHashMap<Symbol, Result<Option<ItemId>, Reported>>,
+    /// What each import that has been followed leads to.
+    pub targets: Vec<Option<Result<ItemId, Reported>>>,
+}
+
+impl Module {
+    pub(super) fn package(&self) -> &str {
+        self.path.split(':').next().unwrap_or_default()
+    }
+}
+
+impl Linker<'_> {
+    /// The outer error is the resolver's account of why there is no such module.
+    pub(super) fn load(&mut self, path: &str, wanted_at: Span) -> Result<Result<ModuleId, Reported>, String> {
+        if let Some(&module) = self.by_path.get(path) {
+            return Ok(module);
+        }
+        let segments: Vec<_> = path.split("::").collect();
+        let source = self.resolver.resolve(&segments)?;
+        Ok(self.add_module(&segments, source, Some(wanted_at)))
+    }
+
+    pub(super) fn add_module(
+        &mut self,
+        path: &[&str],
+        source: ModuleSource,
+        wanted_at: Option<Span>,
+    ) -> Result<ModuleId, Reported> {
+        let module = match self.by_file.get(&source.name) {
+            Some(&module) => module,
+            None => {
+                let name = source.name.clone();
+                let module = self.parse_module(path.join("::"), source, wanted_at);
+                *self.by_file.entry(name).or_insert(module)
+            }
+        };
+        *self.by_path.entry(path.join("::")).or_insert(module)
+    }
+
+    fn parse_module(
+        &mut self,
+        path: String,
+        source: ModuleSource,
+        wanted_at: Option<Span>,
+    ) -> Result<ModuleId, Reported> {
+        let bytes_read = self.sources.files().last().map_or(0, |last| last.start as usize + last.text.len());
+        if bytes_read + source.text.len() > limits::SOURCE_BYTES {
+            return Err(self.report(limits::source_too_large(wanted_at)));
+        }
+        let file = self.sources.add(source.name, source.text);
+        let parsed = parse_wesl(&mut self.ast, Source { text: &file.text, start: file.start }, &self.features);
+        let directives = std::mem::take(&mut self.ast.directives);
+        let header = parsed.map_err(|errors| {
+            self.ast.declarations.truncate(self.items.len());
+            errors.into_iter().fold(Reported, |_, error| self.report(error))
+        })?;
+
+        let id = self.modules.next_id();
+        let items = self.items.add_all(header.modifiers.iter().map(|&modifiers| Item::new(Some(id), modifiers)));
+        let (targets, (bindings, meanings)) = (vec![None; header.imports.len()], Default::default());
+        let module =
+            Module { path, header, directives, items, bindings, wildcards: Vec::new(), used: false, meanings, targets };
+        if module.header.uses_visibility {
+            self.packages_with_visibility.insert(module.package().into());
+        }
+        self.modules.push(module);
+        self.bind_names(id);
+        Ok(id)
+    }
+
+    fn bind_names(&mut self, id: ModuleId) {
+        for index in 0..self.modules[id].header.imports.len() {
+            if let Some(name) = self.modules[id].header.imports[index].name {
+                self.bind(id, name, Binding::Import(index));
+            }
+        }
+        for item in self.modules[id].items.ids() {
+            if let Some(name) = self.name_of(item) {
+                self.bind(id, name.symbol, Binding::Item(item));
+            }
+        }
+    }
+
+    fn bind(&mut self, id: ModuleId, name: Symbol, binding: Binding) {
+        let earlier = match self.modules[id].bindings.entry(name) {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => {
+                entry.insert(binding);
+                return;
+            }
+        };
+        let (name, how) = (quote(self.ast.names.text(name)), |binding| match binding {
+            Binding::Item(_) => "declared",
+            Binding::Import(_) => "imported",
+        });
+        let message = match (earlier, binding) {
+            (Binding::Import(first), Binding::Import(second)) if self.same_import(id, first, second) => return,
+            (Binding::Import(_), Binding::Item(_)) => format!("{name} is both imported and declared in this module"),
+            _ => format!("{name} is {} twice", how(binding)),
+        };
+        let error = Diagnostic::error(codes::NAME_CLASH, self.binding_span(id, binding), message)
+            .label(self.binding_span(id, earlier), format!("first {} here", how(earlier)));
+        self.report(if let Binding::Import(_) = earlier { error.help("rename the import with `as`") } else { error });
+    }
+
+    fn same_import(&self, id: ModuleId, first: usize, second: usize) -> bool {
+        let path = |index| self.absolute(id, &self.import_path(id, index));
+        path(first) == path(second)
+    }
+
+    pub(super) fn import_path(&self, id: ModuleId, index: usize) -> String {
+        let header = &self.modules[id].header;
+        header.path(&header.imports[index], &self.ast.names)
+    }
+
+    fn binding_span(&self, id: ModuleId, binding: Binding) -> Span {
+        match binding {
+            Binding::Item(item) => self.name_span(item),
+            Binding::Import(index) => self.modules[id].header.imports[index].span,
+        }
+    }
+
+    pub(super) fn load_wildcards(&mut self, id: ModuleId) {
+        for index in 0..self.modules[id].header.imports.len() {
+            let import = self.modules[id].header.imports[index];
+            if import.name.is_none()
+                && let Ok(target) = self.module_at(id, &self.import_path(id, index), import.span)
+                && !self.modules[id].wildcards.contains(&target)
+            {
+                self.modules[id].wildcards.push(target);
+                self.check_wildcard(id, import, target);
+                self.check_shadowing(id, import, target);
+            }
+        }
+    }
+
+    fn check_wildcard(&mut self, id: ModuleId, import: Import, target: ModuleId) {
+        let (package, target) = (self.modules[id].package(), &self.modules[target]);
+        let (rule, name, message) = if package == target.package() {
+            return;
+        } else if !target.header.wildcardable {
+            let message = format!("{} is in another package and is not marked `@!wildcardable`", quote(&target.path));
+            (Rule::UnsupportedWildcard, "unsupported_wildcard", message)
+        } else if package != self.modules[ROOT].package() {
+            let message = "a library should not import another package with a wildcard".into();
+            (Rule::CrossPackageWildcard, "cross_package_wildcard", message)
+        } else {
+            return;
+        };
+        let help = format!("import the items by name, or put `@diagnostic(off, {name})` before the import");
+        let error = Diagnostic::error(codes::WILDCARD_IMPORT, import.span, message).help(help);
+        self.report_filtered(id, import.modifiers.filters, rule, error);
+    }
+
+    fn check_shadowing(&mut self, id: ModuleId, wildcard: Import, target: ModuleId) {
+        let own = &self.modules[id].bindings;
+        let names = self.modules[target].bindings.keys().filter(|&&name| self.offers(target, name, id));
+        let mut shared: Vec<_> = names.filter_map(|name| Some((*name, *own.get(name)?))).collect();
+        shared.sort_by_key(|&(_, binding)| self.binding_span(id, binding).start);
+        for (name, binding) in shared.into_iter().filter(|_| target != id) {
+            let text = self.ast.names.text(name);
+            let modifiers = match binding {
+                Binding::Item(item) => self.items[item].modifiers,
+                Binding::Import(index) => {
+                    // Naming the very item that the wildcard gives hides nothing.
+                    let same = format!("{}::{text}", self.modules[target].path);
+                    if self.absolute(id, &self.import_path(id, index)) == Some(same) {
+                        continue;
+                    }
+                    self.modules[id].header.imports[index].modifiers
+                }
+            };
+            let message = format!("{} hides an item of a wildcard import", quote(text));
+            let warning = Diagnostic::error(codes::WILDCARD_IMPORT, self.binding_span(id, binding), message)
+                .severity(Severity::Warning)
+                .label(wildcard.span, "the hidden item is imported here");
+            self.report_filtered(id, modifiers.filters, Rule::WildcardShadow, warning);
+        }
+    }
+
+    fn report_filtered(&mut self, id: ModuleId, own: Filters, rule: Rule, diagnostic: Diagnostic) {
+        let filter = own.get(rule).or(self.modules[id].header.filters.get(rule));
+        if let Some(severity) = filter.unwrap_or(Some(diagnostic.severity)) {
+            self.report(diagnostic.severity(severity));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Which modules may use an item, and which items the host may name.
+
+use rustc_hash::FxHashMap;
+
+use super::items::ItemId;
+use super::modules::ModuleId;
+use super::{Linker, ROOT};
+use crate::ast::{DeclarationKind, ExprKind, VariableKind};
+use crate::syntax::header::Visibility;
+use crate::{Diagnostic, Span, codes, limits, quote};
+
+/// A place where a module names an item.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub from: ModuleId,
+    pub item: ItemId,
+    pub span: Span,
+    pub reexports: bool,
+}
+
+impl Linker<'_> {
+    pub(super) fn note_use(&mut self, place: Use) -> ItemId {
+        self.uses.push(place);
+        place.item
+    }
+
+    fn follows_visibility(&self, item: ItemId) -> bool {
+        self.items[item]
+            .module
+            .is_some_and(|module| self.packages_with_visibility.contains(self.modules[module].package()))
+    }
+
+    fn visibility(&self, item: ItemId) -> Visibility {
+        if self.follows_visibility(item) { self.items[item].modifiers.visibility } else { Visibility::Public }
+    }
+
+    pub(super) fn is_visible(&self, item: ItemId, from: ModuleId) -> bool {
+        self.items[item].module.is_none_or(|module| match self.visibility(item) {
+            Visibility::Public => true,
+            Visibility::Package => self.modules[module].package() == self.modules[from].package(),
+            Visibility::Private => module == from,
+        })
+    }
+
+    fn is_hidden(&self, item: ItemId) -> bool {
+        !self.items[item].exposed && self.follows_visibility(item)
+    }
+
+    /// An override that the host may not set under its own name.
+    pub(super) fn is_hidden_override(&self, item: ItemId) -> bool {
+        let DeclarationKind::Variable(variable) = self.declaration(item).kind else { return false };
+        self.ast.variables[variable].kind == VariableKind::Override && self.is_hidden(item)
+    }
+
+    pub(super) fn check_visibility(&mut self) {
+        if self.packages_with_visibility.is_empty() {
+            return;
+        }
+        let by_symbol: FxHashMap<_, _> =
+            self.reached.iter().filter_map(|&item| Some((self.items[item].symbol?, item))).collect();
+        let aliased = |item: ItemId| match self.declaration(item).kind {
+            DeclarationKind::Alias { ty, .. } => match self.ast.exprs[ty].kind {
+                ExprKind::Name(name) => by_symbol.get(&name).copied(),
+                _ => None,
+            },
+            _ => None,
+        };
+        let widened = |&item: &ItemId| {
+            let target = std::iter::successors(aliased(item), |&next| aliased(next)).take(limits::NESTING).last()?;
+            self.widening_alias(item, target)
+        };
+        let errors: Vec<_> = (self.uses.iter().filter_map(|&place| self.invisible_use(place)))
+            .chain(self.reached.iter().filter_map(|&item| self.hidden_from_host(item)))
+            .chain(self.reached.iter().filter_map(widened))
+            .take(crate::MAX_DIAGNOSTICS)
+            .collect();
+        for error in errors {
+            self.report(error);
+        }
+    }
+
+    fn invisible_use(&self, Use { from, item, span, reexports }: Use) -> Option<Diagnostic> {
+        let fault = match self.visibility(item) {
+            Visibility::Public => return None,
+            _ if reexports => "is not `public`, so it cannot be re-exported",
+            _ if self.is_visible(item, from) => return None,
+            Visibility::Package => "is not `public`, so only its own package can use it",
+            Visibility::Private => "is `private`, so only its own module can use it",
+        };
+        let error = Diagnostic::error(codes::VISIBILITY, span, format!("{} {fault}", quote(self.name_text(item))));
+        Some(error.label(self.name_span(item), "declared here"))
+    }
+
+    fn hidden_from_host(&self, item: ItemId) -> Option<Diagnostic> {
+        let declaration = self.is_hidden(item).then(|| self.declaration(item))?;
+        let has = |names: &[&str]| {
+            self.ast.attributes[declaration.attributes]
+                .iter()
+                .any(|found| names.contains(&self.ast.names.text(found.name)))
+        };
+        let what = match declaration.kind {
+            DeclarationKind::Function(_) if has(&["vertex", "fragment", "compute"]) => "entry point",
+            DeclarationKind::Variable(_) if has(&["binding"]) => "resource",
+            DeclarationKind::Variable(id) if self.is_hidden_override(item) && self.ast.variables[id].init.is_none() => {
+                "override"
+            }
+            _ => return None,
+        };
+        let (module, name) = (self.items[item].module?, self.name_text(item));
+        let help = match self.visibility(item) {
+            _ if module == ROOT => "remove `private`".into(),
+            Visibility::Public => {
+                let import = format!("public import {}::{name};", self.modules[module].path);
+                format!("add {} to the root module", quote(&import))
+            }
+            _ => "make it `public`, and re-export it from the root module with `public import`".into(),
+        };
+        let message = format!("the host needs the {what} {}, but the root module does not expose it", quote(name));
+        Some(Diagnostic::error(codes::VISIBILITY, self.name_span(item), message).help(help))
+    }
+
+    fn widening_alias(&self, alias: ItemId, target: ItemId) -> Option<Diagnostic> {
+        let is_struct = matches!(self.declaration(target).kind, DeclarationKind::Struct { .. });
+        (is_struct && self.visibility(alias) > self.visibility(target)).then(|| {
+            let message = format!("the alias {} is more visible than its structure", quote(self.name_text(alias)));
+            Diagnostic::error(codes::VISIBILITY, self.name_span(alias), message)
+                .label(self.name_span(target), "declared here")
+        })
+    }
+}
