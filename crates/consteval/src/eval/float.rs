@@ -1,6 +1,6 @@
 //! Component-wise operations on floating-point numbers.
 //!
-//! A single step is computed in double precision and rounded once. A builtin that the specification defines by a
+//! A single step is computed in double precision and rounded once. An operation that the specification defines by a
 //! formula is computed step by step in its own type, so that it overflows where the formula does.
 
 use super::integer::compare;
@@ -22,6 +22,11 @@ pub(super) fn apply(op: Op, scalar: Scalar, args: &[Number]) -> Result<Number, F
         (Op::Ldexp, &[x, exponent]) => {
             check_exponent(scalar, exponent)?;
             libm::scalbn(x.float(), exponent.int().max(i32::MIN.into()) as i32)
+        }
+        (Op::Rem, [_, b]) if b.float() == 0.0 => return Err(Fault::DivisionByZero),
+        (Op::Rem, [a, b]) => {
+            let (a, b) = (a.real(), b.real());
+            (a - b * a.with(libm::trunc((a / b).value()?))).value()?
         }
         (_, [a, b]) => binary(op, a.float(), b.float())?,
         (_, &[a, b, c]) => ternary(op, a, b, c)?,
@@ -73,7 +78,7 @@ fn unary(op: Op, x: f64) -> Result<f64, Fault> {
 
 fn binary(op: Op, a: f64, b: f64) -> Result<f64, Fault> {
     Ok(match op {
-        Op::Div | Op::Rem if b == 0.0 => return Err(Fault::DivisionByZero),
+        Op::Div if b == 0.0 => return Err(Fault::DivisionByZero),
         // `pow` inherits these from `exp2(b * log2(a))`.
         Op::Pow if a < 0.0 => return Err(Fault::Domain("the base must not be negative")),
         Op::Pow if a == 0.0 && b <= 0.0 => return Err(Fault::Domain("a base of 0 needs an exponent above 0")),
@@ -81,7 +86,6 @@ fn binary(op: Op, a: f64, b: f64) -> Result<f64, Fault> {
         Op::Sub => a - b,
         Op::Mul => a * b,
         Op::Div => a / b,
-        Op::Rem => libm::fmod(a, b),
         Op::Atan2 => libm::atan2(a, b),
         Op::Max => max(a, b),
         Op::Min => min(a, b),

@@ -175,6 +175,7 @@ fn errors_name_the_values() {
         + int:0 int:9223372036854775807 int:1 => 9223372036854775807 + 1 overflows abstract-int
         << int:0 int:1 u32:64 => 1 << 64 overflows abstract-int
         / f32:0,0 f32:1,2 f32:0 => vec2(1.0, 2.0) / 0.0 divides by zero
+        % f32:0 f32:1e38 f32:1e-38 => 1e38 % 1e-38 overflows f32
         sqrt f32:0 f32:-1 => sqrt(-1.0) is undefined: the argument must not be negative
         pow f32:0 f32:0 f32:0 => pow(0.0, 0.0) is undefined: a base of 0 needs an exponent above 0
         normalize f32:0,0 f32:0,0 => normalize(vec2(0.0)) is undefined: the vector's length is zero

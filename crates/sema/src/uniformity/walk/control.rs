@@ -5,7 +5,7 @@ use crate::program::{Behavior, Node, NodeId, NodeKind, Operand};
 use crate::uniformity::graph::{Step, Vertex};
 use crate::uniformity::variables::{Arrivals, State, Variable};
 
-/// An `if`, `switch` or loop that has not ended yet.
+/// An `if`, `switch`, loop or short-circuiting operator that has not ended yet.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
     /// The variables declared outside the statement are below this.
@@ -31,11 +31,7 @@ impl Walk<'_, '_> {
     /// Takes a node without a value, and gives the index of the next one to take.
     pub(super) fn control(&mut self, id: NodeId) -> usize {
         match self.analysis.program.nodes[id].kind {
-            NodeKind::ShortCircuit { left, .. } => {
-                // This node has no value, so its slot can hold the control flow to come back to.
-                self.scratch.values[id.index() - self.base] = self.flow;
-                self.branch(id, left);
-            }
+            NodeKind::ShortCircuit { left, .. } => self.start_if(id, left, Behavior::NEXT),
             NodeKind::If { condition, behavior } => self.start_if(id, condition, behavior),
             NodeKind::Switch { selector, behavior } => self.start_switch(id, selector, behavior),
             NodeKind::Else => self.next_arm(false),
@@ -71,7 +67,7 @@ impl Walk<'_, '_> {
     }
 
     pub(super) fn end_short_circuit(&mut self, start: NodeId, right: Operand) -> Vertex {
-        self.flow = self.value(start);
+        self.end_if();
         let NodeKind::ShortCircuit { left, .. } = self.analysis.program.nodes[start].kind else { return self.flow };
         self.join(self.operand(left), self.operand(right))
     }
