@@ -5,7 +5,7 @@
 //! explicit, and references are pointers. A node may use any earlier node that WGSL's scopes put in reach.
 //! Override-expressions stay symbolic until a [`crate::Pipeline`] gives them values.
 
-use shc_consteval::{Access, AddressSpace, Op, TypeId, ValueId};
+use shc_consteval::{Access, AddressSpace, Op, Store, TypeId, ValueId};
 use shc_frontend::arena::{Arena, Id, List};
 use shc_frontend::ast::Ident;
 use shc_frontend::{Diagnostic, Names, Severity, Span, Symbol};
@@ -40,6 +40,24 @@ pub struct Program {
     pub scopes: Arena<Scope>,
     pub filters: Vec<Filter>,
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    #[inline]
+    pub fn type_of(&self, store: &Store, operand: Operand) -> TypeId {
+        match operand.source() {
+            Source::Const(value) => store.type_of(value),
+            Source::Node(node) => self.nodes[node].ty,
+        }
+    }
+
+    /// The functions that `function` calls directly.
+    pub fn callees(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> {
+        self.uses[self.functions[function].uses].iter().filter_map(|used| match *used {
+            Use::Function(callee) => Some(callee),
+            _ => None,
+        })
+    }
 }
 
 /// A constant or the result of a node, in four bytes.
@@ -275,7 +293,7 @@ pub struct Function {
     pub params: List<Node>,
     pub result: TypeId,
     pub body: List<Node>,
-    /// Each once, whether or not it can be reached.
+    /// Whether or not the mention can be reached. No variable or function is listed twice.
     pub uses: List<Use>,
     pub scopes: List<Scope>,
     pub span: Span,

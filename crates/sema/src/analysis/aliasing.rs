@@ -1,0 +1,202 @@
+//! The specification's alias analysis: no call may reach one variable by two routes if either route writes.
+//!
+//! Keeping every function's set of variables would be quadratic. Only the variables that are passed by pointer can
+//! clash, so those alone are tracked, 64 at a time, and only through functions that such a call can reach.
+
+use shc_consteval::{Op, Store};
+use shc_frontend::{Diagnostic, Span};
+
+use super::{Errors, name};
+use crate::codes;
+use crate::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, Program};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default)]
+    struct Effect: u8 {
+        const READ = 1;
+        const WRITE = 1 << 1;
+    }
+}
+
+impl Effect {
+    fn clashes_with(self, other: Self) -> bool {
+        self.contains(Self::WRITE) && !other.is_empty() || other.contains(Self::WRITE) && !self.is_empty()
+    }
+}
+
+/// The specification's root identifier.
+#[derive(Clone, Copy, PartialEq)]
+enum Root {
+    /// A `var` or a parameter.
+    Local(NodeId),
+    Global(GlobalId),
+}
+
+/// A pointer into a module-scope variable, passed to a function.
+struct Passed {
+    global: GlobalId,
+    callee: FunctionId,
+    /// What the callee does through the pointer.
+    effect: Effect,
+    span: Span,
+}
+
+struct Analysis<'a> {
+    program: &'a Program,
+    /// By node, for those that are pointers.
+    roots: Vec<Option<Root>>,
+    /// By node, for the roots that are local.
+    effects: Vec<Effect>,
+    /// What each function does to module-scope variables by its own statements and the pointers it passes.
+    accesses: Vec<(GlobalId, FunctionId, Effect)>,
+    passed: Vec<Passed>,
+}
+
+pub(super) fn check(program: &Program, store: &Store, errors: &mut Errors) {
+    let nodes = program.nodes.len();
+    let mut analysis = Analysis {
+        program,
+        roots: vec![None; nodes],
+        effects: vec![Effect::empty(); nodes],
+        accesses: Vec::new(),
+        passed: Vec::new(),
+    };
+    for &function in &program.callees_first {
+        analysis.function(store, function, errors);
+    }
+    if !analysis.passed.is_empty() {
+        analysis.check_passed_globals(errors);
+    }
+}
+
+impl Analysis<'_> {
+    fn root(&self, operand: Operand) -> Option<Root> {
+        self.roots[operand.as_node()?.index()]
+    }
+
+    fn touch(&mut self, function: FunctionId, pointer: Operand, effect: Effect) {
+        match self.root(pointer) {
+            Some(Root::Local(node)) => self.effects[node.index()] |= effect,
+            Some(Root::Global(global)) => self.accesses.push((global, function, effect)),
+            None => {}
+        }
+    }
+
+    fn function(&mut self, store: &Store, function: FunctionId, errors: &mut Errors) {
+        let program = self.program;
+        for id in program.functions[function].body.ids() {
+            let node = &program.nodes[id];
+            self.roots[id.index()] = match node.kind {
+                NodeKind::Param { .. } => store.pointee(node.ty).map(|_| Root::Local(id)),
+                NodeKind::Var { .. } => Some(Root::Local(id)),
+                NodeKind::Global(global) => Some(Root::Global(global)),
+                NodeKind::Member { base, .. } => self.roots[base.index()],
+                NodeKind::Let { value: base, .. } | NodeKind::Index { base, .. } => self.root(base),
+                NodeKind::Op { op: Op::BufferView | Op::BufferArrayView, args } => self.root(program.operands[args][0]),
+                _ => None,
+            };
+            match node.kind {
+                NodeKind::Load { pointer } => self.touch(function, Operand::node(pointer), Effect::READ),
+                NodeKind::Store { pointer, .. } => self.touch(function, Operand::node(pointer), Effect::WRITE),
+                NodeKind::Op { op, args } => {
+                    if let Some(&first) = program.operands[args].first() {
+                        self.touch(function, first, builtin_effect(op));
+                    }
+                }
+                NodeKind::Call { function: callee, args } => {
+                    self.call(function, callee, &program.operands[args], node.span, errors)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn call(&mut self, caller: FunctionId, callee: FunctionId, args: &[Operand], span: Span, errors: &mut Errors) {
+        let params = self.program.functions[callee].params;
+        for (position, &arg) in args.iter().enumerate() {
+            let Some(root) = self.root(arg) else { continue };
+            let effect_at = |position: usize| self.effects[params.at(position).index()];
+            let effect = effect_at(position);
+            if let Some(other) = (0..position)
+                .find(|&other| self.root(args[other]) == Some(root) && effect.clashes_with(effect_at(other)))
+            {
+                errors.add(|| {
+                    let (first, second, callee) = (other + 1, position + 1, name(self.program, self.program.functions[callee].name));
+                    let message = format!("arguments {first} and {second} point into one variable, and {callee} writes through one of them");
+                    Diagnostic::error(codes::ALIASING, span, message).help("pass a copy for one of them")
+                });
+            }
+            self.touch(caller, arg, effect);
+            if let Root::Global(global) = root {
+                self.passed.push(Passed { global, callee, effect, span });
+            }
+        }
+    }
+
+    fn check_passed_globals(mut self, errors: &mut Errors) {
+        let program = self.program;
+        let mut is_reached = vec![false; program.functions.len()];
+        self.passed.iter().for_each(|passed| is_reached[passed.callee.index()] = true);
+        for &function in program.callees_first.iter().rev() {
+            if is_reached[function.index()] {
+                program.callees(function).for_each(|callee| is_reached[callee.index()] = true);
+            }
+        }
+        let reached: Vec<_> =
+            program.callees_first.iter().copied().filter(|function| is_reached[function.index()]).collect();
+        let group = |global: GlobalId| global.index() / u64::BITS as usize;
+        let bit = |global: GlobalId| 1u64 << (global.index() % u64::BITS as usize);
+        self.accesses.retain(|access| is_reached[access.1.index()]);
+        self.accesses.sort_unstable_by_key(|access| group(access.0));
+        self.passed.sort_by_key(|passed| group(passed.global));
+
+        // By function, the variables of the current group that it reads and that it writes.
+        let mut touched = vec![[0u64; 2]; program.functions.len()];
+        for calls in self.passed.chunk_by(|a, b| group(a.global) == group(b.global)) {
+            let current = group(calls[0].global);
+            let accesses = &self.accesses[self.accesses.partition_point(|access| group(access.0) < current)..];
+            let accesses = &accesses[..accesses.partition_point(|access| group(access.0) == current)];
+            if accesses.is_empty() {
+                continue;
+            }
+            reached.iter().for_each(|function| touched[function.index()] = [0; 2]);
+            for &(global, function, effect) in accesses {
+                for (set, kind) in touched[function.index()].iter_mut().zip([Effect::READ, Effect::WRITE]) {
+                    *set |= if effect.contains(kind) { bit(global) } else { 0 };
+                }
+            }
+            for &function in &reached {
+                let merge = |[read, written]: [u64; 2], callee: FunctionId| {
+                    [read | touched[callee.index()][0], written | touched[callee.index()][1]]
+                };
+                touched[function.index()] = program.callees(function).fold(touched[function.index()], merge);
+            }
+            for call in calls {
+                let [read, written] = touched[call.callee.index()].map(|set| set & bit(call.global) != 0);
+                let by_name = Effect::from_bits_truncate(u8::from(read) | u8::from(written) << 1);
+                if call.effect.clashes_with(by_name) {
+                    errors.add(|| clash(program, call));
+                }
+            }
+        }
+    }
+}
+
+/// What a builtin does through its first argument, if that is a pointer.
+fn builtin_effect(op: Op) -> Effect {
+    match op {
+        Op::ArrayLength | Op::BufferLength | Op::BufferView | Op::BufferArrayView => Effect::empty(),
+        Op::AtomicLoad | Op::WorkgroupUniformLoad => Effect::READ,
+        Op::AtomicStore => Effect::WRITE,
+        _ => Effect::all(),
+    }
+}
+
+fn clash(program: &Program, call: &Passed) -> Diagnostic {
+    let (global, callee) = (program.globals[call.global].name, program.functions[call.callee].name);
+    let (variable, function) = (name(program, global), name(program, callee));
+    let message =
+        format!("{function} reaches {variable} both through this pointer and by name, and one of the two writes");
+    Diagnostic::error(codes::ALIASING, call.span, message)
+        .label(callee.span, format!("this, or a function that it calls, uses {variable}"))
+}

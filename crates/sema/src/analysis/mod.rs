@@ -1,0 +1,77 @@
+//! The rules that need every function's body and the call graph.
+
+mod aliasing;
+mod call_graph;
+mod stages;
+
+use shc_consteval::Store;
+use shc_frontend::ast::Ident;
+use shc_frontend::{Diagnostic, MAX_DIAGNOSTICS, Span, quote};
+
+use crate::interface::Stages;
+use crate::program::{FunctionId, NodeKind, Program};
+
+/// What the checker noticed on its way, so that an analysis with nothing to find is skipped.
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// By function, the stages that its own builtin calls and `discard` rule out.
+    pub forbidden_stages: Vec<Stages>,
+    pub has_pointer_parameters: bool,
+    pub needs_uniformity: bool,
+}
+
+/// Completes a well-typed program with its call order and its entry points' variables, and checks it.
+pub fn run(program: &mut Program, store: &Store, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    match call_graph::callees_first(program) {
+        Ok(order) => program.callees_first = order,
+        Err(cycle) => return diagnostics.push(*cycle),
+    }
+    let mut errors = Errors(Vec::new());
+    stages::check(program, store, &facts.forbidden_stages, &mut errors);
+    if facts.has_pointer_parameters {
+        aliasing::check(program, store, &mut errors);
+    }
+    diagnostics.append(&mut errors.0);
+    if facts.needs_uniformity {
+        diagnostics.extend(crate::uniformity::analyze(program, store));
+    }
+}
+
+/// Keeps no more errors than are shown, and builds no more either.
+struct Errors(Vec<Diagnostic>);
+
+impl Errors {
+    #[cold]
+    fn add(&mut self, error: impl FnOnce() -> Diagnostic) {
+        if self.0.len() < MAX_DIAGNOSTICS {
+            self.0.push(error());
+        }
+    }
+}
+
+fn name(program: &Program, name: Ident) -> String {
+    quote(program.names.text(name.symbol))
+}
+
+/// Where `function` first has a node that `is_sought`.
+fn find(program: &Program, function: FunctionId, is_sought: impl Fn(NodeKind) -> bool) -> Option<(NodeKind, Span)> {
+    program.nodes[program.functions[function].body]
+        .iter()
+        .find(|node| is_sought(node.kind))
+        .map(|node| (node.kind, node.span))
+}
+
+/// Where `caller` first calls `callee`.
+fn call_site(program: &Program, caller: FunctionId, callee: FunctionId) -> Span {
+    let found = find(program, caller, |kind| matches!(kind, NodeKind::Call { function, .. } if function == callee));
+    found.map_or(program.functions[caller].name.span, |(_, span)| span)
+}
+
+/// Labels the first few calls along `path`, in which each function calls the next.
+fn label_calls(program: &Program, error: Diagnostic, path: &[FunctionId]) -> Diagnostic {
+    const SHOWN: usize = 8;
+    path.windows(2).take(SHOWN).fold(error, |error, pair| {
+        let [caller, callee] = [pair[0], pair[1]].map(|function| name(program, program.functions[function].name));
+        error.label(call_site(program, pair[0], pair[1]), format!("{caller} calls {callee} here"))
+    })
+}

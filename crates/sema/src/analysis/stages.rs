@@ -1,0 +1,147 @@
+//! What each entry point reaches through its calls, and whether its stage allows that.
+
+use shc_consteval::{Access, AddressSpace, Store, Texture, TextureClass, Type};
+use shc_frontend::Diagnostic;
+
+use super::{Errors, find, label_calls, name};
+use crate::interface::{EntryPoint, Stage, Stages};
+use crate::program::{FunctionId, Global, GlobalId, NodeKind, Program, Use};
+use crate::{builtins, codes};
+
+/// `own` holds, by function, the stages that its own statements rule out.
+pub(super) fn check(program: &mut Program, store: &Store, own: &[Stages], errors: &mut Errors) {
+    let mut forbidden = own.to_vec();
+    for &function in &program.callees_first {
+        let mut stages = forbidden[function.index()];
+        for used in &program.uses[program.functions[function].uses] {
+            match *used {
+                Use::Function(callee) => stages.extend(forbidden[callee.index()]),
+                Use::Global(global) => stages.extend(forbidden_by_variable(store, &program.globals[global])),
+                _ => {}
+            }
+        }
+        forbidden[function.index()] = stages;
+    }
+    let mut walk = Walk {
+        functions: vec![0; program.functions.len()],
+        globals: vec![0; program.globals.len()],
+        ..Walk::default()
+    };
+    for id in program.entry_points.ids() {
+        let entry = program.entry_points[id];
+        if forbidden[entry.function.index()].contains(entry.stage) {
+            errors.add(|| wrong_stage(program, store, &entry, &forbidden));
+        }
+        walk.run(program, entry.function);
+        walk.found.sort_unstable_by_key(|global| global.index());
+        program.entry_points[id].globals = program.global_lists.add_all(walk.found.iter().copied());
+        check_resources(program, &entry, &mut walk.found, errors);
+    }
+}
+
+fn forbidden_by_variable(store: &Store, global: &Global) -> Stages {
+    let ty = match store.ty(global.ty) {
+        Type::BindingArray { element, .. } => store.ty(element),
+        ty => ty,
+    };
+    let is_written = match ty {
+        Type::Texture(Texture { class: TextureClass::Storage(_, access), .. }) => access != Access::Read,
+        _ => global.space == AddressSpace::Storage && global.access != Access::Read,
+    };
+    let mut stages = Stages::default();
+    if is_written || global.space == AddressSpace::Workgroup {
+        stages.insert(Stage::Vertex);
+    }
+    if global.space == AddressSpace::Workgroup {
+        stages.insert(Stage::Fragment);
+    }
+    stages
+}
+
+/// Finds the variables that a function statically accesses. The marks are reused from one walk to the next.
+#[derive(Default)]
+struct Walk {
+    functions: Vec<u32>,
+    globals: Vec<u32>,
+    mark: u32,
+    pending: Vec<FunctionId>,
+    found: Vec<GlobalId>,
+}
+
+impl Walk {
+    fn run(&mut self, program: &Program, root: FunctionId) {
+        self.mark += 1;
+        self.found.clear();
+        self.pending.push(root);
+        let mark = self.mark;
+        let is_new = |slot: &mut u32| std::mem::replace(slot, mark) != mark;
+        while let Some(function) = self.pending.pop() {
+            for used in &program.uses[program.functions[function].uses] {
+                match *used {
+                    Use::Function(callee) if is_new(&mut self.functions[callee.index()]) => self.pending.push(callee),
+                    Use::Global(global) if is_new(&mut self.globals[global.index()]) => self.found.push(global),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// No two resources of one entry point may share a binding, and it has one immediate variable at most.
+fn check_resources(program: &Program, entry: &EntryPoint, globals: &mut Vec<GlobalId>, errors: &mut Errors) {
+    globals.retain(|&id| program.globals[id].binding.is_some() || program.globals[id].space == AddressSpace::Immediate);
+    globals.sort_unstable_by_key(|&id| (program.globals[id].binding, id.index()));
+    for pair in globals.windows(2) {
+        let (first, second) = (&program.globals[pair[0]], &program.globals[pair[1]]);
+        if first.binding == second.binding {
+            errors.add(|| {
+                let shared = match first.binding {
+                    Some(at) => format!("are both at `@group({}) @binding({})`", at.group, at.binding),
+                    None => "are both immediate data".into(),
+                };
+                let [a, b, user] =
+                    [first.name, second.name, program.functions[entry.function].name].map(|it| name(program, it));
+                let message = format!("{a} and {b} {shared}, and entry point {user} uses the two");
+                Diagnostic::error(codes::INVALID_INTERFACE, second.name.span, message)
+                    .label(first.name.span, "the other is here")
+            });
+        }
+    }
+}
+
+/// Follows the calls down to what the stage lacks.
+fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, forbidden: &[Stages]) -> Diagnostic {
+    let stage = entry.stage;
+    let is_culprit = |kind| match kind {
+        NodeKind::Call { function, .. } => forbidden[function.index()].contains(stage),
+        NodeKind::Op { op, .. } => builtins::class(op).forbidden_in.contains(&stage),
+        NodeKind::Global(global) => forbidden_by_variable(store, &program.globals[global]).contains(stage),
+        NodeKind::Discard => stage != Stage::Fragment,
+        _ => false,
+    };
+    let mut path = vec![entry.function];
+    let mut culprit = find(program, entry.function, is_culprit);
+    while let Some((NodeKind::Call { function, .. }, _)) = culprit {
+        path.push(function);
+        culprit = find(program, function, is_culprit);
+    }
+    let what = match culprit {
+        Some((NodeKind::Op { op, .. }, _)) => format!("`{op}`"),
+        Some((NodeKind::Global(id), _)) => {
+            let global = &program.globals[id];
+            let kind = if global.space == AddressSpace::Workgroup { "workgroup variable" } else { "writable resource" };
+            format!("the {kind} {}", name(program, global.name))
+        }
+        _ => "`discard`".into(),
+    };
+    let error = Diagnostic::error(
+        codes::WRONG_STAGE,
+        culprit.map(|found| found.1),
+        format!("{what} cannot be used in a {stage} shader"),
+    );
+    label_calls(
+        program,
+        error.label(program.functions[entry.function].name.span, format!("reached from this `@{stage}` function")),
+        &path,
+    )
+}

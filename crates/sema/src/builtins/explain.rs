@@ -1,0 +1,181 @@
+//! Says why no overload takes a call's arguments.
+
+use std::cmp::Reverse;
+
+use shc_consteval::{Op, Scalar, Store, Texture};
+use shc_frontend::{Diagnostic, Span, quote};
+
+use super::pattern::{Component, Pattern, Shape, Size, Textures};
+use super::resolve::Mismatch;
+use super::{Argument, BUILTINS, Signature, is_function};
+use crate::codes;
+
+const OVERLOADS_SHOWN: usize = 3;
+
+/// The error for a call of `op` that [`super::resolve`] refused. `spans` are those of `args`.
+#[cold]
+pub fn explain(store: &Store, op: Op, args: &[impl Argument], spans: &[Span], call: Span) -> Diagnostic {
+    let all_const = args.iter().all(Argument::is_const);
+    let mut attempts: Vec<_> = (BUILTINS[op as usize].overloads.iter())
+        .filter_map(|overload| {
+            let mut signature = Signature::new(overload, all_const);
+            signature.bind_all(store, args).err().map(|mismatch| (signature, mismatch))
+        })
+        .collect();
+    // The closest overload gets furthest through the arguments. Among those, a wrong type beats a wrong count.
+    attempts.sort_by_key(|&(_, mismatch)| {
+        Reverse(match mismatch {
+            Mismatch::Argument(position, _) => (position, true),
+            Mismatch::Surplus(position) => (position, false),
+            Mismatch::Missing(_) => (args.len(), false),
+        })
+    });
+    let given = |position: usize| quote(&store.display(args[position].ty()).to_string());
+    let symbol = if op == Op::Negate { "-" } else { op.name() };
+
+    let mut error = match attempts.first() {
+        Some(&(ref closest, mismatch)) if is_function(op) => match mismatch {
+            Mismatch::Argument(position, &(name, pattern)) => {
+                let (wanted, found) = (expectation(closest, pattern), given(position));
+                let message = format!("argument `{name}` of `{op}` must be {wanted}, but this is {found}");
+                Diagnostic::error(codes::NO_OVERLOAD, spans[position], message)
+            }
+            Mismatch::Missing((name, _)) => Diagnostic::error(
+                codes::ARGUMENT_COUNT,
+                call,
+                format!("this call of `{op}` lacks the argument `{name}`"),
+            ),
+            Mismatch::Surplus(position) => {
+                Diagnostic::error(codes::ARGUMENT_COUNT, spans[position], format!("too many arguments for `{op}`"))
+            }
+        },
+        _ => {
+            let types: Vec<_> = (0..args.len()).map(given).collect();
+            let message = format!("cannot apply `{symbol}` to {}", types.join(" and "));
+            let error = Diagnostic::error(codes::NO_OVERLOAD, call, message);
+            spans.iter().zip(types).fold(error, |error, (&span, ty)| error.label(span, format!("this is {ty}")))
+        }
+    };
+    for (signature, _) in attempts.iter().take(OVERLOADS_SHOWN) {
+        error = error.note(format!("candidate: {}", spell_overload(op, symbol, signature)));
+    }
+    match attempts.first().and_then(|(closest, mismatch)| advice(store, closest, *mismatch, args)) {
+        Some(help) => error.help(help),
+        None => error,
+    }
+}
+
+/// The usual repair for the mismatch, if it has one.
+fn advice(store: &Store, closest: &Signature, mismatch: Mismatch, args: &[impl Argument]) -> Option<String> {
+    let Mismatch::Argument(position, &(_, pattern)) = mismatch else { return None };
+    let given = args[position].ty();
+    let wanted = match pattern.as_numeric()?.1 {
+        Component::T if position > 0 => closest.scalars.concrete().preferred()?,
+        Component::Is(scalar) => scalar,
+        _ => return None,
+    };
+    let scalar = given.component()?;
+    (!scalar.converts_to(wanted) && scalar != Scalar::Bool && wanted != Scalar::Bool).then(|| {
+        let target = store.display(given.with_component(wanted));
+        format!("WGSL does not convert {scalar} to {wanted} by itself; write `{target}(..)`")
+    })
+}
+
+/// What a parameter must be, given the arguments before it.
+fn expectation(signature: &Signature, pattern: Pattern) -> String {
+    let Some((_, component)) = pattern.as_numeric() else { return spell(signature, pattern) };
+    let spelled = spell(signature, pattern);
+    match (component, signature.scalars.concrete().iter().collect::<Vec<_>>().as_slice()) {
+        (Component::T, [only]) => format!("`{}`", spelled.replace('T', only.name()).replace(" or ", "` or `")),
+        (Component::T, several) => format!("`{}` with T one of {}", spelled.replace(" or ", "` or `"), list(several)),
+        _ => format!("`{}`", spelled.replace(" or ", "` or `")),
+    }
+}
+
+fn list(scalars: &[Scalar]) -> String {
+    scalars.iter().map(|scalar| scalar.name()).collect::<Vec<_>>().join(", ")
+}
+
+/// An overload in general, except that what follows from the call's texture is filled in.
+fn spell_overload(op: Op, symbol: &str, attempt: &Signature) -> String {
+    let general = Signature { texture: attempt.texture, ..Signature::new(attempt.overload, false) };
+    let spell = |pattern| match pattern {
+        Pattern::Numeric(Shape::Either, Component::T) => "V".to_owned(),
+        Pattern::Numeric(Shape::Either, _) if !is_function(op) => format!("({})", spell(&general, pattern)),
+        _ => spell(&general, pattern),
+    };
+    let params = general.params().map(|(name, pattern)| match pattern {
+        _ if !is_function(op) => spell(pattern),
+        Pattern::Offset => format!("[{name}: {}]", spell(pattern)),
+        Pattern::Layer if general.texture.is_none() => format!("[{name}: {}]", spell(pattern)),
+        _ => format!("{name}: {}", spell(pattern)),
+    });
+    let mut text = match params.collect::<Vec<_>>().as_slice() {
+        params if is_function(op) => format!("{op}({})", params.join(", ")),
+        [operand] => format!("{symbol}{operand}"),
+        operands => operands.join(&format!(" {symbol} ")),
+    };
+    let scalars: Vec<_> = general.scalars.iter().collect();
+    if !scalars.is_empty() {
+        let uses_v = general.params().any(|param| matches!(param.1, Pattern::Numeric(Shape::Either, Component::T)));
+        text += &format!(", where {}T is {}", if uses_v { "V is T or vecN<T> and " } else { "" }, list(&scalars));
+    }
+    text
+}
+
+fn spell(signature: &Signature, pattern: Pattern) -> String {
+    if let Some((shape, component)) = pattern.as_numeric() {
+        return spell_numeric(signature, shape, component);
+    }
+    match pattern {
+        Pattern::Texture(set) => signature.texture.map_or_else(|| spell_textures(set), |texture| texture.to_string()),
+        Pattern::Sampler { comparison: true } => "sampler_comparison".into(),
+        Pattern::Sampler { comparison: false } => "sampler".into(),
+        Pattern::AtomicPointer => "a pointer to an atomic".into(),
+        Pattern::RuntimeArrayPointer => "a pointer to a runtime-sized array".into(),
+        Pattern::WorkgroupPointer => "a workgroup pointer to an atomic or a constructible type".into(),
+        _ => "a pointer to a buffer".into(),
+    }
+}
+
+fn spell_numeric(signature: &Signature, shape: Shape, component: Component) -> String {
+    let scalar = match component {
+        Component::T => "T",
+        Component::Is(scalar) => scalar.name(),
+        Component::Index => "i32|u32",
+        Component::Exponent => "i32",
+        Component::Channel => signature.texture.map(Texture::channel).map_or("channel", Scalar::name),
+    };
+    let size = |size: Size| match signature.sizes[size as usize] {
+        0 => format!("{size:?}"),
+        known => known.to_string(),
+    };
+    let lanes = match shape {
+        Shape::Matrix(columns, rows) => return format!("mat{}x{}<{scalar}>", size(columns), size(rows)),
+        Shape::Lanes(lanes) => Some(lanes.to_string()),
+        Shape::Vector(lanes) => Some(size(lanes)),
+        Shape::Either => Some(size(Size::N)).filter(|lanes| lanes != "N"),
+        _ => signature.texture.and_then(|texture| shape.lanes_for(texture)).map(|lanes| lanes.to_string()),
+    };
+    match lanes.as_deref() {
+        Some("1") => scalar.to_owned(),
+        Some(lanes) => format!("vec{lanes}<{scalar}>"),
+        None => format!("{scalar} or vecN<{scalar}>"),
+    }
+}
+
+fn spell_textures(set: Textures) -> String {
+    let words = |part: Textures| {
+        let names = (set & part).iter_names().map(|(name, _)| name.to_lowercase().replace('_', " "));
+        let digit_first = |name: String| match name.strip_prefix('d').filter(|rest| rest.starts_with(['1', '2', '3'])) {
+            Some(rest) => format!("{}d{}", &rest[..1], &rest[1..]),
+            None => name,
+        };
+        names.map(digit_first).collect::<Vec<_>>().join("/")
+    };
+    match (set.contains(Textures::CLASSES), set.contains(Textures::LAYOUTS)) {
+        (true, true) => "a texture".into(),
+        (true, false) => format!("a {} texture", words(Textures::LAYOUTS)),
+        _ => format!("a {} texture ({})", words(Textures::CLASSES), words(Textures::LAYOUTS)),
+    }
+}

@@ -1,0 +1,78 @@
+//! Operators and builtin functions: one table drives overload resolution, stage and uniformity rules, and errors.
+
+mod explain;
+mod pattern;
+mod resolve;
+mod table;
+
+use shc_consteval::Op;
+
+pub use explain::explain;
+pub use pattern::Pattern;
+use pattern::Scalars;
+pub use resolve::{Argument, Signature, resolve};
+
+use crate::extensions::Extension;
+use crate::interface::Stage;
+
+/// What a call demands of the control flow around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uniformity {
+    None,
+    Derivative,
+    Barrier,
+    Subgroup,
+}
+
+/// The rules that a family of builtins shares.
+#[derive(Clone, Copy, Debug)]
+pub struct Class {
+    /// Called by name, unlike an operator.
+    is_function: bool,
+    pub is_const: bool,
+    pub must_use: bool,
+    /// Takes a type in a template list.
+    pub templated: bool,
+    pub forbidden_in: &'static [Stage],
+    pub uniformity: Uniformity,
+    pub extension: Option<Extension>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Overload {
+    /// What the type parameter `T` may be.
+    scalars: Scalars,
+    params: &'static [(&'static str, Pattern)],
+    result: Pattern,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Builtin {
+    class: Class,
+    /// No two accept the same arguments.
+    overloads: &'static [Overload],
+}
+
+static BUILTINS: [Builtin; Op::ALL.len()] = {
+    let mut builtins = [table::describe(Op::Construct); Op::ALL.len()];
+    let mut index = 0;
+    while index < builtins.len() {
+        builtins[index] = table::describe(Op::ALL[index]);
+        index += 1;
+    }
+    builtins
+};
+
+#[inline]
+pub fn class(op: Op) -> &'static Class {
+    &BUILTINS[op as usize].class
+}
+
+#[inline]
+pub fn uniformity(op: Op) -> Uniformity {
+    class(op).uniformity
+}
+
+pub const fn is_function(op: Op) -> bool {
+    table::describe(op).class.is_function
+}

@@ -1,0 +1,294 @@
+//! Every operator and builtin function. A row is `names: class { scalars for T (parameters) -> result; .. }`.
+
+use shc_consteval::Scalar::{AbstractFloat, AbstractInt, Bool, F16, F32, I32, U32};
+use shc_consteval::{Op, ResultStruct, Scalar};
+
+use super::pattern::Pattern::{
+    AtomicPointer, BufferPointer, ConstBelow, Layer, Loaded, Numeric, Offset, RuntimeArrayPointer, Struct, View, Void,
+    WorkgroupPointer,
+};
+use super::pattern::Size::{C, N, R};
+use super::pattern::{Component, Pattern, Scalars, Shape, Size, Textures};
+use super::{Builtin, Class, Overload, Uniformity};
+use crate::extensions::Extension;
+use crate::interface::Stage::{Compute, Fragment, Vertex};
+
+const RUNTIME: Class = Class {
+    is_function: true,
+    is_const: false,
+    must_use: true,
+    templated: false,
+    forbidden_in: &[],
+    uniformity: Uniformity::None,
+    extension: None,
+};
+const CONST: Class = Class { is_const: true, ..RUNTIME };
+const OPERATOR: Class = Class { is_function: false, ..CONST };
+const BITCAST: Class = Class { templated: true, ..CONST };
+const INTEGER_OP: Class = Class { extension: Some(Extension::IntegerOps), ..CONST };
+const BUFFER_VIEW: Class = Class { templated: true, ..RUNTIME };
+const EFFECT: Class = Class { must_use: false, ..RUNTIME };
+const ATOMIC: Class = Class { forbidden_in: &[Vertex], ..EFFECT };
+const DERIVATIVE: Class = Class { forbidden_in: &[Vertex, Compute], uniformity: Uniformity::Derivative, ..RUNTIME };
+const BARRIER: Class = Class { forbidden_in: &[Vertex, Fragment], uniformity: Uniformity::Barrier, ..EFFECT };
+const BARRIER_LOAD: Class = Class { must_use: true, ..BARRIER };
+const SUBGROUP: Class = Class {
+    forbidden_in: &[Vertex],
+    uniformity: Uniformity::Subgroup,
+    extension: Some(Extension::Subgroups),
+    ..RUNTIME
+};
+
+const ANY: Scalars = Scalars::of(&[Bool, AbstractInt, AbstractFloat, I32, U32, F32, F16]);
+const NUMBER: Scalars = Scalars::of(&[AbstractInt, AbstractFloat, I32, U32, F32, F16]);
+const SIGNED: Scalars = Scalars::of(&[AbstractInt, AbstractFloat, I32, F32, F16]);
+const FLOAT: Scalars = Scalars::of(&[AbstractFloat, F32, F16]);
+const INTEGER: Scalars = Scalars::of(&[AbstractInt, I32, U32]);
+const INTEGER_OR_BOOL: Scalars = Scalars::of(&[Bool, AbstractInt, I32, U32]);
+const CONCRETE_NUMBER: Scalars = Scalars::of(&[I32, U32, F32, F16]);
+const CONCRETE_INTEGER: Scalars = Scalars::of(&[I32, U32]);
+const ONLY_BOOL: Scalars = Scalars::of(&[Bool]);
+const ONLY_F32: Scalars = Scalars::of(&[F32]);
+/// For an overload that does not mention `T`.
+const NO_T: Scalars = Scalars::of(&[]);
+
+const T: Pattern = Numeric(Shape::Lanes(1), Component::T);
+/// `T` or `vecN<T>`.
+const V: Pattern = Numeric(Shape::Either, Component::T);
+const V_BOOL: Pattern = Numeric(Shape::Either, Component::Is(Bool));
+const V_U32: Pattern = Numeric(Shape::Either, Component::Is(U32));
+const V_EXPONENT: Pattern = Numeric(Shape::Either, Component::Exponent);
+const VEC: Pattern = vec(N);
+const VEC3: Pattern = Numeric(Shape::Lanes(3), Component::T);
+const VEC_BOOL: Pattern = Numeric(Shape::Vector(N), Component::Is(Bool));
+const BOOL: Pattern = fixed(1, Bool);
+const UINT: Pattern = fixed(1, U32);
+const REAL: Pattern = fixed(1, F32);
+const INDEX: Pattern = Numeric(Shape::Lanes(1), Component::Index);
+
+const COORDS: Pattern = Numeric(Shape::Coordinates, Component::Is(F32));
+const TEXEL_COORDS: Pattern = Numeric(Shape::Coordinates, Component::Index);
+const EXTENTS: Pattern = Numeric(Shape::Extents, Component::Is(U32));
+const TEXEL: Pattern = Numeric(Shape::Texel, Component::Channel);
+const GATHERED: Pattern = Numeric(Shape::Lanes(4), Component::Channel);
+const SAMPLER: Pattern = Pattern::Sampler { comparison: false };
+const COMPARISON: Pattern = Pattern::Sampler { comparison: true };
+
+const fn fixed(lanes: u8, scalar: Scalar) -> Pattern {
+    Numeric(Shape::Lanes(lanes), Component::Is(scalar))
+}
+
+const fn vec(size: Size) -> Pattern {
+    Numeric(Shape::Vector(size), Component::T)
+}
+
+const fn mat(columns: Size, rows: Size) -> Pattern {
+    Numeric(Shape::Matrix(columns, rows), Component::T)
+}
+
+/// `textures!(classes in layouts)`, where `LAYOUTS - A - B` leaves some out.
+macro_rules! textures {
+    ($($class:ident)|+ in $($layout:ident)|+ $(- $except:ident)*) => {
+        Pattern::Texture(
+            Textures::empty()$(.union(Textures::$class))+$(.union(Textures::$layout))+$(.difference(Textures::$except))*
+        )
+    };
+}
+
+macro_rules! builtins {
+    ($($($op:ident)|+: $class:ident { $($scalars:ident ($($name:ident: $param:expr),*) -> $result:expr);* $(;)? })*) => {
+        pub(super) const fn describe(op: Op) -> Builtin {
+            match op {
+                $($(Op::$op)|+ => Builtin {
+                    class: $class,
+                    overloads: const {
+                        &[$(Overload { scalars: $scalars, params: &[$((stringify!($name), $param)),*], result: $result }),*]
+                    },
+                },)*
+            }
+        }
+    };
+}
+
+builtins! {
+    // What these three accept depends on a target type, so `check/construct.rs` decides.
+    Construct | Convert: OPERATOR {}
+    Bitcast: BITCAST {}
+
+    Negate: OPERATOR { SIGNED (e: V) -> V }
+    Not: OPERATOR { ONLY_BOOL (e: V) -> V }
+    Complement: OPERATOR { INTEGER (e: V) -> V }
+    Add | Sub: OPERATOR {
+        NUMBER (a: V, b: V) -> V;
+        NUMBER (a: VEC, b: T) -> VEC;
+        NUMBER (a: T, b: VEC) -> VEC;
+        FLOAT (a: mat(C, R), b: mat(C, R)) -> mat(C, R);
+    }
+    Mul: OPERATOR {
+        NUMBER (a: V, b: V) -> V;
+        NUMBER (a: VEC, b: T) -> VEC;
+        NUMBER (a: T, b: VEC) -> VEC;
+        FLOAT (a: mat(C, R), b: vec(C)) -> vec(R);
+        FLOAT (a: vec(R), b: mat(C, R)) -> vec(C);
+        FLOAT (a: mat(N, R), b: mat(C, N)) -> mat(C, R);
+        FLOAT (a: mat(C, R), b: T) -> mat(C, R);
+        FLOAT (a: T, b: mat(C, R)) -> mat(C, R);
+    }
+    Div | Rem: OPERATOR {
+        NUMBER (a: V, b: V) -> V;
+        NUMBER (a: VEC, b: T) -> VEC;
+        NUMBER (a: T, b: VEC) -> VEC;
+    }
+    And | Or: OPERATOR { INTEGER_OR_BOOL (a: V, b: V) -> V }
+    Xor: OPERATOR { INTEGER (a: V, b: V) -> V }
+    Shl | Shr: OPERATOR { INTEGER (a: V, b: V_U32) -> V }
+    Eq | Ne: OPERATOR { ANY (a: V, b: V) -> V_BOOL }
+    Lt | Le | Gt | Ge: OPERATOR { NUMBER (a: V, b: V) -> V_BOOL }
+
+    All | Any: CONST { ONLY_BOOL (e: V) -> T }
+    Select: CONST {
+        ANY (f: V, t: V, cond: BOOL) -> V;
+        ANY (f: VEC, t: VEC, cond: VEC_BOOL) -> VEC;
+    }
+    ArrayLength: RUNTIME { NO_T (p: RuntimeArrayPointer) -> UINT }
+
+    Acos | Acosh | Asin | Asinh | Atan | Atanh | Ceil | Cos | Cosh | Degrees | Exp | Exp2 | Floor | Fract | InverseSqrt
+        | Log | Log2 | Radians | Round | Saturate | Sin | Sinh | Sqrt | Tan | Tanh | Trunc: CONST { FLOAT (e: V) -> V }
+    Abs: CONST { NUMBER (e: V) -> V }
+    Sign: CONST { SIGNED (e: V) -> V }
+    Min | Max: CONST { NUMBER (e1: V, e2: V) -> V }
+    Clamp: CONST { NUMBER (e: V, low: V, high: V) -> V }
+    Atan2: CONST { FLOAT (y: V, x: V) -> V }
+    Pow: CONST { FLOAT (base: V, exponent: V) -> V }
+    Step: CONST { FLOAT (edge: V, x: V) -> V }
+    Smoothstep: CONST { FLOAT (edge0: V, edge1: V, x: V) -> V }
+    Fma: CONST { FLOAT (e1: V, e2: V, e3: V) -> V }
+    Mix: CONST {
+        FLOAT (e1: V, e2: V, e3: V) -> V;
+        FLOAT (e1: VEC, e2: VEC, e3: T) -> VEC;
+    }
+    Frexp: CONST { FLOAT (e: V) -> Struct(ResultStruct::Frexp) }
+    Modf: CONST { FLOAT (e: V) -> Struct(ResultStruct::Modf) }
+    Ldexp: CONST { FLOAT (e1: V, e2: V_EXPONENT) -> V }
+    QuantizeToF16: CONST { ONLY_F32 (e: V) -> V }
+
+    Cross: CONST { FLOAT (a: VEC3, b: VEC3) -> VEC3 }
+    Dot: CONST { NUMBER (e1: VEC, e2: VEC) -> T }
+    Length: CONST { FLOAT (e: V) -> T }
+    Distance: CONST { FLOAT (e1: V, e2: V) -> T }
+    Normalize: CONST { FLOAT (e: VEC) -> VEC }
+    FaceForward: CONST { FLOAT (e1: VEC, e2: VEC, e3: VEC) -> VEC }
+    Reflect: CONST { FLOAT (incident: VEC, normal: VEC) -> VEC }
+    Refract: CONST { FLOAT (incident: VEC, normal: VEC, ratio: T) -> VEC }
+    Determinant: CONST { FLOAT (e: mat(C, C)) -> T }
+    Transpose: CONST { FLOAT (e: mat(C, R)) -> mat(R, C) }
+
+    CountLeadingZeros | CountOneBits | CountTrailingZeros | FirstLeadingBit | FirstTrailingBit | ReverseBits: CONST {
+        CONCRETE_INTEGER (e: V) -> V
+    }
+    ExtractBits: CONST { CONCRETE_INTEGER (e: V, offset: UINT, count: UINT) -> V }
+    InsertBits: CONST { CONCRETE_INTEGER (e: V, newbits: V, offset: UINT, count: UINT) -> V }
+    AddSat | SubSat | HalvingAdd | RoundedHalvingAdd: INTEGER_OP { CONCRETE_INTEGER (a: V, b: V) -> V }
+    Dot4U8Packed: CONST { NO_T (e1: UINT, e2: UINT) -> UINT }
+    Dot4I8Packed: CONST { NO_T (e1: UINT, e2: UINT) -> fixed(1, I32) }
+
+    Pack4x8snorm | Pack4x8unorm: CONST { NO_T (e: fixed(4, F32)) -> UINT }
+    Pack4xI8 | Pack4xI8Clamp: CONST { NO_T (e: fixed(4, I32)) -> UINT }
+    Pack4xU8 | Pack4xU8Clamp: CONST { NO_T (e: fixed(4, U32)) -> UINT }
+    Pack2x16snorm | Pack2x16unorm | Pack2x16float: CONST { NO_T (e: fixed(2, F32)) -> UINT }
+    Unpack4x8snorm | Unpack4x8unorm: CONST { NO_T (e: UINT) -> fixed(4, F32) }
+    Unpack4xI8: CONST { NO_T (e: UINT) -> fixed(4, I32) }
+    Unpack4xU8: CONST { NO_T (e: UINT) -> fixed(4, U32) }
+    Unpack2x16snorm | Unpack2x16unorm | Unpack2x16float: CONST { NO_T (e: UINT) -> fixed(2, F32) }
+
+    Dpdx | DpdxCoarse | DpdxFine | Dpdy | DpdyCoarse | DpdyFine | Fwidth | FwidthCoarse | FwidthFine: DERIVATIVE {
+        ONLY_F32 (e: V) -> V
+    }
+
+    TextureDimensions: RUNTIME {
+        NO_T (t: textures!(CLASSES in LAYOUTS)) -> EXTENTS;
+        NO_T (t: textures!(FLOAT | INTEGER | DEPTH in LAYOUTS - MULTISAMPLED), level: INDEX) -> EXTENTS;
+    }
+    TextureNumLayers: RUNTIME { NO_T (t: textures!(CLASSES in D2_ARRAY | CUBE_ARRAY)) -> UINT }
+    TextureNumLevels: RUNTIME { NO_T (t: textures!(FLOAT | INTEGER | DEPTH in LAYOUTS - MULTISAMPLED)) -> UINT }
+    TextureNumSamples: RUNTIME { NO_T (t: textures!(FLOAT | INTEGER | DEPTH in MULTISAMPLED)) -> UINT }
+    TextureGather: RUNTIME {
+        NO_T (component: ConstBelow(4), t: textures!(FLOAT | INTEGER in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
+            coords: COORDS, array_index: Layer, offset: Offset) -> GATHERED;
+        NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
+            coords: COORDS, array_index: Layer, offset: Offset) -> GATHERED;
+    }
+    TextureGatherCompare: RUNTIME {
+        NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: COMPARISON,
+            coords: COORDS, array_index: Layer, depth_ref: REAL, offset: Offset) -> GATHERED
+    }
+    TextureLoad: RUNTIME {
+        NO_T (t: textures!(FLOAT | INTEGER | DEPTH in D1 | D2 | D2_ARRAY | D3),
+            coords: TEXEL_COORDS, array_index: Layer, level: INDEX) -> TEXEL;
+        NO_T (t: textures!(FLOAT | INTEGER | DEPTH in MULTISAMPLED), coords: TEXEL_COORDS, sample_index: INDEX) -> TEXEL;
+        NO_T (t: textures!(READABLE_STORAGE | EXTERNAL in D1 | D2 | D2_ARRAY | D3),
+            coords: TEXEL_COORDS, array_index: Layer) -> TEXEL;
+    }
+    TextureStore: EFFECT {
+        NO_T (t: textures!(WRITABLE_STORAGE in D1 | D2 | D2_ARRAY | D3),
+            coords: TEXEL_COORDS, array_index: Layer, value: TEXEL) -> Void
+    }
+    TextureSample: DERIVATIVE {
+        NO_T (t: textures!(FLOAT | DEPTH in LAYOUTS - MULTISAMPLED), s: SAMPLER,
+            coords: COORDS, array_index: Layer, offset: Offset) -> TEXEL
+    }
+    TextureSampleBias: DERIVATIVE {
+        NO_T (t: textures!(FLOAT in LAYOUTS - MULTISAMPLED - D1), s: SAMPLER,
+            coords: COORDS, array_index: Layer, bias: REAL, offset: Offset) -> TEXEL
+    }
+    TextureSampleCompare: DERIVATIVE {
+        NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: COMPARISON,
+            coords: COORDS, array_index: Layer, depth_ref: REAL, offset: Offset) -> REAL
+    }
+    TextureSampleCompareLevel: RUNTIME {
+        NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: COMPARISON,
+            coords: COORDS, array_index: Layer, depth_ref: REAL, offset: Offset) -> REAL
+    }
+    TextureSampleGrad: RUNTIME {
+        NO_T (t: textures!(FLOAT in LAYOUTS - MULTISAMPLED - D1), s: SAMPLER,
+            coords: COORDS, array_index: Layer, ddx: COORDS, ddy: COORDS, offset: Offset) -> TEXEL
+    }
+    TextureSampleLevel: RUNTIME {
+        NO_T (t: textures!(FLOAT in LAYOUTS - MULTISAMPLED), s: SAMPLER,
+            coords: COORDS, array_index: Layer, level: REAL, offset: Offset) -> TEXEL;
+        NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
+            coords: COORDS, array_index: Layer, level: INDEX, offset: Offset) -> TEXEL;
+    }
+    TextureSampleBaseClampToEdge: RUNTIME {
+        NO_T (t: textures!(FLOAT | EXTERNAL in D2), s: SAMPLER, coords: COORDS) -> TEXEL
+    }
+
+    AtomicLoad: ATOMIC { CONCRETE_INTEGER (p: AtomicPointer) -> T }
+    AtomicStore: ATOMIC { CONCRETE_INTEGER (p: AtomicPointer, v: T) -> Void }
+    AtomicAdd | AtomicSub | AtomicMax | AtomicMin | AtomicAnd | AtomicOr | AtomicXor | AtomicExchange: ATOMIC {
+        CONCRETE_INTEGER (p: AtomicPointer, v: T) -> T
+    }
+    AtomicCompareExchangeWeak: ATOMIC {
+        CONCRETE_INTEGER (p: AtomicPointer, cmp: T, v: T) -> Struct(ResultStruct::CompareExchange)
+    }
+
+    StorageBarrier | TextureBarrier | WorkgroupBarrier: BARRIER { NO_T () -> Void }
+    WorkgroupUniformLoad: BARRIER_LOAD { NO_T (p: WorkgroupPointer) -> Loaded }
+
+    SubgroupAdd | SubgroupExclusiveAdd | SubgroupInclusiveAdd | SubgroupMul | SubgroupExclusiveMul
+        | SubgroupInclusiveMul | SubgroupMax | SubgroupMin | SubgroupBroadcastFirst | QuadSwapDiagonal | QuadSwapX
+        | QuadSwapY: SUBGROUP { CONCRETE_NUMBER (e: V) -> V }
+    SubgroupAnd | SubgroupOr | SubgroupXor: SUBGROUP { CONCRETE_INTEGER (e: V) -> V }
+    SubgroupAll | SubgroupAny: SUBGROUP { NO_T (e: BOOL) -> BOOL }
+    SubgroupBallot: SUBGROUP { NO_T (pred: BOOL) -> fixed(4, U32) }
+    SubgroupElect: SUBGROUP { NO_T () -> BOOL }
+    SubgroupBroadcast: SUBGROUP { CONCRETE_NUMBER (e: V, id: ConstBelow(128)) -> V }
+    QuadBroadcast: SUBGROUP { CONCRETE_NUMBER (e: V, id: ConstBelow(4)) -> V }
+    SubgroupShuffle: SUBGROUP { CONCRETE_NUMBER (e: V, id: INDEX) -> V }
+    SubgroupShuffleDown | SubgroupShuffleUp: SUBGROUP { CONCRETE_NUMBER (e: V, delta: UINT) -> V }
+    SubgroupShuffleXor: SUBGROUP { CONCRETE_NUMBER (e: V, mask: UINT) -> V }
+
+    BufferView: BUFFER_VIEW { NO_T (p: BufferPointer, offset: INDEX) -> View }
+    BufferArrayView: BUFFER_VIEW { NO_T (p: BufferPointer, offset: INDEX, size: INDEX) -> View }
+    BufferLength: RUNTIME { NO_T (p: BufferPointer) -> UINT }
+}

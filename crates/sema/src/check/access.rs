@@ -1,0 +1,119 @@
+//! Indexing, members and swizzles, on values and on references alike.
+
+use shc_consteval::{Type, TypeId};
+use shc_frontend::ast::ExprId;
+use shc_frontend::{Diagnostic, Span, Symbol};
+
+use super::{Checked, Checker, Reference, Reported, Typed};
+use crate::codes;
+use crate::known_arguments::{NO_SIZES, check_index};
+use crate::program::{NodeKind, Phase};
+
+/// The components that a swizzle names, and how many, if it is one for a vector of `size`.
+#[inline]
+fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
+    let letters = name.as_bytes();
+    let set = if letters[0] >= b'w' { b"xyzw" } else { b"rgba" };
+    let mut components = [0; 4];
+    for (position, letter) in letters.iter().enumerate() {
+        *components.get_mut(position)? = set[..size.into()].iter().position(|known| known == letter)? as u8;
+    }
+    Some((components, letters.len() as u8))
+}
+
+impl Checker<'_> {
+    pub(super) fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
+        let index = self.integer(index)?;
+        self.element(base, index, span)
+    }
+
+    fn element(&mut self, base: Typed, index: Typed, span: Span) -> Checked<Typed> {
+        let mut base = self.dereference(base).unwrap_or(base);
+        if index.phase != Phase::Const {
+            base = self.concretize(base)?;
+        }
+        let part = self.store.part_type(base.ty, 0).filter(|_| !matches!(self.store.ty(base.ty), Type::Struct(_)));
+        let Some(ty) = part else {
+            bail!(self, INVALID_ACCESS, base.span, "{} cannot be indexed", self.spell(base.ty))
+        };
+        if let Some(known) = index.operand.as_constant() {
+            let position = match check_index(&self.store, base.ty, known, index.span, NO_SIZES) {
+                Ok(()) => self.store.integer(known).unwrap_or(0) as u32,
+                Err(_) if self.unevaluated => 0,
+                Err(error) => return Err(self.report(*error)),
+            };
+            if let Some(composite) = base.operand.as_constant() {
+                return Ok(Typed::constant(self.store.part(composite, position), ty, span));
+            }
+        }
+        let kind = NodeKind::Index { base: base.operand, index: index.operand };
+        Ok(self.emit_part(kind, Typed { phase: base.phase.max(index.phase), ..base }, ty, span))
+    }
+
+    pub(super) fn member_access(&mut self, base: Typed, name: Symbol, span: Span) -> Checked<Typed> {
+        let base = self.dereference(base).unwrap_or(base);
+        let (index, ty) = match self.store.ty(base.ty) {
+            Type::Struct(id) => match self.member_index(id, name) {
+                Some(index) => (index, self.store.members(id)[index as usize].ty),
+                None => return Err(self.unknown_member(base.ty, name, span)),
+            },
+            Type::Vector { size, scalar } => match parse_swizzle(self.text(name), size) {
+                Some(([index, ..], 1)) => (index.into(), TypeId::scalar(scalar)),
+                Some((components, count)) => {
+                    return self.swizzle(base, components, TypeId::vector(count, scalar), span);
+                }
+                None => return Err(self.unknown_member(base.ty, name, span)),
+            },
+            _ => return Err(self.unknown_member(base.ty, name, span)),
+        };
+        Ok(match base.operand.as_constant() {
+            Some(composite) => Typed::constant(self.store.part(composite, index), ty, span),
+            None => self.emit_part(NodeKind::Member { base: base.node(), index }, base, ty, span),
+        })
+    }
+
+    /// A part of a reference is a reference, and a part of a value is a value.
+    #[inline]
+    fn emit_part(&mut self, kind: NodeKind, base: Typed, ty: TypeId, span: Span) -> Typed {
+        match base.reference {
+            Some(whole) => {
+                self.emit_reference(kind, ty, Reference { is_vector_component: base.ty.is_vector(), ..whole }, span)
+            }
+            None => self.emit(kind, ty, base.phase, span),
+        }
+    }
+
+    fn swizzle(&mut self, base: Typed, components: [u8; 4], ty: TypeId, span: Span) -> Checked<Typed> {
+        let base = self.load(base)?;
+        let Some(vector) = base.operand.as_constant() else {
+            return Ok(self.emit(NodeKind::Swizzle { base: base.node(), components }, ty, base.phase, span));
+        };
+        let parts = components.map(|component| self.store.part(vector, component.into()));
+        Ok(Typed::constant(self.store.composite(ty, &parts[..ty.lanes().unwrap_or(0).into()]), ty, span))
+    }
+
+    #[cold]
+    fn unknown_member(&mut self, ty: TypeId, name: Symbol, access: Span) -> Reported {
+        let text = self.text(name);
+        let span = Span::new(access.end.saturating_sub(text.len() as u32).max(access.start), access.end);
+        let error = Diagnostic::error(
+            codes::UNKNOWN_MEMBER,
+            span,
+            format!("{} has no member {}", self.spell(ty), self.name(name)),
+        );
+        self.report(match self.store.ty(ty) {
+            Type::Struct(id) => {
+                error.suggest(text, self.store.members(id).iter().map(|member| self.store.text(member.name)))
+            }
+            Type::Vector { size, .. } => {
+                let [xyzw, rgba] = ["xyzw", "rgba"].map(|set| &set[..size.into()]);
+                error.note(format!("a swizzle is one to four letters, all from `{xyzw}` or all from `{rgba}`"))
+            }
+            Type::Scalar(_) if parse_swizzle(text, 1).is_some() => {
+                error.help("a scalar cannot be swizzled; repeat it with `vec2(..)`, `vec3(..)` or `vec4(..)`")
+            }
+            Type::Array { .. } if text == "length" => error.help("for a runtime-sized array, use `arrayLength(&..)`"),
+            _ => error,
+        })
+    }
+}

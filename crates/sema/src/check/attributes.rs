@@ -1,0 +1,149 @@
+//! The form and placement of attributes. What each one means is checked with the thing that it is on.
+
+use shc_consteval::spelled;
+use shc_frontend::arena::{Id, List};
+use shc_frontend::ast::{Attribute, ExprId, ExprKind};
+use shc_frontend::{Diagnostic, Span, quote};
+
+use super::{Checked, Checker, Reported};
+use crate::codes;
+
+spelled! {
+    pub(super) enum Kind {
+        Align = "align",
+        Binding = "binding",
+        BlendSrc = "blend_src",
+        Builtin = "builtin",
+        Compute = "compute",
+        Const = "const",
+        Diagnostic = "diagnostic",
+        Fragment = "fragment",
+        Group = "group",
+        Id = "id",
+        Interpolate = "interpolate",
+        Invariant = "invariant",
+        Location = "location",
+        MustUse = "must_use",
+        Size = "size",
+        SubgroupSize = "subgroup_size",
+        Vertex = "vertex",
+        WorkgroupSize = "workgroup_size",
+    }
+}
+
+impl Kind {
+    /// The fewest and the most arguments.
+    fn arity(self) -> (usize, usize) {
+        match self {
+            Self::Compute | Self::Const | Self::Fragment | Self::Invariant | Self::MustUse | Self::Vertex => (0, 0),
+            Self::Builtin | Self::Interpolate => (1, 2),
+            Self::Diagnostic => (2, 2),
+            Self::WorkgroupSize => (1, 3),
+            _ => (1, 1),
+        }
+    }
+
+    /// The others take words that only look like names, and do not resolve to declarations.
+    pub fn takes_expressions(self) -> bool {
+        !matches!(self, Self::Builtin | Self::Interpolate | Self::Diagnostic)
+    }
+}
+
+/// The attributes on one thing, each known to be allowed there and to have a right number of arguments.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attributes([Option<Id<Attribute>>; Kind::ALL.len()]);
+
+#[derive(Clone, Copy)]
+pub(super) struct Applied<'a> {
+    pub kind: Kind,
+    pub args: &'a [ExprId],
+    pub span: Span,
+}
+
+impl<'a> Checker<'a> {
+    /// `place` names what the attributes are on, for messages.
+    #[inline]
+    pub(super) fn attributes(&mut self, list: List<Attribute>, allowed: &[Kind], place: &str) -> Checked<Attributes> {
+        let mut attributes = Attributes::default();
+        for id in list.ids() {
+            let kind = self.attribute_kind(&self.ast.attributes[id], allowed, place)?;
+            if let Some(first) = attributes.0[kind as usize].replace(id).filter(|_| kind != Kind::Diagnostic) {
+                let [first, second] = [first, id].map(|id| self.ast.attributes[id].span);
+                let error = Diagnostic::error(codes::INVALID_ATTRIBUTE, second, format!("`@{kind}` is repeated"));
+                return Err(self.report(error.label(first, "first given here")));
+            }
+        }
+        Ok(attributes)
+    }
+
+    fn attribute_kind(&mut self, attribute: &Attribute, allowed: &[Kind], place: &str) -> Checked<Kind> {
+        let (name, span) = (self.text(attribute.name), attribute.span);
+        let Some(kind) = Kind::from_name(name) else {
+            return Err(self.unknown_word("attribute", name, span, allowed.iter().map(|kind| kind.name())));
+        };
+        if !allowed.contains(&kind) {
+            bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` cannot be applied to {place}");
+        }
+        match (kind.arity(), attribute.args.map(List::len)) {
+            ((0, 0), None) => Ok(kind),
+            ((0, 0), Some(_)) => bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` takes no arguments or parentheses"),
+            ((fewest, most), Some(count)) if (fewest..=most).contains(&count) => Ok(kind),
+            ((1, 1), _) => bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` takes one argument"),
+            ((2, 2), _) => bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` takes two arguments"),
+            ((fewest, most), _) => bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` takes {fewest} to {most} arguments"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn applied(&self, attributes: &Attributes, kind: Kind) -> Option<Applied<'a>> {
+        let attribute = &self.ast.attributes[attributes.0[kind as usize]?];
+        Some(Applied { kind, args: &self.ast.expr_lists[attribute.args.unwrap_or_default()], span: attribute.span })
+    }
+
+    /// The value of an attribute that takes one non-negative const integer, if it is there.
+    #[inline]
+    pub(super) fn number(&mut self, attributes: &Attributes, kind: Kind) -> Checked<Option<(u32, Span)>> {
+        self.applied(attributes, kind).map(|applied| self.number_argument(applied)).transpose()
+    }
+
+    fn number_argument(&mut self, Applied { kind, args, span }: Applied<'_>) -> Checked<(u32, Span)> {
+        let argument = self.integer(args[0])?;
+        let value = self.require_const(argument, "an attribute's argument")?;
+        match self.store.integer(value).map(u32::try_from) {
+            Some(Ok(number)) => Ok((number, span)),
+            _ => bail!(self, OUT_OF_RANGE, argument.span, "the argument of `@{kind}` must not be negative"),
+        }
+    }
+
+    /// Reads an argument that is one of a fixed set of words, such as the name of a built-in value.
+    pub(super) fn word<T: Copy>(
+        &mut self,
+        id: ExprId,
+        what: &str,
+        all: &[T],
+        name: impl Fn(T) -> &'static str,
+    ) -> Checked<T> {
+        let ExprKind::Name(symbol) = self.ast.exprs[id].kind else {
+            bail!(self, INVALID_ATTRIBUTE, self.span(id), "expected the bare name of the {what} here");
+        };
+        let text = self.text(symbol);
+        let found = all.iter().copied().find(|&word| name(word) == text);
+        found.ok_or_else(|| self.unknown_word(what, text, self.span(id), all.iter().map(|&word| name(word))))
+    }
+
+    #[cold]
+    fn unknown_word(
+        &mut self,
+        what: &str,
+        text: &str,
+        span: Span,
+        known: impl Iterator<Item = &'static str>,
+    ) -> Reported {
+        let known: Vec<_> = known.collect();
+        let mut error = Diagnostic::error(codes::INVALID_ATTRIBUTE, span, format!("unknown {what} {}", quote(text)));
+        if !known.is_empty() {
+            error = error.note(format!("possible here: {}", known.join(", ")));
+        }
+        self.report(error.suggest(text, known))
+    }
+}

@@ -1,0 +1,213 @@
+//! Calls of functions, builtins and operators.
+
+use shc_consteval::{Op, Traits, TypeId, ValueId, eval};
+use shc_frontend::arena::List;
+use shc_frontend::ast::ExprId;
+use shc_frontend::{Diagnostic, Span};
+use smallvec::SmallVec;
+
+use super::scope::Entity;
+use super::types::Named;
+use super::{Checked, Checker, Reported, Typed};
+use crate::builtins::{self, Argument, Pattern, Uniformity};
+use crate::codes;
+use crate::known_arguments::{self, NO_SIZES};
+use crate::predeclared::Predeclared;
+use crate::program::{FunctionId, NodeKind, Phase, Use};
+
+impl Argument for Typed {
+    #[inline]
+    fn ty(&self) -> TypeId {
+        self.ty
+    }
+
+    #[inline]
+    fn is_const(&self) -> bool {
+        self.phase == Phase::Const
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn call_expression(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<Typed> {
+        let callee = self.named(callee, "a function")?;
+        let result = self.call(callee, args, span)?;
+        if result.ty == TypeId::VOID {
+            bail!(self, INVALID_CALL, span, "{} returns no value", self.name(callee.symbol));
+        }
+        Ok(result)
+    }
+
+    pub(super) fn call_statement(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<()> {
+        let callee = self.named(callee, "a function")?;
+        self.call(callee, args, span)?;
+        let must_use = match callee.entity {
+            Entity::Function(function) => self.signatures[function.index()].must_use,
+            Entity::Predeclared(Predeclared::Builtin(op)) => builtins::class(op).must_use,
+            _ => true,
+        };
+        if must_use {
+            let error = Diagnostic::error(
+                codes::INVALID_CALL,
+                span,
+                format!("the result of {} must be used", self.name(callee.symbol)),
+            );
+            return Err(self.report(error.help("to drop it on purpose, write `_ = ` before the call")));
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, callee: Named<'a>, args: List<ExprId>, span: Span) -> Checked<Typed> {
+        let mut values = SmallVec::<[Typed; 4]>::with_capacity(args.len());
+        for &arg in &self.ast.expr_lists[args] {
+            values.push(self.value(arg)?);
+        }
+        match callee.entity {
+            Entity::Function(function) => self.call_function(function, callee, &mut values, span),
+            Entity::Predeclared(Predeclared::Builtin(op)) => self.call_builtin(op, callee, &mut values, span),
+            _ => self.construct(callee, &mut values, span),
+        }
+    }
+
+    fn call_function(
+        &mut self,
+        function: FunctionId,
+        callee: Named<'_>,
+        args: &mut [Typed],
+        span: Span,
+    ) -> Checked<Typed> {
+        self.no_template(callee)?;
+        let signature = self.signatures[function.index()];
+        if signature.is_entry_point || args.len() != signature.params.len() {
+            return Err(self.cannot_call(function, args.len(), span));
+        }
+        for (arg, param) in args.iter_mut().zip(signature.params.ids()) {
+            let wanted = self.params[param];
+            if arg.ty != wanted && !self.narrows_buffer(arg.ty, wanted) {
+                *arg = self.convert(*arg, wanted)?;
+            }
+        }
+        self.record_use(callee.symbol, Use::Function(function));
+        let args = self.program.operands.add_all(args.iter().map(|arg| arg.operand));
+        Ok(self.emit(NodeKind::Call { function, args }, self.program.functions[function].result, Phase::Runtime, span))
+    }
+
+    #[cold]
+    fn cannot_call(&mut self, function: FunctionId, given: usize, span: Span) -> Reported {
+        let (declared, signature) = (self.program.functions[function].name, self.signatures[function.index()]);
+        let (name, wanted) = (self.name(declared.symbol), signature.params.len());
+        let error = if signature.is_entry_point {
+            Diagnostic::error(codes::INVALID_CALL, span, format!("{name} is an entry point, so it cannot be called"))
+        } else {
+            let plural = if wanted == 1 { "" } else { "s" };
+            Diagnostic::error(
+                codes::ARGUMENT_COUNT,
+                span,
+                format!("{name} takes {wanted} argument{plural}, but this call has {given}"),
+            )
+        };
+        self.report(error.label(declared.span, "declared here"))
+    }
+
+    fn call_builtin(&mut self, op: Op, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let class = builtins::class(op);
+        if let Some(extension) = class.extension {
+            self.require(extension, op.name(), callee.span);
+        }
+        self.body.forbid(class.forbidden_in);
+        self.facts.needs_uniformity |= class.uniformity != Uniformity::None;
+        if !class.templated {
+            self.no_template(callee)?;
+            return self.apply(op, args, TypeId::VOID, span);
+        }
+        let &[template] = callee.args else {
+            bail!(
+                self,
+                INVALID_CALL,
+                callee.span,
+                "`{op}` takes one type as a template argument, as in `{op}<u32>(..)`"
+            );
+        };
+        let ty = self.type_expression(template)?;
+        match op {
+            Op::Bitcast => self.bitcast(ty, args, span),
+            _ if !self.is_viewable(ty) => {
+                bail!(
+                    self,
+                    INVALID_TYPE,
+                    self.span(template),
+                    "a view must be of a host-shareable type without atomics, not {}",
+                    self.spell(ty)
+                )
+            }
+            Op::BufferArrayView if self.store.is(ty, Traits::FIXED_FOOTPRINT) => {
+                bail!(
+                    self,
+                    INVALID_TYPE,
+                    self.span(template),
+                    "`{op}` needs a runtime-sized type; for {}, use `bufferView`",
+                    self.spell(ty)
+                )
+            }
+            _ => self.apply(op, args, ty, span),
+        }
+    }
+
+    /// Applies an operator or builtin from the table to values.
+    pub(super) fn apply(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
+        let Some(signature) = builtins::resolve(&self.store, op, args) else {
+            let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
+            return Err(self.report(builtins::explain(&self.store, op, args, &spans, span)));
+        };
+        for (arg, (name, pattern)) in args.iter_mut().zip(signature.params()) {
+            if arg.phase == Phase::Const {
+                *arg = self.convert(*arg, signature.param_type(pattern, arg.ty))?;
+            }
+            match pattern {
+                Pattern::Offset => self.const_in_range(*arg, name, -8, 7)?,
+                Pattern::ConstBelow(bound) => self.const_in_range(*arg, name, 0, i128::from(bound) - 1)?,
+                _ => {}
+            }
+        }
+        let first = args.first().map_or(TypeId::VOID, |arg| arg.ty);
+        let ty = signature.result_type(&mut self.store, first, template);
+        self.operate(op, args, ty, span)
+    }
+
+    fn const_in_range(&mut self, arg: Typed, name: &str, low: i128, high: i128) -> Checked<()> {
+        let value = self.require_const(arg, &format!("the argument `{name}`"))?;
+        let lanes = (0..arg.ty.lanes().unwrap_or(1)).map(|lane| self.store.part(value, lane.into()));
+        if let Some(found) =
+            lanes.filter_map(|lane| self.store.integer(lane)).find(|found| !(low..=high).contains(found))
+        {
+            bail!(self, OUT_OF_RANGE, arg.span, "`{name}` must be from {low} to {high}, but this has {found}");
+        }
+        Ok(())
+    }
+
+    /// Evaluates or emits an operation whose arguments have their final types.
+    #[inline]
+    pub(super) fn operate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
+        let earliest = if builtins::class(op).is_const { Phase::Const } else { Phase::Runtime };
+        let phase = args.iter().fold(earliest, |phase, arg| phase.max(arg.phase));
+        if phase == Phase::Const {
+            return self.evaluate(op, args, ty, span);
+        }
+        if known_arguments::has_check(op) && !self.unevaluated {
+            self.check_known_arguments(op, args, ty, span)?;
+        }
+        let args = self.program.operands.add_all(args.iter().map(|arg| arg.operand));
+        Ok(self.emit(NodeKind::Op { op, args }, ty, phase, span))
+    }
+
+    fn evaluate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
+        let values: SmallVec<[ValueId; 16]> = args.iter().filter_map(|arg| arg.operand.as_constant()).collect();
+        let outcome = eval(&mut self.store, op, ty, &values);
+        self.evaluated(outcome, ty, span)
+    }
+
+    fn check_known_arguments(&mut self, op: Op, args: &[Typed], result: TypeId, span: Span) -> Checked<()> {
+        let known: SmallVec<[_; 4]> = args.iter().map(|arg| arg.operand.as_constant()).collect();
+        let call = known_arguments::Call { op, first: args[0].ty, args: &known, result, span };
+        known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report(*error))
+    }
+}

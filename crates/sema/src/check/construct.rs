@@ -1,0 +1,175 @@
+//! Value constructors, conversions and `bitcast`.
+
+use shc_consteval::{Count, Op, Scalar, Traits, Type, TypeId, Value, ValueId};
+use shc_frontend::Span;
+
+use super::scope::Entity;
+use super::types::Named;
+use super::{Checked, Checker, Reported, Typed};
+use crate::limits;
+use crate::predeclared::{Generator, Predeclared};
+
+impl Checker<'_> {
+    pub(super) fn construct(&mut self, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let ty = match callee.entity {
+            Entity::Predeclared(Predeclared::Generic(generator)) if callee.args.is_empty() => {
+                self.infer(generator, callee, args)?
+            }
+            Entity::Predeclared(_) | Entity::Type(_) => self.named_type(callee)?,
+            other => return Err(self.wrong_kind(callee.symbol, callee.span, other, "a function or a type")),
+        };
+        if !self.store.is(ty, Traits::CONSTRUCTIBLE) {
+            bail!(self, INVALID_TYPE, callee.span, "{} has no constructor", self.spell(ty));
+        }
+        match (self.store.ty(ty), &*args) {
+            (_, []) => Ok(Typed::constant(self.store.zero(ty), ty, span)),
+            (_, &[arg])
+                if ty.component().zip(arg.ty.component()).is_some_and(|(to, _)| arg.ty.with_component(to) == ty) =>
+            {
+                if arg.ty == ty {
+                    Ok(Typed { span, ..arg })
+                } else {
+                    self.operate(Op::Convert, args, ty, span)
+                }
+            }
+            (Type::Scalar(_), _) => Err(self.wrong_parts(ty, args, "one scalar", span)),
+            (Type::Vector { size, scalar }, _) => self.vector(size, scalar, args, span),
+            (Type::Matrix { columns, rows, scalar }, _) => self.matrix(columns, rows, scalar, args, span),
+            _ => self.aggregate(ty, args, span),
+        }
+    }
+
+    /// The type that `vec3(..)`, `mat2x2(..)` or `array(..)` takes from its arguments.
+    fn infer(&mut self, generator: Generator, callee: Named<'_>, args: &[Typed]) -> Checked<TypeId> {
+        let common_scalar = |least: Scalar| {
+            let scalars = args.iter().filter_map(|arg| arg.ty.component());
+            scalars.reduce(|common, next| if common.converts_to(next) { next } else { common }).map_or(
+                least,
+                |common| {
+                    if common == Scalar::AbstractInt { least } else { common }
+                },
+            )
+        };
+        match (generator, args) {
+            (Generator::Vector(size), _) => Ok(TypeId::vector(size, common_scalar(Scalar::AbstractInt))),
+            (Generator::Matrix(columns, rows), [_, ..]) => match common_scalar(Scalar::AbstractFloat) {
+                scalar if scalar.is_float() => Ok(TypeId::matrix(columns, rows, scalar)),
+                scalar => bail!(self, NO_OVERLOAD, callee.span, "a matrix holds `f32` or `f16`, not `{scalar}`"),
+            },
+            (Generator::Array, [first, rest @ ..]) => {
+                self.array_type(self.common_type(first.ty, rest), Count::Fixed(args.len() as u32), callee.span)
+            }
+            _ => Err(self.wrong_template(callee.symbol, callee.span, generator)),
+        }
+    }
+
+    fn vector(&mut self, size: u8, scalar: Scalar, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let ty = TypeId::vector(size, scalar);
+        let components = args.iter().try_fold(0, |sum, arg| Some(sum + usize::from(arg.ty.lanes()?)));
+        if components != Some(size.into()) && components != Some(1) {
+            return Err(self.wrong_parts(ty, args, &format!("{size} components in all, or one scalar"), span));
+        }
+        for arg in &mut *args {
+            *arg = self.convert(*arg, arg.ty.with_component(scalar))?;
+        }
+        self.operate(Op::Construct, args, ty, span)
+    }
+
+    fn matrix(&mut self, columns: u8, rows: u8, scalar: Scalar, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let ty = TypeId::matrix(columns, rows, scalar);
+        let part = match args.len() {
+            count if count == columns.into() => TypeId::vector(rows, scalar),
+            count if count == (columns * rows).into() => TypeId::scalar(scalar),
+            _ => {
+                return Err(self.wrong_parts(
+                    ty,
+                    args,
+                    &format!("{columns} columns or {} scalars", columns * rows),
+                    span,
+                ));
+            }
+        };
+        for arg in &mut *args {
+            *arg = self.convert(*arg, part)?;
+        }
+        self.operate(Op::Construct, args, ty, span)
+    }
+
+    /// An array or a structure.
+    fn aggregate(&mut self, ty: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let count = self.store.part_count(ty).unwrap_or(0);
+        if args.len() != count as usize {
+            bail!(self, ARGUMENT_COUNT, span, "{} has {count} parts, but this gives {}", self.spell(ty), args.len());
+        }
+        for (index, arg) in (0..).zip(&mut *args) {
+            *arg = self.convert(*arg, self.store.part_type(ty, index).unwrap_or(ty))?;
+        }
+        let result = self.operate(Op::Construct, args, ty, span)?;
+        // Every scalar takes two bytes or more, so only a large type can hold too many.
+        if self.store.info(ty).size > 2 * limits::CONSTANT_SCALARS
+            && result.operand.as_constant().is_some_and(|value| self.count_scalars(value) > limits::CONSTANT_SCALARS)
+        {
+            bail!(
+                self,
+                SIZE_LIMIT,
+                span,
+                "this constant has more scalars than the limit of {}",
+                limits::CONSTANT_SCALARS
+            );
+        }
+        Ok(result)
+    }
+
+    fn count_scalars(&mut self, value: ValueId) -> u64 {
+        match (self.store.value(value), self.constant_scalars.get(&value)) {
+            (Value::Scalar(_), _) => 1,
+            (Value::Splat(part), _) => self.count_scalars(part),
+            (Value::Composite(_), Some(&known)) => known,
+            (Value::Composite(parts), None) => {
+                let count =
+                    (0..parts.len() as u32).map(|index| self.count_scalars(self.store.part(value, index))).sum();
+                self.constant_scalars.insert(value, count);
+                count
+            }
+        }
+    }
+
+    #[cold]
+    fn wrong_parts(&mut self, ty: TypeId, args: &[Typed], wanted: &str, span: Span) -> Reported {
+        const SHOWN: usize = 6;
+        let mut given: Vec<_> = args.iter().take(SHOWN).map(|arg| self.spell(arg.ty)).collect();
+        given.extend((args.len() > SHOWN).then(|| format!("and {} more", args.len() - SHOWN)));
+        let (name, given) = (self.spell(ty), given.join(", "));
+        self.fail(crate::codes::NO_OVERLOAD, span, format_args!("{name} is made from {wanted}, not from {given}"))
+    }
+
+    pub(super) fn bitcast(&mut self, target: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let [arg] = args else { bail!(self, ARGUMENT_COUNT, span, "`bitcast` takes one argument") };
+        let width =
+            |ty: TypeId| Some(u32::from(ty.lanes()?) * ty.component().filter(|&scalar| scalar != Scalar::Bool)?.bits());
+        let Some(wanted) = width(target) else {
+            bail!(self, NO_OVERLOAD, span, "`bitcast` gives a numeric scalar or vector, not {}", self.spell(target));
+        };
+        // An abstract argument takes the first concrete type that has the target's width.
+        let choices: &[Scalar] = match arg.ty.component() {
+            Some(Scalar::AbstractInt) if target.component() == Some(Scalar::U32) => &[Scalar::U32, Scalar::F16],
+            Some(Scalar::AbstractInt) => &[Scalar::I32, Scalar::F16],
+            Some(Scalar::AbstractFloat) => &[Scalar::F32, Scalar::F16],
+            Some(scalar) => &[scalar],
+            None => &[],
+        };
+        let Some(source) =
+            choices.iter().map(|&scalar| arg.ty.with_component(scalar)).find(|&ty| width(ty) == Some(wanted))
+        else {
+            let (from, to) = (self.spell(arg.ty), self.spell(target));
+            bail!(
+                self,
+                NO_OVERLOAD,
+                arg.span,
+                "`bitcast` to {to} needs a numeric scalar or vector of {wanted} bits, not {from}"
+            );
+        };
+        *arg = self.convert(*arg, source)?;
+        if source == target { Ok(Typed { span, ..*arg }) } else { self.operate(Op::Bitcast, args, target, span) }
+    }
+}

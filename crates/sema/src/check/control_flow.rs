@@ -1,0 +1,285 @@
+//! Branches, loops and jumps, with the specification's behavior analysis.
+//!
+//! A module with an error yields no program, so after one the nodes need not make sense: the markers are still
+//! emitted, but only so that the statements inside get checked.
+
+use rustc_hash::FxHashMap;
+use shc_consteval::TypeId;
+use shc_frontend::arena::List;
+use shc_frontend::ast::{Attribute, BlockId, Clause, ExprId, ExprKind, IfArm, StmtId};
+use shc_frontend::{Diagnostic, Span};
+use smallvec::SmallVec;
+
+use super::{Checked, Checker, Typed};
+use crate::codes;
+use crate::interface::{Stage, Stages};
+use crate::program::{Behavior, FunctionId, NodeId, NodeKind, Operand};
+
+/// What is known of the function whose body is being checked.
+#[derive(Default)]
+pub(super) struct Body {
+    pub function: Option<FunctionId>,
+    /// The stages that may not run it, because of its own statements.
+    pub forbidden: Stages,
+    jumps: Jumps,
+    /// The first `continue` of the innermost loop.
+    first_continue: Option<Span>,
+    /// The condition that ends the `continuing` block just checked.
+    break_if: Option<Operand>,
+}
+
+impl Body {
+    #[inline]
+    pub fn forbid(&mut self, stages: &[Stage]) {
+        stages.iter().for_each(|&stage| self.forbidden.insert(stage));
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Jump {
+    #[default]
+    Nowhere,
+    Allowed,
+    OutOfContinuing,
+}
+
+/// Where each kind of jump would go from here.
+#[derive(Clone, Copy, Default)]
+struct Jumps {
+    on_break: Jump,
+    on_continue: Jump,
+    in_continuing: bool,
+}
+
+/// A loop whose body is being checked.
+struct OpenLoop {
+    marker: NodeId,
+    outer: Jumps,
+    outer_continue: Option<Span>,
+    span: Span,
+}
+
+impl Checker<'_> {
+    fn condition_operand(&mut self, id: ExprId) -> Operand {
+        self.condition(id).map_or_else(|_| Operand::constant(self.store.bool(false)), |condition| condition.operand)
+    }
+
+    pub(super) fn if_statement(&mut self, arms: List<IfArm>, otherwise: Option<BlockId>) -> Behavior {
+        let mut open = SmallVec::<[(NodeId, Operand, Behavior); 2]>::new();
+        for arm in &self.ast.if_arms[arms] {
+            let span = self.span(arm.condition);
+            if !open.is_empty() {
+                self.emit_effect(NodeKind::Else, span);
+            }
+            let condition = self.condition_operand(arm.condition);
+            let marker = self.emit_effect(NodeKind::If { condition, behavior: Behavior::NEXT }, span);
+            open.push((marker, condition, self.block(arm.body)));
+        }
+        let mut behavior = otherwise.map_or(Behavior::NEXT, |block| {
+            self.emit_effect(NodeKind::Else, self.ast.blocks[block].span);
+            self.block(block)
+        });
+        for &(marker, condition, taken) in open.iter().rev() {
+            behavior |= taken;
+            self.program.nodes[marker].kind = NodeKind::If { condition, behavior };
+            self.emit_effect(NodeKind::EndIf, self.program.nodes[marker].span);
+        }
+        behavior
+    }
+
+    pub(super) fn switch(
+        &mut self,
+        selector: ExprId,
+        attributes: List<Attribute>,
+        clauses: List<Clause>,
+        span: Span,
+    ) -> Behavior {
+        let clauses = &self.ast.clauses[clauses];
+        let header = self.switch_header(selector, clauses, span);
+        self.statement_attributes(attributes, Span::new(self.span(selector).end, span.end));
+        let (selector, values) = header.unwrap_or_else(|_| (Operand::constant(self.store.u32(0)), List::EMPTY));
+        let marker = self.emit_effect(NodeKind::Switch { selector, behavior: Behavior::NEXT }, span);
+
+        let outer = std::mem::replace(&mut self.body.jumps.on_break, Jump::Allowed);
+        let (mut behavior, mut next_value) = (Behavior::empty(), values.range().start);
+        for clause in clauses {
+            let selectors = &self.ast.expr_lists[clause.selectors];
+            let default = selectors.iter().any(|&id| matches!(self.ast.exprs[id].kind, ExprKind::Default));
+            let values = List::new(next_value..next_value + selectors.len() - usize::from(default));
+            next_value = values.range().end;
+            self.emit_effect(NodeKind::Case { values, default }, self.ast.blocks[clause.body].span);
+            behavior |= self.block(clause.body);
+        }
+        self.body.jumps.on_break = outer;
+
+        if behavior.contains(Behavior::BREAK) {
+            behavior = (behavior - Behavior::BREAK) | Behavior::NEXT;
+        }
+        self.program.nodes[marker].kind = NodeKind::Switch { selector, behavior };
+        self.emit_effect(NodeKind::EndSwitch, span);
+        behavior
+    }
+
+    /// The selector and all the case values in order, converted to their common type.
+    #[inline(never)]
+    fn switch_header(&mut self, selector: ExprId, clauses: &[Clause], span: Span) -> Checked<(Operand, List<Operand>)> {
+        let selector = self.value(selector)?;
+        self.require_integer(selector)?;
+        let (mut cases, mut default) = (Vec::<Typed>::new(), None);
+        for &id in clauses.iter().flat_map(|clause| &self.ast.expr_lists[clause.selectors]) {
+            if !matches!(self.ast.exprs[id].kind, ExprKind::Default) {
+                let case = self.value(id)?;
+                self.require_integer(case)?;
+                cases.push(case);
+            } else if let Some(first) = default.replace(self.span(id)) {
+                let error = Diagnostic::error(codes::INVALID_SWITCH, default, "this `switch` has a second `default`");
+                return Err(self.report(error.label(first, "the first is here")));
+            }
+        }
+        if default.is_none() {
+            bail!(self, INVALID_SWITCH, Span::new(span.start, selector.span.end), "this `switch` needs a `default`");
+        }
+        let ty = self.concrete_type(self.common_type(selector.ty, &cases));
+        let (first_value, mut seen) = (self.program.operands.next_id(), FxHashMap::default());
+        for case in cases {
+            let case = self.convert(case, ty)?;
+            let value = self.require_const(case, "a case")?;
+            if let Some(first) = seen.insert(value, case.span) {
+                let message = format!("case {} appears twice", self.store.display_value(value));
+                return Err(self
+                    .report(Diagnostic::error(codes::INVALID_SWITCH, case.span, message).label(first, "first here")));
+            }
+            self.program.operands.add(case.operand);
+        }
+        Ok((self.convert(selector, ty)?.operand, self.program.operands.since(first_value)))
+    }
+
+    pub(super) fn loop_statement(&mut self, body: BlockId, continuing: Option<BlockId>, span: Span) -> Behavior {
+        let block = &self.ast.blocks[body];
+        let open = self.open_loop(span);
+        let scope = self.open_scope();
+        let body = self.statements(block);
+        if let Some(jump) = self.body.first_continue {
+            let skipped = self.scopes.innermost_mut().iter_mut().filter(|local| local.name.span.start > jump.start);
+            skipped.for_each(|local| local.bypassed_by = Some(jump));
+        }
+        self.begin_continuing(span);
+        let continuing = continuing.map_or(Behavior::NEXT, |block| self.block(block));
+        self.close_scope(scope, block.span);
+        self.close_loop(open, body, continuing)
+    }
+
+    pub(super) fn for_statement(
+        &mut self,
+        init: Option<StmtId>,
+        condition: Option<ExprId>,
+        update: Option<StmtId>,
+        body: BlockId,
+        span: Span,
+    ) -> Behavior {
+        let scope = self.open_scope();
+        if let Some(init) = init {
+            self.statement(init);
+        }
+        let open = self.open_loop(span);
+        let mut behavior = Behavior::empty();
+        if let Some(id) = condition {
+            let condition = self.condition_operand(id);
+            self.emit_effect(NodeKind::BreakUnless { condition }, self.span(id));
+            behavior = Behavior::BREAK;
+        }
+        behavior |= self.block(body);
+        self.begin_continuing(span);
+        let continuing = update.map_or(Behavior::NEXT, |update| self.statement(update));
+        let behavior = self.close_loop(open, behavior, continuing);
+        self.close_scope(scope, span);
+        behavior
+    }
+
+    fn open_loop(&mut self, span: Span) -> OpenLoop {
+        let marker = self.emit_effect(NodeKind::Loop { behavior: Behavior::NEXT, body: Behavior::NEXT }, span);
+        let outer = self.body.jumps;
+        self.body.jumps = Jumps { on_break: Jump::Allowed, on_continue: Jump::Allowed, ..outer };
+        OpenLoop { marker, outer, outer_continue: self.body.first_continue.take(), span }
+    }
+
+    fn begin_continuing(&mut self, span: Span) {
+        self.emit_effect(NodeKind::Continuing, span);
+        self.body.jumps =
+            Jumps { on_break: Jump::OutOfContinuing, on_continue: Jump::OutOfContinuing, in_continuing: true };
+    }
+
+    fn close_loop(&mut self, open: OpenLoop, body: Behavior, continuing: Behavior) -> Behavior {
+        (self.body.jumps, self.body.first_continue) = (open.outer, open.outer_continue);
+        let both = if body == Behavior::RETURN { body } else { body | continuing };
+        let mut behavior = both & Behavior::RETURN;
+        behavior.set(Behavior::NEXT, both.contains(Behavior::BREAK));
+        if behavior.is_empty() {
+            let keyword = Span::new(open.span.start, open.span.start + 1);
+            let error = Diagnostic::error(codes::CONTROL_FLOW, keyword, "this loop can never end");
+            self.report(error.help("give it a `break`, a `break if` or a `return`"));
+            behavior = Behavior::RETURN;
+        }
+        self.program.nodes[open.marker].kind = NodeKind::Loop { behavior, body };
+        let break_if = self.body.break_if.take();
+        self.emit_effect(NodeKind::EndLoop { break_if }, open.span);
+        behavior
+    }
+
+    pub(super) fn break_if(&mut self, condition: ExprId) -> Behavior {
+        self.body.break_if = Some(self.condition_operand(condition));
+        Behavior::BREAK | Behavior::NEXT
+    }
+
+    pub(super) fn break_statement(&mut self, span: Span) -> Behavior {
+        match self.body.jumps.on_break {
+            Jump::Allowed => drop(self.emit_effect(NodeKind::Break, span)),
+            Jump::Nowhere => return self.misplaced(span, "`break` must be inside a loop or a `switch`"),
+            Jump::OutOfContinuing => {
+                drop(self.misplaced(span, "`break` cannot leave `continuing`; end the block with `break if`"))
+            }
+        }
+        Behavior::BREAK
+    }
+
+    pub(super) fn continue_statement(&mut self, span: Span) -> Behavior {
+        match self.body.jumps.on_continue {
+            Jump::Allowed => drop(self.emit_effect(NodeKind::Continue, span)),
+            Jump::Nowhere => return self.misplaced(span, "`continue` must be inside a loop"),
+            Jump::OutOfContinuing => return self.misplaced(span, "`continue` cannot be used in `continuing`"),
+        }
+        self.body.first_continue.get_or_insert(span);
+        Behavior::CONTINUE
+    }
+
+    #[cold]
+    fn misplaced(&mut self, span: Span, message: &str) -> Behavior {
+        self.report(Diagnostic::error(codes::CONTROL_FLOW, span, message));
+        Behavior::NEXT
+    }
+
+    pub(super) fn return_statement(&mut self, value: Option<ExprId>, span: Span) -> Behavior {
+        if self.body.jumps.in_continuing {
+            self.misplaced(span, "`return` cannot be used in `continuing`");
+        } else if let Ok(value) = self.returned_value(value, span) {
+            self.emit_effect(NodeKind::Return { value }, span);
+        }
+        Behavior::RETURN
+    }
+
+    fn returned_value(&mut self, value: Option<ExprId>, span: Span) -> Checked<Option<Operand>> {
+        let result = self.body.function.map_or(TypeId::VOID, |function| self.program.functions[function].result);
+        match (value.map(|id| self.value(id)).transpose()?, result) {
+            (None, TypeId::VOID) => Ok(None),
+            (None, _) => bail!(self, TYPE_MISMATCH, span, "this `return` needs a value of type {}", self.spell(result)),
+            (Some(value), TypeId::VOID) => {
+                let ty = self.concrete_type(value.ty);
+                let error = Diagnostic::error(codes::TYPE_MISMATCH, value.span, "this function has no return type");
+                Err(self.report(
+                    error.help(format!("to return this, add `->` and {} after the parameters", self.spell(ty))),
+                ))
+            }
+            (Some(value), _) => Ok(Some(self.convert(value, result)?.operand)),
+        }
+    }
+}

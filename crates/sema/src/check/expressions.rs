@@ -1,0 +1,245 @@
+//! Literals, names and operators.
+
+use shc_consteval::{Access, AddressSpace, Op, Scalar, Type, TypeId};
+use shc_frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, FloatSuffix, IntSuffix, UnaryOp};
+use shc_frontend::{Diagnostic, Span, Symbol};
+
+use super::scope::{Entity, Local};
+use super::{Checked, Checker, Reference, Reported, Typed};
+use crate::codes;
+use crate::extensions::Extension;
+use crate::program::{NodeKind, Phase, Use};
+
+/// The operation behind an operator. Only `&&` and `||` have none.
+#[inline]
+pub(super) fn binary_op(op: BinaryOp) -> Option<Op> {
+    Some(match op {
+        BinaryOp::Add => Op::Add,
+        BinaryOp::Sub => Op::Sub,
+        BinaryOp::Mul => Op::Mul,
+        BinaryOp::Div => Op::Div,
+        BinaryOp::Rem => Op::Rem,
+        BinaryOp::And => Op::And,
+        BinaryOp::Or => Op::Or,
+        BinaryOp::Xor => Op::Xor,
+        BinaryOp::Shl => Op::Shl,
+        BinaryOp::Shr => Op::Shr,
+        BinaryOp::Eq => Op::Eq,
+        BinaryOp::Ne => Op::Ne,
+        BinaryOp::Lt => Op::Lt,
+        BinaryOp::Le => Op::Le,
+        BinaryOp::Gt => Op::Gt,
+        BinaryOp::Ge => Op::Ge,
+        BinaryOp::LogicalAnd | BinaryOp::LogicalOr => return None,
+    })
+}
+
+impl Checker<'_> {
+    /// Checks an expression, and loads it if it is a reference.
+    pub(super) fn value(&mut self, id: ExprId) -> Checked<Typed> {
+        let typed = self.expression(id)?;
+        self.load(typed)
+    }
+
+    /// Chains such as `a + b + c` and `a.b[c]` lean left and may be long, so their left edge is walked with a loop.
+    pub(super) fn expression(&mut self, root: ExprId) -> Checked<Typed> {
+        let exprs = &self.ast.exprs;
+        let (waiting, mut id) = (self.spine.len(), root);
+        while let ExprKind::Binary { left: inner, .. }
+        | ExprKind::Index { base: inner, .. }
+        | ExprKind::Member { base: inner, .. } = exprs[id].kind
+        {
+            self.spine.push(id);
+            id = inner;
+        }
+        let mut typed = self.primary(&exprs[id]);
+        for position in (waiting..self.spine.len()).rev() {
+            let Ok(left) = typed else { break };
+            let Expr { kind, span } = exprs[self.spine[position]];
+            typed = match kind {
+                ExprKind::Binary { op, right, .. } => self.binary(op, left, right, span),
+                ExprKind::Index { index, .. } => self.index(left, index, span),
+                ExprKind::Member { name, .. } => self.member_access(left, name, span),
+                _ => unreachable!("only these three wait on the spine"),
+            };
+        }
+        self.spine.truncate(waiting);
+        typed
+    }
+
+    #[inline]
+    fn primary(&mut self, &Expr { kind, span }: &Expr) -> Checked<Typed> {
+        match kind {
+            ExprKind::Name(symbol) => self.identifier(symbol, span),
+            ExprKind::Bool(value) => Ok(Typed::constant(self.store.bool(value), TypeId::BOOL, span)),
+            ExprKind::Int(suffix, value) => Ok(self.int_literal(suffix, value, span)),
+            ExprKind::Float(suffix, value) => self.float_literal(suffix, value, span),
+            ExprKind::Call { callee, args } => self.call_expression(callee, args, span),
+            ExprKind::Unary { op, operand } => self.unary(op, operand, span),
+            ExprKind::Parenthesized(inner) => self.expression(inner),
+            ExprKind::Templated { name, .. } => Err(self.templated_value(name, span)),
+            _ => Err(self.fail(codes::WRONG_KIND, span, format_args!("expected a value"))),
+        }
+    }
+
+    fn int_literal(&mut self, suffix: IntSuffix, value: i64, span: Span) -> Typed {
+        let scalar = match suffix {
+            IntSuffix::None => Scalar::AbstractInt,
+            IntSuffix::I => Scalar::I32,
+            IntSuffix::U => Scalar::U32,
+        };
+        Typed::constant(self.store.scalar(scalar, value as u64), TypeId::scalar(scalar), span)
+    }
+
+    fn float_literal(&mut self, suffix: FloatSuffix, value: f64, span: Span) -> Checked<Typed> {
+        let scalar = match suffix {
+            FloatSuffix::None => Scalar::AbstractFloat,
+            FloatSuffix::F => Scalar::F32,
+            FloatSuffix::H => {
+                self.require(Extension::F16, "f16", span);
+                Scalar::F16
+            }
+        };
+        match self.store.float(scalar, value) {
+            Ok(value) => Ok(Typed::constant(value, TypeId::scalar(scalar), span)),
+            Err(error) => bail!(self, EVALUATION, span, "{error}"),
+        }
+    }
+
+    fn identifier(&mut self, symbol: Symbol, span: Span) -> Checked<Typed> {
+        match self.lookup(symbol, span)? {
+            Entity::Local(index) => match &self.scopes.locals[index as usize] {
+                Local { bypassed_by: None, value, .. } => value.map(|value| Typed { span, ..value }),
+                &local => Err(self.bypassed(local, span)),
+            },
+            Entity::Const(value) => Ok(Typed::constant(value, self.store.type_of(value), span)),
+            Entity::Override(id) => {
+                self.record_use(symbol, Use::Override(id));
+                Ok(self.emit(NodeKind::Override(id), self.program.overrides[id].ty, Phase::Override, span))
+            }
+            Entity::Global(id) => {
+                self.record_use(symbol, Use::Global(id));
+                let global = &self.program.globals[id];
+                let reference = Reference { space: global.space, access: global.access, is_vector_component: false };
+                Ok(self.emit_reference(NodeKind::Global(id), global.ty, reference, span))
+            }
+            other => Err(self.wrong_kind(symbol, span, other, "a value")),
+        }
+    }
+
+    #[cold]
+    fn bypassed(&mut self, local: Local, span: Span) -> Reported {
+        let message =
+            format!("a `continue` skips the declaration of {}, which `continuing` uses", self.name(local.name.symbol));
+        let error = Diagnostic::error(codes::CONTROL_FLOW, local.bypassed_by, message);
+        self.report(error.label(local.name.span, "declared here").label(span, "used here"))
+    }
+
+    #[cold]
+    fn templated_value(&mut self, symbol: Symbol, span: Span) -> Reported {
+        match self.lookup(symbol, span) {
+            Ok(Entity::Local(_) | Entity::Const(_) | Entity::Override(_) | Entity::Global(_)) => {
+                let error = Diagnostic::error(
+                    codes::WRONG_KIND,
+                    span,
+                    format!("{} takes no template arguments", self.name(symbol)),
+                );
+                self.report(error.help("if these are comparisons, put each in parentheses"))
+            }
+            Ok(other) => self.wrong_kind(symbol, span, other, "a value"),
+            Err(reported) => reported,
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> Checked<Typed> {
+        let operand = self.expression(operand)?;
+        let op = match op {
+            UnaryOp::AddressOf => return self.address_of(operand, span),
+            UnaryOp::Deref => return self.indirection(operand, span),
+            UnaryOp::Negate => Op::Negate,
+            UnaryOp::Not => Op::Not,
+            UnaryOp::Complement => Op::Complement,
+        };
+        let operand = self.load(operand)?;
+        self.apply(op, &mut [operand], TypeId::VOID, span)
+    }
+
+    fn address_of(&mut self, operand: Typed, span: Span) -> Checked<Typed> {
+        match operand.reference {
+            None => bail!(self, INVALID_ACCESS, span, "only a `var`, or a part of one, has an address"),
+            Some(Reference { space: AddressSpace::Handle, .. }) => {
+                bail!(self, INVALID_ACCESS, span, "a texture or sampler has no address; pass it by value")
+            }
+            Some(Reference { is_vector_component: true, .. }) => {
+                bail!(self, INVALID_ACCESS, span, "a vector's component has no address")
+            }
+            Some(_) if matches!(self.store.ty(operand.ty), Type::BindingArray { .. }) => {
+                bail!(self, INVALID_ACCESS, span, "a binding array has no address; index it first")
+            }
+            Some(_) => Ok(Typed { ty: self.program.nodes[operand.node()].ty, reference: None, span, ..operand }),
+        }
+    }
+
+    fn indirection(&mut self, operand: Typed, span: Span) -> Checked<Typed> {
+        match self.dereference(operand) {
+            Some(reference) => Ok(Typed { span, ..reference }),
+            None => bail!(self, INVALID_ACCESS, span, "`*` needs a pointer, but this is {}", self.spell(operand.ty)),
+        }
+    }
+
+    /// The reference that a pointer stands for.
+    #[inline]
+    pub(super) fn dereference(&self, pointer: Typed) -> Option<Typed> {
+        let Type::Pointer { space, access, pointee } = self.store.ty(pointer.ty) else { return None };
+        Some(Typed { ty: pointee, reference: Some(Reference { space, access, is_vector_component: false }), ..pointer })
+    }
+
+    /// Adds a node that points to a `ty`, and gives the reference to it.
+    #[inline]
+    pub(super) fn emit_reference(&mut self, kind: NodeKind, ty: TypeId, reference: Reference, span: Span) -> Typed {
+        let pointer =
+            self.store.intern(Type::Pointer { space: reference.space, access: reference.access, pointee: ty });
+        Typed { ty, reference: Some(reference), ..self.emit(kind, pointer, Phase::Runtime, span) }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
+        let left = self.load(left)?;
+        match binary_op(op) {
+            Some(op) => {
+                let right = self.value(right)?;
+                self.apply(op, &mut [left, right], TypeId::VOID, span)
+            }
+            None => self.short_circuit(op == BinaryOp::LogicalAnd, left, right, span),
+        }
+    }
+
+    fn short_circuit(&mut self, continues_if: bool, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
+        let left = self.convert(left, TypeId::BOOL)?;
+        let is_settled =
+            left.operand.as_constant().is_some_and(|value| self.store.integer(value) != Some(continues_if.into()));
+        let begin = |end| NodeKind::ShortCircuit { continues_if, left: left.operand, end };
+        let start = self.emit_effect(begin(self.program.nodes.next_id()), span);
+
+        let unevaluated = self.unevaluated;
+        self.unevaluated |= is_settled;
+        let right = self.condition(right);
+        self.unevaluated = unevaluated;
+        let right = right?;
+
+        let phase = left.phase.max(right.phase);
+        if phase == Phase::Const {
+            self.program.nodes.truncate(start.index());
+            return Ok(Typed { span, ..if is_settled { left } else { right } });
+        }
+        let result = self.emit(NodeKind::EndShortCircuit { start, right: right.operand }, TypeId::BOOL, phase, span);
+        let start = &mut self.program.nodes[start];
+        (start.kind, start.phase) = (begin(result.node()), phase);
+        Ok(result)
+    }
+}
+
+impl Reference {
+    pub(super) fn is_writable(self) -> bool {
+        self.access != Access::Read
+    }
+}

@@ -1,0 +1,153 @@
+//! Module-scope declarations may come in any order, so each is checked after those that it mentions.
+
+use shc_frontend::arena::{Id, List};
+use shc_frontend::ast::{Ast, Attribute, Declaration, DeclarationKind, ExprId, ExprKind, Ident};
+use shc_frontend::{Diagnostic, Span};
+
+use super::Checker;
+use super::attributes::Kind;
+use super::scope::Entity;
+use crate::codes;
+
+/// How many steps of a cycle its error shows.
+const STEPS_SHOWN: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Waiting,
+    /// On the path from the declaration that the walk started at.
+    Open,
+    Done,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    /// Reaches a declaration through the mention at the span.
+    Visit(Id<Declaration>, Span),
+    /// Checks a declaration, now that all it mentions is done.
+    Finish(Id<Declaration>, Span),
+}
+
+fn name_of(ast: &Ast, id: Id<Declaration>) -> Option<Ident> {
+    match ast.declarations[id].kind {
+        DeclarationKind::Variable(variable) => Some(ast.variables[variable].name),
+        DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => Some(name),
+        DeclarationKind::Function(function) => Some(function.name),
+        DeclarationKind::ConstAssert(_) => None,
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn declarations(&mut self) {
+        let ast = self.ast;
+        let mut states = vec![State::Waiting; ast.declarations.len()];
+        for id in ast.declarations.ids() {
+            let Some(name) = name_of(ast, id) else { continue };
+            if let Entity::Pending(first) = self.scopes.meanings[name.symbol.index()] {
+                self.redeclared(name, name_of(ast, first).unwrap_or(name).span);
+                states[id.index()] = State::Done;
+            } else {
+                self.scopes.meanings[name.symbol.index()] = Entity::Pending(id);
+            }
+        }
+        let (mut steps, mut expressions) = (Vec::new(), Vec::new());
+        for root in ast.declarations.ids() {
+            steps.push(Step::Visit(root, Span::default()));
+            while let Some(step) = steps.pop().filter(|_| !self.has_given_up()) {
+                match step {
+                    Step::Visit(id, mention) => match states[id.index()] {
+                        State::Waiting => {
+                            states[id.index()] = State::Open;
+                            steps.push(Step::Finish(id, mention));
+                            header_expressions(ast, &ast.declarations[id], &mut expressions);
+                            self.visit_mentions(&mut expressions, &mut steps);
+                        }
+                        State::Open => self.report_cycle(id, mention, &steps),
+                        State::Done => {}
+                    },
+                    Step::Finish(id, _) => {
+                        states[id.index()] = State::Done;
+                        let entity = self.declaration(id).unwrap_or(Entity::Poisoned);
+                        if let Some(name) = name_of(ast, id) {
+                            self.scopes.meanings[name.symbol.index()] = entity;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Empties `expressions`, adding a step for each mention of a declaration that is not checked yet.
+    fn visit_mentions(&self, expressions: &mut Vec<ExprId>, steps: &mut Vec<Step>) {
+        let ast = self.ast;
+        while let Some(id) = expressions.pop() {
+            let expression = &ast.exprs[id];
+            if let ExprKind::Name(name) | ExprKind::Templated { name, .. } = expression.kind
+                && let Entity::Pending(declaration) = self.scopes.meanings[name.index()]
+            {
+                steps.push(Step::Visit(declaration, expression.span));
+            }
+            match expression.kind {
+                ExprKind::Templated { args, .. } => expressions.extend(&ast.expr_lists[args]),
+                ExprKind::Call { callee, args } => expressions.extend([callee].iter().chain(&ast.expr_lists[args])),
+                ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => {
+                    expressions.extend([left, right]);
+                }
+                ExprKind::Unary { operand, .. }
+                | ExprKind::Member { base: operand, .. }
+                | ExprKind::Parenthesized(operand) => {
+                    expressions.push(operand);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    #[cold]
+    fn report_cycle(&mut self, id: Id<Declaration>, closing: Span, steps: &[Step]) {
+        let name = |id| name_of(self.ast, id).map(|name| self.name(name.symbol)).unwrap_or_default();
+        let open = steps.iter().filter_map(|step| match *step {
+            Step::Finish(id, mention) => Some((id, mention)),
+            Step::Visit(..) => None,
+        });
+        let mut error = Diagnostic::error(codes::RECURSION, closing, format!("{} depends on itself", name(id)));
+        let mut user = id;
+        for (used, mention) in open.skip_while(|step| step.0 != id).skip(1).take(STEPS_SHOWN) {
+            error = error.label(mention, format!("{} uses {} here", name(user), name(used)));
+            user = used;
+        }
+        self.report(error);
+    }
+}
+
+/// The expressions of a declaration, other than those in a function's body.
+fn header_expressions(ast: &Ast, declaration: &Declaration, found: &mut Vec<ExprId>) {
+    let attributes = |found: &mut Vec<ExprId>, list: List<Attribute>| {
+        for attribute in &ast.attributes[list] {
+            if Kind::from_name(ast.names.text(attribute.name)).is_some_and(Kind::takes_expressions) {
+                found.extend(&ast.expr_lists[attribute.args.unwrap_or_default()]);
+            }
+        }
+    };
+    attributes(found, declaration.attributes);
+    let mut fields = List::EMPTY;
+    match declaration.kind {
+        DeclarationKind::Variable(variable) => {
+            let variable = &ast.variables[variable];
+            found.extend(ast.expr_lists[variable.template].iter().chain(&variable.ty).chain(&variable.init));
+        }
+        DeclarationKind::Alias { ty: expression, .. } | DeclarationKind::ConstAssert(expression) => {
+            found.push(expression)
+        }
+        DeclarationKind::Struct { members, .. } => fields = members,
+        DeclarationKind::Function(function) => {
+            attributes(found, function.result_attributes);
+            found.extend(function.result);
+            fields = function.params;
+        }
+    }
+    for field in &ast.fields[fields] {
+        attributes(found, field.attributes);
+        found.push(field.ty);
+    }
+}

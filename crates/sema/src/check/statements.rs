@@ -1,0 +1,169 @@
+//! Blocks, assignments and the other statements that run straight through.
+
+use shc_consteval::{AddressSpace, Op, Traits};
+use shc_frontend::ast::{BinaryOp, Block, BlockId, ExprId, ExprKind, StmtId, StmtKind};
+use shc_frontend::{Diagnostic, Span};
+
+use super::expressions::binary_op;
+use super::scope::Enclosing;
+use super::{Checked, Checker, Reference, Reported, Typed};
+use crate::codes;
+use crate::interface::Stage;
+use crate::program::{Behavior, NodeId, NodeKind, Scope};
+
+/// A lexical scope that is being checked.
+#[must_use]
+pub(super) struct OpenScope {
+    enclosing: Enclosing,
+    first: NodeId,
+}
+
+impl Checker<'_> {
+    pub(super) fn open_scope(&mut self) -> OpenScope {
+        OpenScope { enclosing: self.scopes.enter(), first: self.program.nodes.next_id() }
+    }
+
+    pub(super) fn close_scope(&mut self, scope: OpenScope, span: Span) {
+        if self.scopes.leave(scope.enclosing) {
+            self.program.scopes.add(Scope { nodes: self.program.nodes.since(scope.first), span });
+        }
+    }
+
+    pub(super) fn block(&mut self, id: BlockId) -> Behavior {
+        let block = &self.ast.blocks[id];
+        let scope = self.open_scope();
+        let behavior = self.statements(block);
+        self.close_scope(scope, block.span);
+        behavior
+    }
+
+    /// Checks a block's statements in the current scope.
+    pub(super) fn statements(&mut self, block: &Block) -> Behavior {
+        self.statement_attributes(block.attributes, block.span);
+        let (mut behavior, mut dead) = (Behavior::NEXT, None);
+        for &id in &self.ast.stmt_lists[block.stmts] {
+            if self.has_given_up() {
+                break;
+            }
+            if !behavior.contains(Behavior::NEXT) && dead.is_none() {
+                dead =
+                    Some(self.emit_effect(NodeKind::Unreachable { until: self.program.nodes.next_id() }, block.span));
+            }
+            let next = self.statement(id);
+            if dead.is_none() {
+                behavior = (behavior - Behavior::NEXT) | next;
+            }
+        }
+        if let Some(marker) = dead {
+            self.program.nodes[marker].kind = NodeKind::Unreachable { until: self.program.nodes.next_id() };
+        }
+        behavior
+    }
+
+    pub(super) fn statement(&mut self, id: StmtId) -> Behavior {
+        let statement = &self.ast.stmts[id];
+        let span = statement.span;
+        self.statement_attributes(statement.attributes, span);
+        match statement.kind {
+            StmtKind::Block(block) => self.block(block),
+            StmtKind::If { arms, otherwise } => self.if_statement(arms, otherwise),
+            StmtKind::Switch { selector, body_attributes, clauses } => {
+                self.switch(selector, body_attributes, clauses, span)
+            }
+            StmtKind::Loop { body, continuing } => self.loop_statement(body, continuing, span),
+            StmtKind::For { init, condition, update, body } => self.for_statement(init, condition, update, body, span),
+            StmtKind::While { condition, body } => self.for_statement(None, Some(condition), None, body, span),
+            StmtKind::Break => self.break_statement(span),
+            StmtKind::BreakIf(condition) => self.break_if(condition),
+            StmtKind::Continue => self.continue_statement(span),
+            StmtKind::Return(value) => self.return_statement(value, span),
+            ref simple => {
+                // Whether or not it has an error, it is taken to run straight through.
+                let _ = self.simple_statement(simple, span);
+                Behavior::NEXT
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn simple_statement(&mut self, kind: &StmtKind, span: Span) -> Checked<()> {
+        match *kind {
+            StmtKind::Variable(variable) => self.local_variable(&self.ast.variables[variable]),
+            StmtKind::Assign { target, op, value } => self.assign(target, op, value, span)?,
+            StmtKind::Increment { target, op } => self.increment(target, op, span)?,
+            StmtKind::Phony(value) => drop(self.value(value)?),
+            StmtKind::ConstAssert(condition) => self.assertion(condition)?,
+            StmtKind::Call(call) => {
+                if let ExprKind::Call { callee, args } = self.ast.exprs[call].kind {
+                    self.call_statement(callee, args, self.span(call))?;
+                }
+            }
+            StmtKind::Discard => {
+                self.body.forbid(&[Stage::Vertex, Stage::Compute]);
+                self.emit_effect(NodeKind::Discard, span);
+            }
+            _ => unreachable!("`statement` takes the control flow"),
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, target: ExprId, op: Option<BinaryOp>, value: ExprId, span: Span) -> Checked<()> {
+        let target = self.assignable(target)?;
+        let value = match op {
+            Some(op) => self.binary(op, target, value, span)?,
+            None => self.value(value)?,
+        };
+        self.store_to(target, value, span)
+    }
+
+    fn increment(&mut self, target: ExprId, op: BinaryOp, span: Span) -> Checked<()> {
+        let target = self.assignable(target)?;
+        self.require_integer(target)?;
+        let one = target.ty.component().map(|scalar| self.store.scalar(scalar, 1)).ok_or(Reported)?;
+        let args = [self.load(target)?, Typed::constant(one, target.ty, span)];
+        let value = self.operate(binary_op(op).unwrap_or(Op::Add), &args, target.ty, span)?;
+        self.store_to(target, value, span)
+    }
+
+    #[inline]
+    fn store_to(&mut self, target: Typed, value: Typed, span: Span) -> Checked<()> {
+        let value = self.convert(value, target.ty)?.operand;
+        self.emit_effect(NodeKind::Store { pointer: target.node(), value }, span);
+        Ok(())
+    }
+
+    #[inline]
+    fn assignable(&mut self, id: ExprId) -> Checked<Typed> {
+        let target = self.expression(id)?;
+        if target.reference.is_some_and(Reference::is_writable) && self.store.is(target.ty, Traits::CONSTRUCTIBLE) {
+            Ok(target)
+        } else {
+            Err(self.cannot_assign(target))
+        }
+    }
+
+    #[cold]
+    fn cannot_assign(&mut self, target: Typed) -> Reported {
+        let node = target.operand.as_node().map(|node| self.program.nodes[node].kind);
+        let (what, help) = match target.reference {
+            Some(reference) if reference.is_writable() && self.store.is(target.ty, Traits::HAS_ATOMIC) => {
+                (self.spell(target.ty), "write an atomic with `atomicStore(&.., value)`")
+            }
+            Some(reference) if reference.is_writable() => (self.spell(target.ty), "assign to its elements one by one"),
+            Some(Reference { space: AddressSpace::Storage, .. }) => {
+                ("read-only storage".into(), "declare the variable as `var<storage, read_write>`")
+            }
+            Some(Reference { space, .. }) => {
+                (format!("the read-only `{space}` address space"), "copy it to a local `var` first")
+            }
+            None if self.store.pointee(target.ty).is_some() => ("a pointer".into(), "write through it with `*`"),
+            None if matches!(node, Some(NodeKind::Swizzle { .. })) => {
+                ("a swizzle of several components".into(), "assign each component, or the whole vector")
+            }
+            None => ("a value".into(), "a `let`, `const`, `override` or parameter never changes; declare a `var`"),
+        };
+        self.report(
+            Diagnostic::error(codes::INVALID_ACCESS, target.span, format!("cannot assign to {what}")).help(help),
+        )
+    }
+}

@@ -1,0 +1,272 @@
+//! Expressions that denote types.
+
+use shc_consteval::{Access, AddressSpace, Count, Scalar, SizeId, TextureClass, Traits, Type, TypeId};
+use shc_frontend::ast::{ExprId, ExprKind};
+use shc_frontend::{Span, Symbol};
+
+use super::scope::Entity;
+use super::{Checked, Checker};
+use crate::extensions::Extension;
+use crate::known_arguments::check_size;
+use crate::limits;
+use crate::predeclared::{Generator, Predeclared};
+use crate::program::{Node, NodeKind, Size, Use};
+
+/// A name and its template arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Named<'a> {
+    pub symbol: Symbol,
+    pub entity: Entity,
+    pub args: &'a [ExprId],
+    pub span: Span,
+}
+
+impl<'a> Checker<'a> {
+    /// Resolves an expression that must be a name, with or without a template list.
+    #[inline]
+    pub(super) fn named(&mut self, mut id: ExprId, wanted: &str) -> Checked<Named<'a>> {
+        let ast = self.ast;
+        while let ExprKind::Parenthesized(inner) = ast.exprs[id].kind {
+            id = inner;
+        }
+        let span = ast.exprs[id].span;
+        let (symbol, args) = match ast.exprs[id].kind {
+            ExprKind::Name(symbol) => (symbol, &[][..]),
+            ExprKind::Templated { name, args } => (name, &ast.expr_lists[args]),
+            _ => bail!(self, WRONG_KIND, span, "expected {wanted}, but this is a value"),
+        };
+        Ok(Named { symbol, entity: self.lookup(symbol, span)?, args, span })
+    }
+
+    pub(super) fn type_expression(&mut self, id: ExprId) -> Checked<TypeId> {
+        let named = self.named(id, "a type")?;
+        self.named_type(named)
+    }
+
+    pub(super) fn named_type(&mut self, named: Named<'_>) -> Checked<TypeId> {
+        let ty = match named.entity {
+            Entity::Predeclared(Predeclared::Generic(generator)) => return self.generate(generator, named),
+            Entity::Predeclared(Predeclared::Numeric(ty)) => {
+                if ty.component() == Some(Scalar::F16) {
+                    self.require(Extension::F16, self.text(named.symbol), named.span);
+                }
+                ty
+            }
+            Entity::Predeclared(Predeclared::Handle(texture)) => self.store.intern(Type::Texture(texture)),
+            Entity::Predeclared(Predeclared::Sampler { comparison }) => self.store.intern(Type::Sampler { comparison }),
+            Entity::Type(ty) => {
+                if let Type::Array { count: Count::Override(size), .. } | Type::Buffer(Count::Override(size)) =
+                    self.store.ty(self.store.pointee(ty).unwrap_or(ty))
+                {
+                    self.record_use(named.symbol, Use::Size(size));
+                }
+                ty
+            }
+            other => return Err(self.wrong_kind(named.symbol, named.span, other, "a type")),
+        };
+        self.no_template(named).map(|()| ty)
+    }
+
+    #[inline]
+    pub(super) fn no_template(&mut self, named: Named<'_>) -> Checked<()> {
+        if !named.args.is_empty() {
+            bail!(self, INVALID_TYPE, named.span, "{} takes no template arguments", self.name(named.symbol));
+        }
+        Ok(())
+    }
+
+    fn generate(&mut self, generator: Generator, named: Named<'_>) -> Checked<TypeId> {
+        use Scalar::{Bool, F16, F32, I32, U32};
+        let ty = match (generator, named.args) {
+            (Generator::Vector(size), &[scalar]) => {
+                return Ok(TypeId::vector(size, self.scalar_argument(scalar, &[F32, U32, I32, F16, Bool])?));
+            }
+            (Generator::Matrix(columns, rows), &[scalar]) => {
+                return Ok(TypeId::matrix(columns, rows, self.scalar_argument(scalar, &[F32, F16])?));
+            }
+            (Generator::Array, &[element, ref count @ ..]) if count.len() <= 1 => {
+                let element = self.type_expression(element)?;
+                let count = self.count(count.first(), 1)?;
+                return self.array_type(element, count, named.span);
+            }
+            (Generator::BindingArray, &[element, ref count @ ..]) if count.len() <= 1 => {
+                self.binding_array_type(element, count.first(), named.span)?
+            }
+            (Generator::Atomic, &[scalar]) => Type::Atomic(self.scalar_argument(scalar, &[U32, I32])?),
+            (Generator::Pointer, &[space, pointee, ref access @ ..]) if access.len() <= 1 => {
+                self.pointer_type(space, pointee, access.first())?
+            }
+            (Generator::Buffer, size @ ([] | [_])) => {
+                Type::Buffer(self.count(size.first(), if self.enabled.contains(Extension::F16) { 2 } else { 4 })?)
+            }
+            (Generator::SampledTexture(layout), &[scalar]) => {
+                Type::Texture(layout.texture(TextureClass::Sampled(self.scalar_argument(scalar, &[F32, U32, I32])?)))
+            }
+            (Generator::StorageTexture(layout), &[format, access]) => {
+                let format = self.enumerant(format, "a texel format", |found| match found {
+                    Predeclared::Format(format) => Some(format),
+                    _ => None,
+                })?;
+                Type::Texture(layout.texture(TextureClass::Storage(format, self.access_mode(access)?)))
+            }
+            _ => return Err(self.wrong_template(named.symbol, named.span, generator)),
+        };
+        Ok(self.store.intern(ty))
+    }
+
+    fn scalar_argument(&mut self, id: ExprId, allowed: &[Scalar]) -> Checked<Scalar> {
+        let ty = self.type_expression(id)?;
+        match allowed.iter().find(|&&scalar| TypeId::scalar(scalar) == ty) {
+            Some(&scalar) => Ok(scalar),
+            None => {
+                let names = allowed.iter().map(|scalar| scalar.name()).collect::<Vec<_>>().join(", ");
+                bail!(self, INVALID_TYPE, self.span(id), "expected one of {names} here, but found {}", self.spell(ty))
+            }
+        }
+    }
+
+    fn enumerant<T>(&mut self, id: ExprId, wanted: &str, pick: impl Fn(Predeclared) -> Option<T>) -> Checked<T> {
+        let named = self.named(id, wanted)?;
+        self.no_template(named)?;
+        let found = if let Entity::Predeclared(found) = named.entity { pick(found) } else { None };
+        found.ok_or_else(|| self.wrong_kind(named.symbol, named.span, named.entity, wanted))
+    }
+
+    fn access_mode(&mut self, id: ExprId) -> Checked<Access> {
+        self.enumerant(
+            id,
+            "an access mode",
+            |found| if let Predeclared::Access(access) = found { Some(access) } else { None },
+        )
+    }
+
+    /// The address space and access mode of a `var` or `ptr`.
+    pub(super) fn space_and_access(
+        &mut self,
+        space: ExprId,
+        access: Option<&ExprId>,
+    ) -> Checked<(AddressSpace, Access)> {
+        let space = self.enumerant(space, "an address space", |found| {
+            if let Predeclared::Space(space) = found { Some(space) } else { None }
+        })?;
+        let Some(&id) = access else {
+            let writable = matches!(space, AddressSpace::Function | AddressSpace::Private | AddressSpace::Workgroup);
+            return Ok((space, if writable { Access::ReadWrite } else { Access::Read }));
+        };
+        match (space, self.access_mode(id)?) {
+            (AddressSpace::Storage, Access::Write) => {
+                bail!(
+                    self,
+                    INVALID_TYPE,
+                    self.span(id),
+                    "`storage` is either `read` or `read_write`, never `write` alone"
+                )
+            }
+            (AddressSpace::Storage, access) => Ok((space, access)),
+            _ => bail!(
+                self,
+                INVALID_TYPE,
+                self.span(id),
+                "only `storage` takes an access mode; `{space}` has a fixed one"
+            ),
+        }
+    }
+
+    fn pointer_type(&mut self, space: ExprId, pointee: ExprId, access: Option<&ExprId>) -> Checked<Type> {
+        let (space, access) = self.space_and_access(space, access)?;
+        let (span, pointee) = (self.span(pointee), self.type_expression(pointee)?);
+        // A buffer view can point to a runtime-sized type even where no variable could have one.
+        let is_view = matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup) && self.is_viewable(pointee);
+        let is_unsized_buffer = self.store.ty(pointee) == Type::Buffer(Count::Runtime);
+        if !(is_view || is_unsized_buffer && matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup)) {
+            self.check_store_type(space, access, pointee, span)?;
+        }
+        Ok(Type::Pointer { space, access, pointee })
+    }
+
+    /// Whether a `buffer` may be viewed as this type.
+    pub(super) fn is_viewable(&self, ty: TypeId) -> bool {
+        let info = self.store.info(ty);
+        info.traits & (Traits::HOST_SHAREABLE | Traits::HAS_ATOMIC) == Traits::HOST_SHAREABLE
+            && !matches!(info.ty, Type::Buffer(_))
+    }
+
+    /// Whether an array or a structure may hold this type anywhere.
+    pub(super) fn is_nestable(&self, ty: TypeId) -> bool {
+        self.store.is(ty, Traits::CREATION_FIXED) && !matches!(self.store.ty(ty), Type::Buffer(_))
+    }
+
+    pub(super) fn array_type(&mut self, element: TypeId, count: Count, span: Span) -> Checked<TypeId> {
+        if !self.is_nestable(element) {
+            bail!(
+                self,
+                INVALID_TYPE,
+                span,
+                "an array's elements must be plain data of a fixed size, not {}",
+                self.spell(element)
+            );
+        }
+        let ty = self.store.intern(Type::Array { element, count });
+        self.within_limits(ty, span)
+    }
+
+    fn binding_array_type(&mut self, element: ExprId, count: Option<&ExprId>, span: Span) -> Checked<Type> {
+        self.require(Extension::BindingArray, "binding_array", span);
+        let (element, count) = (self.type_expression(element)?, self.count(count, 1)?);
+        if !matches!(self.store.ty(element), Type::Texture(_) | Type::Sampler { .. } | Type::Struct(_)) {
+            bail!(
+                self,
+                INVALID_TYPE,
+                span,
+                "a binding array holds textures, samplers or structures, not {}",
+                self.spell(element)
+            );
+        }
+        if let Count::Override(_) = count {
+            bail!(self, NOT_CONSTANT, span, "the count of a binding array must be a const-expression");
+        }
+        Ok(Type::BindingArray { element, count })
+    }
+
+    pub(super) fn within_limits(&mut self, ty: TypeId, span: Span) -> Checked<TypeId> {
+        let info = *self.store.info(ty);
+        if info.depth > limits::TYPE_DEPTH {
+            bail!(self, SIZE_LIMIT, span, "this type is nested deeper than the limit of {}", limits::TYPE_DEPTH);
+        }
+        if info.size > limits::TYPE_BYTES {
+            bail!(
+                self,
+                SIZE_LIMIT,
+                span,
+                "this type takes {} bytes, over the limit of {}",
+                info.size,
+                limits::TYPE_BYTES
+            );
+        }
+        Ok(ty)
+    }
+
+    /// An element count or a byte size, which must be a multiple of `granule`.
+    fn count(&mut self, id: Option<&ExprId>, granule: u32) -> Checked<Count> {
+        let Some(&id) = id else { return Ok(Count::Runtime) };
+        // A type needs its count even on the side of a `&&` that is not evaluated.
+        let unevaluated = std::mem::replace(&mut self.unevaluated, false);
+        let expression = self.early("a size", |checker| checker.integer(id));
+        self.unevaluated = unevaluated;
+        let expression = expression?;
+        if let Some(value) = expression.value.as_constant() {
+            let count = check_size(&self.store, value, granule, expression.span);
+            return count.map(Count::Fixed).map_err(|error| self.report(*error));
+        }
+        let fresh = SizeId(self.program.sizes.len() as u32);
+        let size = match self.program.nodes[expression.nodes] {
+            [Node { kind: NodeKind::Override(name), .. }] => *self.named_sizes.entry((name, granule)).or_insert(fresh),
+            _ => fresh,
+        };
+        if size == fresh {
+            self.program.sizes.push(Size { expression, granule });
+        }
+        self.program.uses.add(Use::Size(size));
+        Ok(Count::Override(size))
+    }
+}

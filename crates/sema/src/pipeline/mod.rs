@@ -1,0 +1,157 @@
+//! Pipeline creation: choosing entry points, giving overrides their values and checking what depends on them.
+
+mod evaluate;
+mod overrides;
+
+use shc_consteval::{Store, ValueId};
+use shc_frontend::arena::{Id, List};
+use shc_frontend::{Diagnostic, quote};
+
+use crate::codes;
+use crate::interface::EntryPoint;
+use crate::program::{FunctionId, GlobalId, NodeKind, Operand, Program, Source, Use};
+
+/// What to make of a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    /// Absent for every entry point.
+    pub entry: Option<&'a str>,
+    /// By name or decimal `@id`. A bool is 0 or 1.
+    pub overrides: &'a [(String, f64)],
+    /// Leaves the overrides that are given no value as specialization constants.
+    pub keep_symbolic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OverrideState {
+    /// The chosen entry points do not need it.
+    Unused,
+    Known(ValueId),
+    /// A specialization constant. `default` is what its initializer gives when every other one has its default,
+    /// or zero. If the initializer itself has no [`Pipeline::constant`], it depends on other symbolic overrides.
+    Symbolic {
+        spec_id: u32,
+        default: ValueId,
+    },
+}
+
+/// The part of a program that some entry points need, with its override-expressions evaluated.
+#[derive(Clone, Debug, Default)]
+pub struct Pipeline {
+    pub entry_points: Vec<Id<EntryPoint>>,
+    /// The entry points' functions and all that they call, each after those that it calls.
+    pub functions: Vec<FunctionId>,
+    /// In the order of their ids.
+    pub globals: Vec<GlobalId>,
+    /// Indexed like the program's overrides.
+    pub overrides: Vec<OverrideState>,
+    /// Indexed like the program's nodes; empty if it has no overrides.
+    values: Vec<Option<ValueId>>,
+}
+
+impl Pipeline {
+    /// The value of a constant, or of an override-expression that depends on no symbolic override.
+    ///
+    /// A node that has one needs no code; if it ends a short-circuit operator, nor does any node from the start.
+    #[inline]
+    pub fn constant(&self, operand: Operand) -> Option<ValueId> {
+        match operand.source() {
+            Source::Const(value) => Some(value),
+            Source::Node(node) => self.values.get(node.index()).copied().flatten(),
+        }
+    }
+}
+
+/// Gives the pipeline-creation verdict.
+pub fn specialize(program: &Program, store: &mut Store, request: &Request<'_>) -> Result<Pipeline, Vec<Diagnostic>> {
+    let entry_points = choose_entry_points(program, request.entry).map_err(|error| vec![*error])?;
+    let needed = Needed::by(program, &entry_points);
+    let mut pipeline = Pipeline {
+        entry_points,
+        functions: program
+            .callees_first
+            .iter()
+            .copied()
+            .filter(|function| needed.functions[function.index()])
+            .collect(),
+        globals: program.globals.ids().filter(|global| needed.globals[global.index()]).collect(),
+        overrides: vec![OverrideState::Unused; program.overrides.len()],
+        values: Vec::new(),
+    };
+    let given = overrides::given_values(program, store, request.overrides)?;
+    let mut evaluator = evaluate::Evaluator::new(program, store, &mut pipeline);
+    if !program.overrides.is_empty() {
+        overrides::settle(&mut evaluator, &needed.overrides, &given, request.keep_symbolic);
+        evaluator.shader(&needed.sizes);
+    }
+    evaluator.entry_points();
+    match evaluator.errors {
+        errors if errors.is_empty() => Ok(pipeline),
+        errors => Err(errors),
+    }
+}
+
+fn choose_entry_points(program: &Program, wanted: Option<&str>) -> Result<Vec<Id<EntryPoint>>, Box<Diagnostic>> {
+    const LISTED: usize = 20;
+    let name =
+        |id: Id<EntryPoint>| program.names.text(program.functions[program.entry_points[id].function].name.symbol);
+    let all = || program.entry_points.ids();
+    let chosen: Vec<_> = all().filter(|&id| wanted.is_none_or(|wanted| name(id) == wanted)).collect();
+    Err(Box::new(match wanted {
+        _ if !chosen.is_empty() => return Ok(chosen),
+        Some(wanted) if !program.entry_points.is_empty() => {
+            let mut names: Vec<_> = all()
+                .take(LISTED)
+                .map(|id| format!("{} ({})", quote(name(id)), program.entry_points[id].stage))
+                .collect();
+            names.extend((all().len() > LISTED).then(|| format!("and {} more", all().len() - LISTED)));
+            Diagnostic::error(codes::NO_ENTRY_POINT, None, format!("there is no entry point named {}", quote(wanted)))
+                .note(format!("the entry points are {}", names.join(", ")))
+                .suggest(wanted, all().map(name))
+        }
+        _ => Diagnostic::error(codes::NO_ENTRY_POINT, None, "this module has no entry point")
+            .help("mark a function `@vertex`, `@fragment` or `@compute`; to only check a module, use `shc check`"),
+    }))
+}
+
+/// What some entry points statically access. Each list is indexed like the program's.
+struct Needed {
+    functions: Vec<bool>,
+    globals: Vec<bool>,
+    overrides: Vec<bool>,
+    sizes: Vec<bool>,
+}
+
+impl Needed {
+    fn by(program: &Program, entry_points: &[Id<EntryPoint>]) -> Self {
+        let mut needed = Self {
+            functions: vec![false; program.functions.len()],
+            globals: vec![false; program.globals.len()],
+            overrides: vec![false; program.overrides.len()],
+            sizes: vec![false; program.sizes.len()],
+        };
+        let mut pending: Vec<_> =
+            entry_points.iter().map(|&id| Use::Function(program.entry_points[id].function)).collect();
+        while let Some(used) = pending.pop() {
+            let (is_needed, uses) = match used {
+                Use::Function(id) => (&mut needed.functions[id.index()], program.functions[id].uses),
+                Use::Global(id) => (&mut needed.globals[id.index()], program.globals[id].uses),
+                Use::Override(id) => (&mut needed.overrides[id.index()], program.overrides[id].uses),
+                Use::Size(id) => (&mut needed.sizes[id.0 as usize], List::EMPTY),
+            };
+            if std::mem::replace(is_needed, true) {
+                continue;
+            }
+            pending.extend(&program.uses[uses]);
+            if let Use::Size(id) = used {
+                pending.extend(program.nodes[program.sizes[id.0 as usize].expression.nodes].iter().filter_map(
+                    |node| match node.kind {
+                        NodeKind::Override(id) => Some(Use::Override(id)),
+                        _ => None,
+                    },
+                ));
+            }
+        }
+        needed
+    }
+}

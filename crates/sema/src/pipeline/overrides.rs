@@ -1,0 +1,114 @@
+//! Gives each override its value: the one asked for, its initializer's, or none until the driver specializes it.
+
+use rustc_hash::FxHashMap;
+use shc_consteval::{Scalar, Store, ValueId};
+use shc_frontend::{Diagnostic, quote};
+
+use super::OverrideState;
+use super::evaluate::Evaluator;
+use crate::codes;
+use crate::program::{Override, OverrideId, Program};
+
+/// By override, the value that the request gives it. Of two values for one override, the later counts.
+pub(super) fn given_values(
+    program: &Program,
+    store: &mut Store,
+    given: &[(String, f64)],
+) -> Result<Vec<Option<ValueId>>, Vec<Diagnostic>> {
+    let mut values = vec![None; program.overrides.len()];
+    if given.is_empty() {
+        return Ok(values);
+    }
+    let name = |id: OverrideId| program.names.text(program.overrides[id].name.symbol);
+    let by_name: FxHashMap<_, _> = program.overrides.ids().map(|id| (name(id), id)).collect();
+    let by_number: FxHashMap<_, _> =
+        program.overrides.ids().filter_map(|id| Some((program.overrides[id].id?, id))).collect();
+    let mut errors = Vec::new();
+    for (key, number) in given {
+        let Some(&id) = by_name.get(key.as_str()).or_else(|| by_number.get(&key.parse().ok()?)) else {
+            let error = Diagnostic::error(
+                codes::INVALID_OVERRIDE,
+                None,
+                format!("there is no override with the name or id {}", quote(key)),
+            );
+            errors.push(error.suggest(key, program.overrides.ids().map(name)));
+            continue;
+        };
+        let declared = &program.overrides[id];
+        values[id.index()] = declared.ty.component().and_then(|scalar| convert(store, scalar, *number));
+        if values[id.index()].is_none() {
+            let message = format!(
+                "the value {number:?} does not fit {}, which is `{}`",
+                quote(name(id)),
+                store.display(declared.ty)
+            );
+            errors.push(Diagnostic::error(codes::INVALID_OVERRIDE, declared.name.span, message));
+        }
+    }
+    if errors.is_empty() { Ok(values) } else { Err(errors) }
+}
+
+/// Converts as WebGPU does: an integer drops its fraction, and what is not finite or not in range is refused.
+fn convert(store: &mut Store, scalar: Scalar, number: f64) -> Option<ValueId> {
+    match scalar {
+        _ if !number.is_finite() => None,
+        Scalar::Bool => Some(store.bool(number != 0.0)),
+        _ if scalar.is_int() => store.int(scalar, number as i128).ok(),
+        _ => store.float(scalar, number).ok(),
+    }
+}
+
+/// Sets the state of each override that is `needed`.
+pub(super) fn settle(evaluator: &mut Evaluator<'_>, needed: &[bool], given: &[Option<ValueId>], keep_symbolic: bool) {
+    let program = evaluator.program;
+    let needed = || program.overrides.ids().filter(|id| needed[id.index()]);
+    for id in needed() {
+        let declared = &program.overrides[id];
+        let value = given[id.index()].or_else(|| evaluator.early(&declared.init?));
+        if given[id.index()].is_none() && declared.init.is_none() && !keep_symbolic {
+            evaluator.report(missing(program, evaluator.store, declared));
+        }
+        // An override without a value stays unused, so what depends on it is not evaluated and adds no error.
+        let value = value.or_else(|| keep_symbolic.then(|| evaluator.store.zero(declared.ty)));
+        evaluator.pipeline.overrides[id.index()] = value.map_or(OverrideState::Unused, OverrideState::Known);
+    }
+    if !keep_symbolic {
+        return;
+    }
+    // The values above were only defaults, so their errors do not count. What does not depend on a symbolic
+    // override is evaluated again, and its errors come back.
+    evaluator.errors.clear();
+    let spec_ids = spec_ids(program);
+    for id in needed().filter(|id| given[id.index()].is_none()) {
+        if let OverrideState::Known(default) = evaluator.pipeline.overrides[id.index()] {
+            evaluator.pipeline.overrides[id.index()] =
+                OverrideState::Symbolic { spec_id: spec_ids[id.index()], default };
+        }
+        if let Some(init) = &program.overrides[id].init {
+            evaluator.early(init);
+        }
+    }
+}
+
+/// An override without an `@id` takes the lowest free number, in source order, whatever the entry point and values.
+fn spec_ids(program: &Program) -> Vec<u32> {
+    let mut taken: Vec<u32> = program.overrides.iter().filter_map(|declared| declared.id.map(u32::from)).collect();
+    taken.sort_unstable();
+    let mut free = (0..).filter(|number| taken.binary_search(number).is_err());
+    let mut in_source_order: Vec<_> = program.overrides.ids().collect();
+    in_source_order.sort_by_key(|&id| program.overrides[id].name.span.start);
+    let mut ids = vec![0; program.overrides.len()];
+    for id in in_source_order {
+        ids[id.index()] = program.overrides[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();
+    }
+    ids
+}
+
+#[cold]
+fn missing(program: &Program, store: &Store, declared: &Override) -> Diagnostic {
+    let name = program.names.text(declared.name.symbol);
+    let message = format!("override {} has no default, and was given no value", quote(name));
+    let flag = quote(&format!("--override {name}=<{}>", store.display(declared.ty)));
+    Diagnostic::error(codes::MISSING_OVERRIDE, declared.name.span, message)
+        .help(format!("pass {flag}, or leave it to the driver with `--spec-constants`"))
+}
