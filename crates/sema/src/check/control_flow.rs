@@ -215,8 +215,7 @@ impl Checker<'_> {
         let mut behavior = both & Behavior::RETURN;
         behavior.set(Behavior::NEXT, both.contains(Behavior::BREAK));
         if behavior.is_empty() {
-            let keyword = Span::new(open.span.start, open.span.start + 1);
-            let error = Diagnostic::error(codes::CONTROL_FLOW, keyword, "this loop can never end");
+            let error = Diagnostic::error(codes::CONTROL_FLOW, open.span, "this loop can never end");
             self.report(error.help("give it a `break`, a `break if` or a `return`"));
             behavior = Behavior::RETURN;
         }
@@ -232,24 +231,27 @@ impl Checker<'_> {
     }
 
     pub(super) fn break_statement(&mut self, span: Span) -> Behavior {
+        self.emit_effect(NodeKind::Break, span);
         match self.body.jumps.on_break {
-            Jump::Allowed => drop(self.emit_effect(NodeKind::Break, span)),
-            Jump::Nowhere => return self.misplaced(span, "`break` must be inside a loop or a `switch`"),
+            Jump::Allowed => Behavior::BREAK,
+            Jump::Nowhere => self.misplaced(span, "`break` must be inside a loop or a `switch`"),
             Jump::OutOfContinuing => {
-                drop(self.misplaced(span, "`break` cannot leave `continuing`; end the block with `break if`"))
+                Behavior::BREAK
+                    | self.misplaced(span, "`break` cannot leave `continuing`; end the block with `break if`")
             }
         }
-        Behavior::BREAK
     }
 
     pub(super) fn continue_statement(&mut self, span: Span) -> Behavior {
+        self.emit_effect(NodeKind::Continue, span);
         match self.body.jumps.on_continue {
-            Jump::Allowed => drop(self.emit_effect(NodeKind::Continue, span)),
-            Jump::Nowhere => return self.misplaced(span, "`continue` must be inside a loop"),
-            Jump::OutOfContinuing => return self.misplaced(span, "`continue` cannot be used in `continuing`"),
+            Jump::Allowed => {
+                self.body.first_continue.get_or_insert(span);
+                Behavior::CONTINUE
+            }
+            Jump::Nowhere => self.misplaced(span, "`continue` must be inside a loop"),
+            Jump::OutOfContinuing => self.misplaced(span, "`continue` cannot be used in `continuing`"),
         }
-        self.body.first_continue.get_or_insert(span);
-        Behavior::CONTINUE
     }
 
     #[cold]

@@ -138,7 +138,7 @@ impl Checker<'_> {
             let attributes = self.attributes(port.attributes, IO_ATTRIBUTES, "an entry point's parameter or result")?;
             match (self.declared_io(&attributes, port.ty, port.span)?, self.store.ty(port.ty)) {
                 (Some(Declared { kind, ty, span }), _) => {
-                    drop(self.program.io.add(Io { param: port.index, member: None, ty, kind, span }))
+                    self.program.io.add(Io { param: port.index, member: None, ty, kind, span });
                 }
                 (None, Type::Struct(id)) => {
                     for index in 0..self.store.members(id).len() as u32 {

@@ -91,7 +91,7 @@ impl Checker<'_> {
             StmtKind::Variable(variable) => self.local_variable(&self.ast.variables[variable]),
             StmtKind::Assign { target, op, value } => self.assign(target, op, value, span)?,
             StmtKind::Increment { target, op } => self.increment(target, op, span)?,
-            StmtKind::Phony(value) => drop(self.value(value)?),
+            StmtKind::Phony(value) => _ = self.value(value)?,
             StmtKind::ConstAssert(condition) => self.assertion(condition)?,
             StmtKind::Call(call) => {
                 if let ExprKind::Call { callee, args } = self.ast.exprs[call].kind {
