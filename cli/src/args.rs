@@ -1,14 +1,17 @@
 //! The commands and their arguments.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use shc::{Feature, Target};
 
+use crate::options::{CodeFlags, SourceFlags};
+
 /// A fast, conformant WGSL to SPIR-V compiler.
 #[derive(Parser)]
-#[command(name = "shc", version, after_help = EXIT_CODES)]
+#[command(name = "shc", version, args_override_self = true, after_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -24,6 +27,12 @@ const EXIT_CODES: &str = "Exit codes: 0 done, 1 input rejected, 2 usage or I/O e
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Compile WGSL or WESL to SPIR-V
+    Build(BuildArgs),
+    /// Say whether shaders are valid, without building them
+    Check(CheckArgs),
+    /// Print a shader's bindings, interfaces and requirements as JSON
+    Reflect(ReflectArgs),
     /// Check SPIR-V modules from any producer
     Validate(ValidateArgs),
     /// Print a SPIR-V module as assembly
@@ -41,6 +50,95 @@ pub enum MessageFormat {
     Human,
     Short,
     Json,
+}
+
+#[derive(Args)]
+pub struct BuildArgs {
+    /// Shaders, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub inputs: Vec<PathBuf>,
+    /// The output file, or `-` for standard output [default: beside the input; standard output for spvasm, ir and
+    /// reflection]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Write each output here, named after its input
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    pub out_dir: Option<PathBuf>,
+    /// Repeat under the output folder the folders that the inputs have under this one
+    #[arg(long, value_name = "DIR", requires = "out_dir")]
+    pub relative_to: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_name = "KIND", default_value = "spv")]
+    pub emit: Emit,
+    /// The name of the array in a C header [default: the output's name, then `_spv`]
+    #[arg(long, value_name = "NAME")]
+    pub symbol: Option<String>,
+    /// Also write reflection as JSON
+    #[arg(long, value_name = "OUT")]
+    pub reflect: Option<PathBuf>,
+    /// Also list the files that were read, for Make or Ninja
+    #[arg(long, value_name = "OUT")]
+    pub depfile: Option<PathBuf>,
+    /// List the rewrite rules that fired, on standard error
+    #[arg(long)]
+    pub explain: bool,
+    /// Keep running, and rebuild a shader when it or anything that it imports changes
+    #[arg(long)]
+    pub watch: bool,
+    /// How many inputs to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub source: SourceFlags,
+    #[command(flatten)]
+    pub code: CodeFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    Spv,
+    Spvasm,
+    Ir,
+    CHeader,
+    Reflection,
+}
+
+impl Emit {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Spv => "spv",
+            Self::Spvasm => "spvasm",
+            Self::Ir => "ir",
+            Self::CHeader => "h",
+            Self::Reflection => "json",
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Shaders, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub inputs: Vec<PathBuf>,
+    /// How many inputs to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+    #[command(flatten)]
+    pub source: SourceFlags,
+}
+
+#[derive(Args)]
+pub struct ReflectArgs {
+    /// A shader, or `-` for standard input
+    #[arg(value_name = "FILE")]
+    pub input: PathBuf,
+    /// Where to write the JSON
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub source: SourceFlags,
+    #[command(flatten)]
+    pub code: CodeFlags,
 }
 
 #[derive(Args)]

@@ -1,8 +1,13 @@
 //! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
 
 mod args;
+mod build;
+mod check;
+mod input;
 mod mutate;
+mod options;
 mod output;
+mod parallel;
 mod reduce;
 mod report;
 mod spirv;
@@ -24,6 +29,9 @@ fn main() -> ExitCode {
 
 fn run(command: Command, reporter: &mut Reporter) -> Status {
     match command {
+        Command::Build(args) => build::run(&args, reporter),
+        Command::Check(args) => check::run(&args, reporter),
+        Command::Reflect(args) => build::reflect(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),
         Command::Dis(args) => spirv::disassemble(&args, reporter),
         Command::Mutate(args) => mutate::run(&args, reporter),

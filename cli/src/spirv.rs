@@ -28,7 +28,7 @@ pub fn with_module<T>(
     reporter: &mut Reporter,
     work: impl FnOnce(&[u32]) -> Result<T, shc::spirv::Error>,
 ) -> Result<T, Status> {
-    let name = if output::is_standard(path) { "<stdin>".into() } else { path.to_string_lossy() };
+    let name = if output::is_standard(path) { crate::input::STDIN_NAME.into() } else { path.to_string_lossy() };
     let unreadable = |error: io::Error| io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"));
     let bytes = read(path).map_err(|error| reporter.error(&unreadable(error).into()))?;
     shc::spirv::from_bytes(&bytes).and_then(|words| work(&words)).map_err(|error| {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use shc_frontend as frontend;
 
@@ -34,7 +33,7 @@ pub struct Diagnostic {
     pub(crate) severity: Severity,
     pub(crate) code: &'static str,
     pub(crate) message: String,
-    pub(crate) file: Option<Arc<str>>,
+    pub(crate) file: Option<String>,
     pub(crate) location: Option<Location>,
     pub(crate) labels: Vec<Label>,
     pub(crate) notes: Vec<String>,
@@ -121,7 +120,7 @@ impl Label {
 /// Lines and columns count from 1, and columns count Unicode scalar values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
-    pub(crate) file: Arc<str>,
+    pub(crate) file: String,
     pub(crate) bytes: Range<usize>,
     pub(crate) start: (u32, u32),
     pub(crate) end: (u32, u32),

@@ -1,0 +1,170 @@
+//! The flags that become [`shc::Options`].
+
+use std::path::PathBuf;
+
+use clap::Args;
+use shc::{Define, Feature, Lowering, OptLevel, Options, Severity, Target};
+
+use crate::args::{self, one_of};
+
+/// What decides whether a shader is valid.
+#[derive(Args)]
+#[command(next_help_heading = "Source")]
+pub struct SourceFlags {
+    /// Read the input as WESL, whatever its extension
+    #[arg(long)]
+    wesl: bool,
+    /// Set a flag for `@if`, or supply `constants::NAME` with a number
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]", value_parser = define)]
+    defines: Vec<(String, Define)>,
+    /// Say where a package's modules are; the root package is named `package`
+    #[arg(long = "package", value_name = "NAME=DIR", value_parser = package)]
+    packages: Vec<(String, PathBuf)>,
+    /// Make it an error for `@if` to name a flag that is not given
+    #[arg(long)]
+    strict_features: bool,
+    /// Act as if the shader began with `diagnostic(SEVERITY, RULE);`
+    #[arg(long = "diagnostic", value_name = "SEVERITY,RULE", value_parser = filter)]
+    filters: Vec<(String, Option<Severity>)>,
+}
+
+impl SourceFlags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default().wesl(self.wesl).strict_features(self.strict_features);
+        options = self.defines.iter().fold(options, |options, (name, value)| options.define(name, *value));
+        options = self.packages.iter().fold(options, |options, (name, folder)| options.package(name, folder));
+        self.filters.iter().fold(options, |options, (rule, severity)| options.diagnostic(rule, *severity))
+    }
+}
+
+/// What is made of a valid shader.
+#[derive(Args)]
+#[command(next_help_heading = "Code generation")]
+pub struct CodeFlags {
+    /// Build one entry point, not all of them
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Give an override a number, `true` or `false`
+    #[arg(long = "override", value_name = "NAME_OR_ID=VALUE", value_parser = override_value)]
+    overrides: Vec<(String, f64)>,
+    /// Make specialization constants of the overrides that are given no value
+    #[arg(long)]
+    spec_constants: bool,
+    /// How much to optimise
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "1", value_parser = one_of(OPT_LEVELS))]
+    opt_level: OptLevel,
+    /// The version of Vulkan to compile for
+    #[arg(long, default_value = "vulkan1.1", value_parser = args::target())]
+    target: Target,
+    /// Use optional features that the engine enables on the device
+    #[arg(long = "feature", value_name = "FEATURE", value_delimiter = ',', value_parser = one_of(args::FEATURES))]
+    features: Vec<Feature>,
+    /// Build these from simpler instructions, for drivers that get them wrong
+    #[arg(long = "lower", value_name = "KIND", value_delimiter = ',', value_parser = one_of(LOWERINGS))]
+    lowerings: Vec<Lowering>,
+    /// Move a resource to another descriptor set and binding
+    #[arg(long = "remap", value_name = "GROUP:BINDING=SET:BINDING", value_parser = remap)]
+    remaps: Vec<(Slot, Slot)>,
+    /// Negate the y of a vertex shader's position
+    #[arg(long)]
+    flip_y: bool,
+    /// Include names, source, lines, scopes and variables for a debugger
+    #[arg(short = 'g')]
+    debug_info: bool,
+    /// Do not clamp indices and texel coordinates
+    #[arg(long, help_heading = "Safety")]
+    no_bounds_checks: bool,
+    /// Do not clear workgroup memory
+    #[arg(long, help_heading = "Safety")]
+    no_workgroup_zeroing: bool,
+    /// Do not guard integer division against zero and overflow
+    #[arg(long, help_heading = "Safety")]
+    no_division_guards: bool,
+    /// Make every loop end, for shaders that are not trusted
+    #[arg(long, help_heading = "Safety")]
+    loop_bounding: bool,
+    /// Do not validate the output
+    #[arg(long, help_heading = "Safety")]
+    no_validate: bool,
+}
+
+type Slot = (u32, u32);
+
+const OPT_LEVELS: &[(&str, OptLevel)] = &[("0", OptLevel::None), ("1", OptLevel::Default)];
+const LOWERINGS: &[(&str, Lowering)] = &[("bitfield", Lowering::Bitfield), ("sign", Lowering::Sign)];
+
+impl CodeFlags {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options = self.entry.iter().fold(options, Options::entry);
+        options = self.overrides.iter().fold(options, |options, (name, value)| options.override_value(name, *value));
+        options = self.features.iter().copied().fold(options, Options::feature);
+        options = self.lowerings.iter().copied().fold(options, Options::lower);
+        options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
+        options
+            .spec_constants(self.spec_constants)
+            .opt_level(self.opt_level)
+            .target(self.target)
+            .flip_y(self.flip_y)
+            .debug_info(self.debug_info)
+            .bounds_checks(!self.no_bounds_checks)
+            .workgroup_zeroing(!self.no_workgroup_zeroing)
+            .division_guards(!self.no_division_guards)
+            .loop_bounding(self.loop_bounding)
+            .validate(!self.no_validate)
+    }
+}
+
+type Parsed<T> = Result<T, &'static str>;
+
+fn assignment(text: &str) -> Option<(String, &str)> {
+    let (name, value) = text.split_once('=')?;
+    (!name.is_empty() && !value.is_empty()).then(|| (name.to_owned(), value))
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn define(text: &str) -> Parsed<(String, Define)> {
+    if !text.is_empty() && !text.contains('=') {
+        return Ok((text.to_owned(), true.into()));
+    }
+    let (name, value) = assignment(text).ok_or("expected NAME or NAME=VALUE")?;
+    let parsed = value.parse().map(Define::Flag).or_else(|_| value.parse().map(Define::Int)).ok();
+    Ok((
+        name,
+        parsed.or_else(|| finite(value).map(Define::Float)).ok_or("the value must be `true`, `false` or a number")?,
+    ))
+}
+
+fn package(text: &str) -> Parsed<(String, PathBuf)> {
+    let (name, folder) = assignment(text).ok_or("expected NAME=DIR")?;
+    if PathBuf::from(folder).is_dir() { Ok((name, folder.into())) } else { Err("there is no such folder") }
+}
+
+fn filter(text: &str) -> Parsed<(String, Option<Severity>)> {
+    let (severity, rule) = text.split_once(',').ok_or("expected SEVERITY,RULE, such as off,derivative_uniformity")?;
+    let severity = match severity.trim() {
+        "error" => Some(Severity::Error),
+        "warning" => Some(Severity::Warning),
+        "info" => Some(Severity::Info),
+        "off" => None,
+        _ => return Err("the severity must be `error`, `warning`, `info` or `off`"),
+    };
+    Ok((rule.trim().to_owned(), severity))
+}
+
+fn override_value(text: &str) -> Parsed<(String, f64)> {
+    let (name, value) = assignment(text).ok_or("expected NAME_OR_ID=VALUE")?;
+    let parsed = value.parse::<bool>().ok().map(f64::from).or_else(|| finite(value));
+    Ok((name, parsed.ok_or("the value must be a finite number, `true` or `false`")?))
+}
+
+fn remap(text: &str) -> Parsed<(Slot, Slot)> {
+    let slot = |text: &str| {
+        let (group, binding) = text.split_once(':')?;
+        Some((group.parse().ok()?, binding.parse().ok()?))
+    };
+    let slots = text.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to)));
+    slots.ok_or("expected GROUP:BINDING=SET:BINDING, such as 1:0=0:8")
+}

@@ -1,0 +1,103 @@
+//! `wesl.toml`: where a package's modules are, and which folders it depends on.
+
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use shc_frontend::{Diagnostic, SourceMap, Span, quote};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{FileResolver, real_folder};
+use crate::link::ROOT_PACKAGE;
+use crate::locate::locate;
+use crate::{Error, ErrorKind, Source, codes};
+
+const FILE_NAME: &str = "wesl.toml";
+/// `unstable_2025` is what projects wrote before the first edition had its name.
+const EDITIONS: &[&str] = &["2026_pre", "unstable_2025"];
+
+/// Adds the package that the nearest manifest describes, and its `path` dependencies at any depth. A package that is
+/// already named stays where it is. Returns the manifests read.
+pub(super) fn add_packages(folder: &Path, resolver: &mut FileResolver) -> Result<Vec<PathBuf>, Error> {
+    let depth = real_folder(folder).map_or(0, |real| real.ancestors().count());
+    let mut ancestors = std::iter::successors(Some(folder.to_owned()), |folder| Some(join(folder, ".."))).take(depth);
+    let Some(nearest) = ancestors.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(Vec::new()) };
+
+    let (mut read, mut pending) = (Vec::new(), std::collections::VecDeque::from([(ROOT_PACKAGE.to_owned(), nearest)]));
+    while let Some((name, folder)) = pending.pop_front() {
+        let known = resolver.folder(&name).is_some();
+        if known && !read.is_empty() {
+            continue;
+        }
+        let path = folder.join(FILE_NAME);
+        read.push(path.clone());
+        let manifest = Manifest::open(&path).map_err(|error| error.depending_on(&read))?;
+        // Without its default folder, the root package falls back to that of the main file.
+        let root = join(&folder, manifest.root.as_deref().unwrap_or("shaders"));
+        if !known && (name != ROOT_PACKAGE || real_folder(&root).is_some()) {
+            resolver.packages.push((name, root));
+        }
+        pending.extend(manifest.dependencies.into_iter().map(|(name, path)| (name, join(&folder, &path))));
+    }
+    Ok(read)
+}
+
+/// Joins paths without leaving `.` or a needless `..` to show in messages.
+fn join(folder: &Path, relative: &str) -> PathBuf {
+    let mut joined = PathBuf::new();
+    for part in folder.join(relative).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if joined.file_name().is_some() && !joined.is_symlink() => drop(joined.pop()),
+            _ => joined.push(part),
+        }
+    }
+    joined
+}
+
+struct Manifest {
+    root: Option<String>,
+    /// Those with a `path`. The rest come from a package manager, and are named by an option.
+    dependencies: Vec<(String, String)>,
+}
+
+impl Manifest {
+    fn open(path: &Path) -> Result<Self, Error> {
+        let Source { name, text, .. } = Source::open(path)?;
+        Self::parse(&text, path.parent().unwrap_or(path))
+            .map_err(|fault| Error::new(ErrorKind::Rejected, vec![locate(&SourceMap::single(name, &text), *fault)]))
+    }
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, Box<Diagnostic>> {
+        let table =
+            DeTable::parse(text).map_err(|error| fault(error.span().unwrap_or(0..0), error.message()))?.into_inner();
+        if let Some(edition) = table.get("edition")
+            && !EDITIONS.contains(&string(edition, "edition")?)
+        {
+            return Err(fault(edition.span(), format!("shc does not know this edition; it reads `{}`", EDITIONS[0])));
+        }
+        let existing_folder = |value: &Spanned<DeValue<'_>>, key| {
+            let path = string(value, key)?;
+            let missing = || fault(value.span(), format!("there is no folder {}", quote(path)));
+            real_folder(&join(folder, path)).map(|_| path.to_owned()).ok_or_else(missing)
+        };
+        let mut dependencies = Vec::new();
+        for (name, dependency) in
+            table.get("dependencies").and_then(|value| value.get_ref().as_table()).into_iter().flatten()
+        {
+            let malformed = || fault(dependency.span(), "a dependency is a table, such as `{ path = \"../noise\" }`");
+            if let Some(path) = dependency.get_ref().as_table().ok_or_else(malformed)?.get("path") {
+                dependencies.push((name.get_ref().to_string(), existing_folder(path, "path")?));
+            }
+        }
+        Ok(Self { root: table.get("root").map(|root| existing_folder(root, "root")).transpose()?, dependencies })
+    }
+}
+
+fn string<'a>(value: &'a Spanned<DeValue<'_>>, key: &str) -> Result<&'a str, Box<Diagnostic>> {
+    value.get_ref().as_str().ok_or_else(|| fault(value.span(), format!("`{key}` must be a string")))
+}
+
+fn fault(bytes: Range<usize>, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(codes::INVALID_MANIFEST, Span::new(bytes.start as u32, bytes.end as u32), message))
+}

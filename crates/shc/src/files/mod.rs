@@ -1,0 +1,138 @@
+//! Shaders and packages on disk.
+
+mod manifest;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use shc_frontend::limits::SOURCE_BYTES;
+
+use crate::link::{Linker, ROOT_PACKAGE};
+use crate::shader::Parsed;
+use crate::{Error, Options, Output, Resolver, Shader, Source};
+
+/// Compiles a file: as WESL if its extension is `.wesl` or [`Options::wesl`] says so, and otherwise as WGSL.
+///
+/// A WESL file that lies in the folder of a [package](Options::package) is a module of that package. The root package
+/// is otherwise the one that the nearest `wesl.toml` describes, or else the file's own folder.
+pub fn compile_file(path: impl AsRef<Path>, options: &Options) -> Result<Output, Error> {
+    parse(path.as_ref(), options)?.compile(options)
+}
+
+/// Like [`check`](crate::check), for a file that is read as [`compile_file`] reads it.
+pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Shader, Error> {
+    parse(path.as_ref(), options)?.into_shader(options)
+}
+
+fn parse(path: &Path, options: &Options) -> Result<Parsed<'static>, Error> {
+    let with_main = |error: Error| error.depending_on(&[path.to_owned()]);
+    let source = Source::open(path).map_err(|error| with_main(error.into()))?;
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if !options.wesl && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("wesl")) {
+        let mut parsed = Parsed::wgsl(source.name.into(), source.text.into());
+        parsed.origin.files.push(path.to_owned());
+        parsed.origin.portable_names.push(file_name);
+        return Ok(parsed);
+    }
+    let (folder, mut packages) = (path.parent().unwrap_or(Path::new("")), options.packages.clone());
+    let manifests = manifest::add_packages(folder, &mut packages).map_err(with_main)?;
+    if packages.folder(ROOT_PACKAGE).is_none() && packages.module_of(path).is_none() {
+        packages = packages.package(ROOT_PACKAGE, folder);
+    }
+    // A file outside every package stands at the top of the root one, under a name that nothing can import.
+    let module = packages.module_of(path).unwrap_or_else(|| vec![ROOT_PACKAGE.into(), file_name]);
+    let mut linker = Linker::new(options);
+    linker.packages = &packages;
+    let mut parsed = linker.link(&Vec::from_iter(module.iter().map(String::as_str)), source);
+    parsed.origin.files.extend(manifests);
+    Ok(parsed)
+}
+
+impl Source {
+    /// Reads a file, as [`read`](Self::read) does, and names it by its path.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref();
+        let name = path.to_string_lossy();
+        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+        Ok(Self { path: Some(path.to_owned()), ..Self::read(name, file)? })
+    }
+
+    /// Reads UTF-8, or UTF-16 that starts with a byte order mark. Bytes that are neither become U+FFFD, which WGSL
+    /// allows only in comments.
+    ///
+    /// Reading stops once the text is sure to be over the size limit, for which compiling then refuses it.
+    pub fn read(name: impl Into<String>, reader: impl Read) -> io::Result<Self> {
+        const MOST_BYTES: u64 = 2 * SOURCE_BYTES as u64 + 4;
+        let (name, mut bytes) = (name.into(), Vec::with_capacity(8192));
+        reader.take(MOST_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+        Ok(Self::new(name, encoding_rs::UTF_8.decode(&bytes).0))
+    }
+}
+
+fn unreadable(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"))
+}
+
+/// Modules in folders: `name::a::b` is `a/b.wesl`, or else `a/b.wgsl`, in the folder of the package `name`.
+///
+/// [`Options::package`] covers the usual need. This type is for a [`Resolver`] that wraps the file system.
+#[derive(Clone, Debug, Default)]
+pub struct FileResolver {
+    packages: Vec<(String, PathBuf)>,
+}
+
+impl FileResolver {
+    /// A resolver with no packages.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says which folder holds a package's modules. The root package is named `package`.
+    #[must_use]
+    pub fn package(mut self, name: impl Into<String>, folder: impl Into<PathBuf>) -> Self {
+        crate::options::set(&mut self.packages, name.into(), folder.into());
+        self
+    }
+
+    fn folder(&self, package: &str) -> Option<&Path> {
+        self.packages.iter().find(|(name, _)| name == package).map(|(_, folder)| folder.as_path())
+    }
+
+    /// The files that could hold a module, in the order of preference; none if its package is unknown.
+    pub(crate) fn candidates(&self, module: &str) -> Vec<PathBuf> {
+        let (package, rest) = module.split_once("::").unwrap_or((module, ROOT_PACKAGE));
+        let Some(folder) = self.folder(package) else { return Vec::new() };
+        if !rest.split("::").all(|segment| !segment.is_empty() && !segment.contains(['/', '\\', '.', ':'])) {
+            return Vec::new();
+        }
+        let folder = folder.components().filter(|part| *part != Component::CurDir);
+        let file: PathBuf = folder.map(Component::as_os_str).chain(rest.split("::").map(AsRef::as_ref)).collect();
+        vec![file.with_extension("wesl"), file.with_extension("wgsl")]
+    }
+
+    /// A file's module path in the innermost package that holds it. Of two names for one folder, `package` loses.
+    fn module_of(&self, file: &Path) -> Option<Vec<String>> {
+        let file = real_folder(file.parent()?)?.join(file.file_stem()?);
+        let holders = self
+            .packages
+            .iter()
+            .filter_map(|(name, folder)| Some((name, file.strip_prefix(real_folder(folder)?).ok()?)));
+        let holders = holders.filter(|(_, rest)| !rest.as_os_str().is_empty());
+        let (name, rest) = holders.min_by_key(|(name, rest)| (rest.iter().count(), *name == ROOT_PACKAGE))?;
+        let segments =
+            rest.iter().filter(|_| rest != Path::new(ROOT_PACKAGE)).map(|part| part.to_string_lossy().into_owned());
+        Some(std::iter::once(name.clone()).chain(segments).collect())
+    }
+}
+
+/// The empty path is the working directory.
+fn real_folder(folder: &Path) -> Option<PathBuf> {
+    Path::new(".").join(folder).canonicalize().ok()
+}
+
+impl Resolver for FileResolver {
+    fn resolve(&self, module: &str) -> io::Result<Option<Source>> {
+        self.candidates(module).into_iter().find(|file| file.is_file()).map(Source::open).transpose()
+    }
+}

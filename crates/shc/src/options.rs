@@ -1,0 +1,256 @@
+//! Every choice that a caller can make.
+
+use std::fmt;
+use std::sync::Arc;
+
+use shc_opt::Gates;
+use shc_sema::program::Binding;
+
+use crate::{Feature, Lowering, Resolver, Severity, Target};
+
+/// How much to optimise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// The quickest compile: `-O0`.
+    None,
+    /// Smaller output for a little more time: `-O1`.
+    #[default]
+    Default,
+}
+
+/// The value of a WESL [definition](Options::define).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Define {
+    /// A flag for `@if`.
+    Flag(bool),
+    /// An abstract integer in `constants`.
+    Int(i64),
+    /// An abstract float in `constants`.
+    Float(f64),
+}
+
+macro_rules! define_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Define {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+define_from!(bool => Flag, i32 => Int, u32 => Int, i64 => Int, f32 => Float, f64 => Float);
+
+/// How to read a shader, and what to make of it.
+///
+/// The defaults build every entry point for Vulkan 1.1, optimised and validated, with WGSL's safety measures on.
+///
+/// ```
+/// let options = shc::Options::default().entry("main").override_value("GAIN", 2.5).flip_y(true);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) source_name: Option<String>,
+    pub(crate) filters: Vec<(String, Option<Severity>)>,
+    pub(crate) wesl: bool,
+    pub(crate) defines: Vec<(String, Define)>,
+    pub(crate) strict_features: bool,
+    pub(crate) resolvers: Vec<SharedResolver>,
+    #[cfg(feature = "fs")]
+    pub(crate) packages: crate::FileResolver,
+
+    pub(crate) entry: Option<String>,
+    pub(crate) overrides: Vec<(String, f64)>,
+    pub(crate) spec_constants: bool,
+    pub(crate) opt_level: OptLevel,
+    pub(crate) target: Target,
+    pub(crate) code: shc_opt::Options,
+    pub(crate) unvalidated: bool,
+    pub(crate) reflect: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct SharedResolver(pub Arc<dyn Resolver>);
+
+impl fmt::Debug for SharedResolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Resolver")
+    }
+}
+
+/// Gives `key` a value, in place of any that it had.
+pub(crate) fn set<V>(pairs: &mut Vec<(String, V)>, key: String, value: V) {
+    pairs.retain(|(other, _)| *other != key);
+    pairs.push((key, value));
+}
+
+/// # Reading the source
+///
+/// These apply when a shader is checked. [`Shader::compile`](crate::Shader::compile) does not look at them again.
+impl Options {
+    /// Names a source that is given as text, for diagnostics and debug information. The default is `<source>`.
+    pub fn source_name(mut self, name: impl Into<String>) -> Self {
+        self.source_name = Some(name.into());
+        self
+    }
+
+    /// Acts as if the shader began with `diagnostic(severity, rule);`, where `None` is `off`.
+    ///
+    /// The rules are `derivative_uniformity` and `subgroup_uniformity`.
+    pub fn diagnostic(mut self, rule: impl Into<String>, severity: Option<Severity>) -> Self {
+        set(&mut self.filters, rule.into(), severity);
+        self
+    }
+
+    /// Reads the source as WESL. A `.wesl` file is always read so.
+    pub fn wesl(mut self, on: bool) -> Self {
+        self.wesl = on;
+        self
+    }
+
+    /// Sets a flag for WESL's `@if` with a bool, or supplies `constants::NAME` with a number.
+    pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
+        set(&mut self.defines, name.into(), value.into());
+        self
+    }
+
+    /// Makes it an error for `@if` to name a flag that is not defined. By default such a flag is false.
+    pub fn strict_features(mut self, on: bool) -> Self {
+        self.strict_features = on;
+        self
+    }
+
+    /// Adds a place to find WESL modules. Resolvers are asked in the order added, and before any package's folder.
+    pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
+        self.resolvers.push(SharedResolver(Arc::new(resolver)));
+        self
+    }
+
+    /// Says which folder holds a WESL package's modules. The root package is named `package`.
+    #[cfg(feature = "fs")]
+    pub fn package(mut self, name: impl Into<String>, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.packages = self.packages.package(name, folder);
+        self
+    }
+}
+
+/// # Generating code
+impl Options {
+    /// Builds one entry point, not all of them.
+    pub fn entry(mut self, name: impl Into<String>) -> Self {
+        self.entry = Some(name.into());
+        self
+    }
+
+    /// Gives a value to the override with this name or decimal `@id`, converted as WebGPU does: 0 or 1 for a bool.
+    pub fn override_value(mut self, name: impl Into<String>, value: f64) -> Self {
+        set(&mut self.overrides, name.into(), value);
+        self
+    }
+
+    /// Makes specialization constants of the overrides that are given no value. By default they are baked in.
+    pub fn spec_constants(mut self, on: bool) -> Self {
+        self.spec_constants = on;
+        self
+    }
+
+    /// Sets how much to optimise.
+    pub fn opt_level(mut self, level: OptLevel) -> Self {
+        self.opt_level = level;
+        self
+    }
+
+    /// Sets the oldest Vulkan that must run the output.
+    pub fn target(mut self, target: Target) -> Self {
+        self.target = target;
+        self.code.target = match target {
+            Target::Vulkan1_1 => shc_opt::Target::Vulkan1_1,
+            Target::Vulkan1_2 => shc_opt::Target::Vulkan1_2,
+            Target::Vulkan1_3 => shc_opt::Target::Vulkan1_3,
+            Target::Vulkan1_4 => shc_opt::Target::Vulkan1_4,
+        };
+        self
+    }
+
+    /// Lets the output use an optional feature of the device.
+    pub fn feature(mut self, feature: Feature) -> Self {
+        match feature {
+            Feature::UniformBufferStandardLayout => self.code.uniform_buffer_standard_layout = true,
+            Feature::IntegerDotProduct => self.code.gates |= Gates::INTEGER_DOT_PRODUCT,
+            Feature::IntegerFunctions2 => self.code.gates |= Gates::INTEGER_FUNCTIONS2,
+            Feature::ScalarBlockLayout => {}
+        }
+        self
+    }
+
+    /// Avoids instructions that a driver gets wrong.
+    pub fn lower(mut self, lowering: Lowering) -> Self {
+        self.code.gates |= match lowering {
+            Lowering::Bitfield => Gates::LOWER_BITFIELD,
+            Lowering::Sign => Gates::LOWER_SIGN,
+        };
+        self
+    }
+
+    /// Moves the resource declared at `(group, binding)` to `(set, binding)`.
+    ///
+    /// It is an error if nothing is declared there, or if two resources of one entry point end up in one place.
+    pub fn remap_binding(mut self, from: (u32, u32), to: (u32, u32)) -> Self {
+        let binding = |(group, binding)| Binding { group, binding };
+        self.code.remap.push((binding(from), binding(to)));
+        self
+    }
+
+    /// Negates the y of a vertex shader's position, for an engine that does not flip its viewport. Off by default.
+    pub fn flip_y(mut self, on: bool) -> Self {
+        self.code.flip_y = on;
+        self
+    }
+
+    /// Includes names, the source, lines, scopes and variables for a debugger. Off by default.
+    pub fn debug_info(mut self, on: bool) -> Self {
+        self.code.debug_info = on;
+        self
+    }
+
+    /// Fills in [`Output::reflection`](crate::Output::reflection). Off by default.
+    pub fn reflect(mut self, on: bool) -> Self {
+        self.reflect = on;
+        self
+    }
+}
+
+/// # Safety measures
+impl Options {
+    /// Keeps indices and texel coordinates in range. On by default.
+    pub fn bounds_checks(mut self, on: bool) -> Self {
+        self.code.bounds_checks = on;
+        self
+    }
+
+    /// Clears workgroup memory before a compute shader starts. On by default.
+    pub fn workgroup_zeroing(mut self, on: bool) -> Self {
+        self.code.zero_workgroup_memory = on;
+        self
+    }
+
+    /// Gives WGSL's results for integer division by zero and its overflow. On by default.
+    pub fn division_guards(mut self, on: bool) -> Self {
+        self.code.gates.set(Gates::TRUSTED_DIVISION, !on);
+        self
+    }
+
+    /// Makes every loop end, so that a driver cannot drop checks by reasoning from an endless one. Off by default.
+    pub fn loop_bounding(mut self, on: bool) -> Self {
+        self.code.loop_bounding = on;
+        self
+    }
+
+    /// Runs the SPIR-V validator on the output. On by default. The source is checked in full either way.
+    pub fn validate(mut self, on: bool) -> Self {
+        self.unvalidated = !on;
+        self
+    }
+}

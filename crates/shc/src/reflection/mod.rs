@@ -1,0 +1,379 @@
+//! What an engine needs to know to use a module: its resources, interfaces, overrides and requirements.
+//!
+//! ```
+//! use shc::reflection::DescriptorType;
+//!
+//! let source = "
+//!     struct Light { position: vec3f, range: f32 }
+//!     @group(0) @binding(2) var<storage, read_write> lights: array<Light>;
+//!     @compute @workgroup_size(64) fn dim(@builtin(local_invocation_index) i: u32) { lights[i].range /= 2; }";
+//! let output = shc::compile(source, &shc::Options::default().reflect(true))?;
+//! let reflection = output.reflection().unwrap();
+//! let lights = &reflection.entry_points[0].bindings[0];
+//! assert_eq!((lights.set, lights.binding, lights.min_size), (0, 2, Some(16)));
+//! assert_eq!(lights.descriptor_type, DescriptorType::StorageBuffer);
+//! assert_eq!(reflection.structs[0].members[1].offset, 12);
+//! # Ok::<(), shc::Error>(())
+//! ```
+
+mod describe;
+mod requirements;
+
+pub(crate) use describe::{describe, stage};
+pub(crate) use requirements::requirements;
+
+/// Gives each type of this module its common attributes.
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+        #[non_exhaustive]
+        $item
+    )*};
+}
+
+data! {
+    /// The facts about one compiled module.
+    pub struct Reflection {
+        /// The entry points in the module, in source order.
+        pub entry_points: Vec<EntryPoint>,
+        /// The overrides that those entry points use, in source order.
+        pub overrides: Vec<Override>,
+        /// The structures that [`Type::Struct`] refers to. Each comes after those that it contains.
+        pub structs: Vec<Struct>,
+        /// What the device must have enabled for the module to be loaded.
+        pub requirements: Requirements,
+    }
+
+    /// One entry point, and all that it statically uses.
+    pub struct EntryPoint {
+        /// Its name in the source and in the module.
+        pub name: String,
+        /// Its pipeline stage.
+        pub stage: Stage,
+        /// Its descriptors, ordered by set and binding.
+        pub bindings: Vec<Binding>,
+        /// Its `var<immediate>`.
+        pub push_constants: Option<PushConstants>,
+        /// In the order of its parameters and their members.
+        pub inputs: Vec<Varying>,
+        /// In the order of its result's members.
+        pub outputs: Vec<Varying>,
+        /// Present for a compute shader.
+        pub workgroup: Option<Workgroup>,
+        /// The `@subgroup_size`, to be passed in `VkPipelineShaderStageRequiredSubgroupSizeCreateInfo`.
+        pub required_subgroup_size: Option<u32>,
+        /// The names of the [`Reflection::overrides`] that it uses.
+        pub overrides: Vec<String>,
+    }
+
+    /// A pipeline stage.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Stage {
+        /// `@vertex`.
+        Vertex,
+        /// `@fragment`.
+        Fragment,
+        /// `@compute`.
+        Compute,
+    }
+
+    /// A resource, with what a `VkDescriptorSetLayoutBinding` needs.
+    pub struct Binding {
+        /// The variable's name.
+        pub name: String,
+        /// The descriptor set, after any remap.
+        pub set: u32,
+        /// The binding number, after any remap.
+        pub binding: u32,
+        /// The kind of descriptor.
+        pub descriptor_type: DescriptorType,
+        /// 1, or the length of a `binding_array`. Absent for a runtime-sized one.
+        pub count: Option<u32>,
+        /// What the declaration allows the shader to do.
+        pub access: Access,
+        /// The least size of a buffer in bytes, counting one element for a runtime-sized array. Absent for a texture,
+        /// a sampler and an unsized `buffer`.
+        pub min_size: Option<u64>,
+        /// The type behind one descriptor.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Type,
+    }
+
+    /// A `VkDescriptorType`.
+    #[derive(Copy, Eq, Hash)]
+    pub enum DescriptorType {
+        /// `VK_DESCRIPTOR_TYPE_SAMPLER`.
+        Sampler,
+        /// `VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE`.
+        SampledImage,
+        /// `VK_DESCRIPTOR_TYPE_STORAGE_IMAGE`.
+        StorageImage,
+        /// `VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER`, or its dynamic form.
+        UniformBuffer,
+        /// `VK_DESCRIPTOR_TYPE_STORAGE_BUFFER`, or its dynamic form.
+        StorageBuffer,
+    }
+
+    /// How a resource may be accessed.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Access {
+        /// Only read.
+        Read,
+        /// Only written.
+        Write,
+        /// Read and written.
+        ReadWrite,
+    }
+
+    /// A `VkPushConstantRange` and its contents.
+    pub struct PushConstants {
+        /// The variable's name.
+        pub name: String,
+        /// Where the range starts, in bytes.
+        pub offset: u32,
+        /// Its size in bytes, a multiple of 4.
+        pub size: u32,
+        /// The variable's type.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Type,
+    }
+
+    /// An input or output of a stage. It has either a `location` or a `builtin`.
+    pub struct Varying {
+        /// The parameter's or member's name. Absent for a result that is not a structure.
+        pub name: Option<String>,
+        /// Its `@location`.
+        pub location: Option<u32>,
+        /// Its `@builtin`, as WGSL spells it.
+        pub builtin: Option<String>,
+        /// Its `@blend_src`.
+        pub blend_src: Option<u32>,
+        /// `perspective`, `linear` or `flat`, for a location between the vertex and fragment stages.
+        pub interpolation: Option<String>,
+        /// `center`, `centroid`, `sample`, `first` or `either`, wherever there is an `interpolation`.
+        pub sampling: Option<String>,
+        /// Its type.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Type,
+    }
+
+    /// The shape of a compute shader's workgroups.
+    ///
+    /// What depends on specialization constants is given at their defaults, or as 0 if those make no valid pipeline.
+    pub struct Workgroup {
+        /// Invocations along x, y and z.
+        pub size: [u32; 3],
+        /// The SpecId of each dimension that is a specialization constant as it stands.
+        pub size_spec_ids: [Option<u32>; 3],
+        /// Bytes of workgroup memory, each variable rounded up to 16 as WebGPU counts it.
+        pub memory: u64,
+    }
+
+    /// An `override` declaration.
+    pub struct Override {
+        /// Its name.
+        pub name: String,
+        /// Its `@id`.
+        pub id: Option<u32>,
+        /// Its type.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Scalar,
+        /// The SpecId, if it is a specialization constant. Absent if its value is baked in, or follows from those of
+        /// specialization constants.
+        pub spec_id: Option<u32>,
+        /// The value baked in, or the default of a specialization constant: 0 or 1 for a bool. Absent if it
+        /// follows from other specialization constants, or has no initializer, so that the engine must set it.
+        pub value: Option<f64>,
+    }
+
+    /// A structure, laid out as the host must lay it out.
+    pub struct Struct {
+        /// Its name.
+        pub name: String,
+        /// In bytes, counting one element for a runtime-sized array.
+        pub size: u64,
+        /// In bytes.
+        pub align: u32,
+        /// In the order of their offsets.
+        pub members: Vec<Member>,
+    }
+
+    /// A member of a [`Struct`].
+    pub struct Member {
+        /// Its name.
+        pub name: String,
+        /// In bytes from the start of the structure.
+        pub offset: u32,
+        /// The size of its type in bytes, counting one element for a runtime-sized array.
+        pub size: u64,
+        /// Its type.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Type,
+    }
+
+    /// A scalar type.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Scalar {
+        /// `bool`. As a specialization constant it is a four-byte `VkBool32`.
+        Bool,
+        /// `i32`.
+        I32,
+        /// `u32`.
+        U32,
+        /// `f32`.
+        F32,
+        /// `f16`.
+        F16,
+    }
+
+    /// The dimensionality of a texture.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Dimension {
+        /// One coordinate.
+        #[cfg_attr(feature = "json", serde(rename = "1d"))]
+        D1,
+        /// Two coordinates.
+        #[cfg_attr(feature = "json", serde(rename = "2d"))]
+        D2,
+        /// Three coordinates.
+        #[cfg_attr(feature = "json", serde(rename = "3d"))]
+        D3,
+        /// Six faces.
+        Cube,
+    }
+
+    /// A type that the host can see.
+    #[cfg_attr(feature = "json", serde(tag = "kind"))]
+    pub enum Type {
+        /// One number.
+        #[non_exhaustive]
+        Scalar {
+            /// Its type.
+            scalar: Scalar,
+        },
+        /// `atomic<T>`, laid out as `T`.
+        #[non_exhaustive]
+        Atomic {
+            /// `T`.
+            scalar: Scalar,
+        },
+        /// `vecN<T>`.
+        #[non_exhaustive]
+        Vector {
+            /// `T`.
+            scalar: Scalar,
+            /// `N`.
+            components: u32,
+        },
+        /// `matCxR<T>`, stored column by column.
+        #[non_exhaustive]
+        Matrix {
+            /// `T`.
+            scalar: Scalar,
+            /// `C`.
+            columns: u32,
+            /// `R`.
+            rows: u32,
+            /// Bytes from one column to the next.
+            stride: u64,
+        },
+        /// `array<T, N>` or `array<T>`.
+        #[non_exhaustive]
+        Array {
+            /// `T`.
+            element: Box<Type>,
+            /// `N`.
+            length: Option<u32>,
+            /// Bytes from one element to the next.
+            stride: u64,
+        },
+        /// A structure.
+        #[non_exhaustive]
+        Struct {
+            /// Its place in [`Reflection::structs`].
+            index: usize,
+        },
+        /// `buffer<N>` or `buffer`: bytes that the shader views as it chooses.
+        #[non_exhaustive]
+        Buffer {
+            /// `N`.
+            size: Option<u32>,
+        },
+        /// A sampled, depth or external texture.
+        #[non_exhaustive]
+        Texture {
+            /// Its dimensionality.
+            dimension: Dimension,
+            /// Whether it has layers.
+            arrayed: bool,
+            /// Whether it has several samples a texel.
+            multisampled: bool,
+            /// Whether it is a depth texture.
+            depth: bool,
+            /// The type of a channel in the shader.
+            scalar: Scalar,
+        },
+        /// A storage texture.
+        #[non_exhaustive]
+        StorageTexture {
+            /// Its dimensionality.
+            dimension: Dimension,
+            /// Whether it has layers.
+            arrayed: bool,
+            /// The texel format, as WGSL spells it.
+            format: String,
+        },
+        /// `sampler` or `sampler_comparison`.
+        #[non_exhaustive]
+        Sampler {
+            /// Whether it compares depths.
+            comparison: bool,
+        },
+    }
+
+    /// What a module needs beyond its target's core. Each list is sorted, and uses Vulkan's own names.
+    #[derive(Default)]
+    pub struct Requirements {
+        /// Members of the feature structures, such as `shaderFloat16`.
+        pub features: Vec<String>,
+        /// Device extensions, such as `VK_KHR_shader_float16_int8`.
+        pub extensions: Vec<String>,
+        /// Bits of `subgroupSupportedOperations`, such as `VK_SUBGROUP_FEATURE_BALLOT_BIT`.
+        pub subgroup_operations: Vec<String>,
+    }
+}
+
+impl Reflection {
+    /// Finds an entry point by its name.
+    pub fn entry_point(&self, name: &str) -> Option<&EntryPoint> {
+        self.entry_points.iter().find(|entry_point| entry_point.name == name)
+    }
+}
+
+impl Stage {
+    /// The value of its `VkShaderStageFlagBits`.
+    pub fn to_vulkan(self) -> u32 {
+        match self {
+            Self::Vertex => 0x1,
+            Self::Fragment => 0x10,
+            Self::Compute => 0x20,
+        }
+    }
+}
+
+impl DescriptorType {
+    /// The value of its `VkDescriptorType`.
+    pub fn to_vulkan(self) -> i32 {
+        match self {
+            Self::Sampler => 0,
+            Self::SampledImage => 2,
+            Self::StorageImage => 3,
+            Self::UniformBuffer => 6,
+            Self::StorageBuffer => 7,
+        }
+    }
+}
+
+#[cfg(feature = "json")]
+mod json;

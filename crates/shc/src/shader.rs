@@ -1,0 +1,267 @@
+//! The stages in order: parse, check, specialize, lower, optimise, emit, validate.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::PathBuf;
+
+use shc_consteval::Store;
+use shc_frontend::ast::Ast;
+use shc_frontend::{self as frontend, SourceMap, quote};
+use shc_opt::ir;
+use shc_sema::program::{Program, Rule};
+use shc_sema::{CheckOptions, Pipeline, Request};
+
+use crate::locate::locate_all;
+use crate::pending::{shc_opt, shc_spirv_out};
+use crate::reflection::{self, Reflection};
+use crate::{
+    Diagnostic, Error, ErrorKind, Feature, OptLevel, Options, Output, Severity, Source, codes, link, remap, spirv,
+};
+
+/// Compiles WGSL, or WESL if [`Options::wesl`] says so, to a SPIR-V module.
+pub fn compile(source: &str, options: &Options) -> Result<Output, Error> {
+    parse(source, options).compile(options)
+}
+
+/// Gives WGSL's verdict on creating a shader module, and keeps the checked shader for compiling.
+///
+/// What depends on the entry point or on the values of overrides is checked by [`Shader::compile`].
+pub fn check(source: &str, options: &Options) -> Result<Shader, Error> {
+    parse(source, options).into_shader(options)
+}
+
+/// Like [`check`], for the WESL module that the options' resolvers or packages give for a path such as
+/// `package::passes::blur`.
+pub fn check_module(module: &str, options: &Options) -> Result<Shader, Error> {
+    link::module(module, options)?.into_shader(options)
+}
+
+fn parse<'a>(text: &'a str, options: &'a Options) -> Parsed<'a> {
+    let name = options.source_name.as_deref().unwrap_or("<source>");
+    if options.wesl { link::text(Source::new(name, text), options) } else { Parsed::wgsl(name.into(), text.into()) }
+}
+
+/// A shader that has been parsed and checked, from which any number of modules can be made.
+#[derive(Clone)]
+pub struct Shader {
+    checked: Checked<'static>,
+    store: Store,
+}
+
+impl Shader {
+    /// Makes a module with the entry point, overrides and other code generation options given.
+    pub fn compile(&self, options: &Options) -> Result<Output, Error> {
+        self.checked.compile(self.store.clone(), options)
+    }
+
+    /// The names and stages of the entry points, in source order.
+    pub fn entry_points(&self) -> impl ExactSizeIterator<Item = (&str, reflection::Stage)> {
+        let program = &self.checked.program;
+        program.entry_points.iter().map(|entry_point| {
+            (
+                program.names.text(program.functions[entry_point.function].name.symbol),
+                reflection::stage(entry_point.stage),
+            )
+        })
+    }
+
+    /// The warnings about the source.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.checked.warnings
+    }
+
+    /// The files that were read, the main one first.
+    pub fn dependencies(&self) -> &[PathBuf] {
+        &self.checked.origin.files
+    }
+
+    /// The intermediate code that [`compile`](Self::compile) would write as SPIR-V. It is for reading: its form may
+    /// change in any release.
+    pub fn ir(&self, options: &Options) -> Result<String, Error> {
+        let (_, mut module) = self.checked.lower(self.store.clone(), options)?;
+        optimize(&mut module, options);
+        Ok(module.to_string())
+    }
+
+    /// The rewrite rules that [`compile`](Self::compile) would apply, and how often. It is for reading: its form may
+    /// change in any release.
+    pub fn explain(&self, options: &Options) -> Result<String, Error> {
+        let (_, mut module) = self.checked.lower(self.store.clone(), options)?;
+        optimize(&mut module, options);
+        Ok(module.tally.to_string())
+    }
+}
+
+impl fmt::Debug for Shader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shader").field("entry_points", &Vec::from_iter(self.entry_points())).finish_non_exhaustive()
+    }
+}
+
+/// Where a program's text came from.
+#[derive(Clone)]
+pub(crate) struct Origin<'a> {
+    pub sources: SourceMap<'a>,
+    /// What debug information calls the leading sources, where their own names would show the working directory.
+    pub portable_names: Vec<String>,
+    pub files: Vec<PathBuf>,
+}
+
+pub(crate) struct Parsed<'a> {
+    pub origin: Origin<'a>,
+    pub ast: Result<Ast, Vec<frontend::Diagnostic>>,
+    pub warnings: Vec<frontend::Diagnostic>,
+    /// Files that were looked for and are not there.
+    pub missing: Vec<PathBuf>,
+    /// Whether a module exists but could not be read.
+    pub unreadable: bool,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>) -> Self {
+        let ast = frontend::parse(&text);
+        let origin = Origin { sources: SourceMap::single(name, text), portable_names: Vec::new(), files: Vec::new() };
+        Self { origin, ast, warnings: Vec::new(), missing: Vec::new(), unreadable: false }
+    }
+
+    pub fn compile(self, options: &Options) -> Result<Output, Error> {
+        let (checked, store) = self.check(options)?;
+        checked.compile(store, options)
+    }
+
+    pub fn into_shader(self, options: &Options) -> Result<Shader, Error> {
+        let (Checked { origin, program, warnings }, store) = self.check(options)?;
+        let origin =
+            Origin { sources: origin.sources.into_owned(), portable_names: origin.portable_names, files: origin.files };
+        Ok(Shader { checked: Checked { origin, program, warnings }, store })
+    }
+
+    fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
+        let Self { origin, ast, mut warnings, missing, unreadable } = self;
+        match ast.and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?)) {
+            Ok((mut program, store)) => {
+                warnings.append(&mut program.warnings);
+                let warnings = locate_all(&origin.sources, warnings);
+                Ok((Checked { origin, program, warnings }, store))
+            }
+            Err(errors) => {
+                warnings.extend(errors);
+                let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
+                let error = Error::new(kind, locate_all(&origin.sources, warnings));
+                Err(error.depending_on(&origin.files).depending_on(&missing))
+            }
+        }
+    }
+}
+
+fn check_options(options: &Options) -> Result<CheckOptions, frontend::Diagnostic> {
+    let filter = |(name, severity): &(String, Option<Severity>)| {
+        let rule = Rule::from_name(name).ok_or_else(|| {
+            let known = Vec::from_iter(Rule::ALL.iter().map(|rule| quote(rule.name()))).join(" and ");
+            frontend::Diagnostic::error(
+                codes::INVALID_OPTION,
+                None,
+                format!("there is no diagnostic rule {}", quote(name)),
+            )
+            .help(format!("the rules are {known}"))
+        })?;
+        let severity = severity.map(|severity| match severity {
+            Severity::Error => frontend::Severity::Error,
+            Severity::Warning => frontend::Severity::Warning,
+            Severity::Info => frontend::Severity::Info,
+        });
+        Ok((rule, severity))
+    };
+    Ok(CheckOptions { filters: options.filters.iter().map(filter).collect::<Result<_, _>>()? })
+}
+
+#[derive(Clone)]
+struct Checked<'a> {
+    origin: Origin<'a>,
+    program: Program,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Checked<'_> {
+    fn compile(&self, store: Store, options: &Options) -> Result<Output, Error> {
+        let (pipeline, mut module) = self.lower(store, options)?;
+        optimize(&mut module, options);
+        let files = if options.code.debug_info { self.debug_files() } else { Vec::new() };
+        let emitted = shc_spirv_out::emit(&module, &files).map_err(|limit| {
+            self.fail(
+                ErrorKind::Rejected,
+                vec![frontend::Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())],
+            )
+        })?;
+        if !options.unvalidated {
+            self.validate(&emitted.words, options)?;
+        }
+        let reflection = options.reflect.then(|| {
+            let mut reflection: Reflection = reflection::describe(&self.program, &pipeline, &module.store, options);
+            reflection.requirements = reflection::requirements(&emitted, &reflection.entry_points, options);
+            Box::new(reflection)
+        });
+        Ok(Output {
+            words: emitted.words,
+            warnings: self.warnings.clone(),
+            dependencies: self.origin.files.clone(),
+            reflection,
+        })
+    }
+
+    fn lower(&self, mut store: Store, options: &Options) -> Result<(Pipeline, ir::Module), Error> {
+        let Self { program, .. } = self;
+        let request = Request {
+            entry: options.entry.as_deref(),
+            overrides: &options.overrides,
+            keep_symbolic: options.spec_constants,
+        };
+        let reject = |error| self.fail(ErrorKind::Rejected, vec![error]);
+        let pipeline = shc_sema::specialize(program, &mut store, &request)
+            .map_err(|errors| self.fail(ErrorKind::Rejected, errors))?;
+        remap::check(program, &pipeline, &options.code.remap).map_err(reject)?;
+        let module = shc_opt::lower(program, &pipeline, store, &options.code).map_err(reject)?;
+        Ok((pipeline, module))
+    }
+
+    fn debug_files(&self) -> Vec<shc_spirv_out::SourceFile<'_>> {
+        let Origin { sources, portable_names, .. } = &self.origin;
+        let files = sources.files().iter().enumerate().map(|(index, file)| {
+            let name = portable_names.get(index).map_or(&*file.name, String::as_str);
+            shc_spirv_out::SourceFile { name, text: &file.text, start: file.start }
+        });
+        files.collect()
+    }
+
+    fn validate(&self, words: &[u32], options: &Options) -> Result<(), Error> {
+        let mut environment = spirv::Environment::from(options.target);
+        if options.code.uniform_buffer_standard_layout {
+            environment = environment.feature(Feature::UniformBufferStandardLayout);
+        }
+        spirv::validate(words, environment).map_err(|error| {
+            let (kind, diagnostic) = if error.kind() == spirv::ErrorKind::Limit {
+                let message = format!("the module is over a limit of SPIR-V: {}", error.rule());
+                (ErrorKind::Rejected, frontend::Diagnostic::error(codes::SPIRV_LIMIT, None, message))
+            } else {
+                let fault = frontend::Diagnostic::error(codes::INTERNAL, None, "shc's own output failed validation");
+                (
+                    ErrorKind::Internal,
+                    fault.note(error.to_string()).help("this is a fault in shc; please report it with the shader"),
+                )
+            };
+            self.fail(kind, vec![diagnostic])
+        })
+    }
+
+    #[cold]
+    fn fail(&self, kind: ErrorKind, errors: Vec<frontend::Diagnostic>) -> Error {
+        let diagnostics = self.warnings.iter().cloned().chain(locate_all(&self.origin.sources, errors));
+        Error::new(kind, diagnostics.collect()).depending_on(&self.origin.files)
+    }
+}
+
+fn optimize(module: &mut ir::Module, options: &Options) {
+    if options.opt_level != OptLevel::None {
+        shc_opt::optimize(module);
+    }
+}
