@@ -14,6 +14,7 @@ crate::codes! {
     NEEDS_WESL = "needs-wesl": "WESL syntax in a source that is read as plain WGSL.",
     INVALID_CONDITION = "invalid-condition": "An `@if`, `@elif` or `@else` is malformed or misplaced.",
     UNSET_FEATURE = "unset-feature": "A condition uses a flag that was not given, and strict features are on.",
+    AMBIGUOUS_SCOPE = "ambiguous-scope": "WESL tools differ on whether a name means a local of an earlier `@if` block.",
     UNRESOLVED_IMPORT = "unresolved-import": "A path names a module or a declaration that does not exist.",
     IMPORT_CYCLE = "import-cycle": "Re-exports lead back to themselves and never reach a declaration.",
     NAME_CLASH = "name-clash": "Imports or declarations give one name two meanings in a module.",

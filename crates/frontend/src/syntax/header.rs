@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::arena::List;
-use crate::ast::{Ast, Attribute, BinaryOp, Directive, ExprId, ExprKind, Ident};
+use crate::ast::{Ast, Attribute, BinaryOp, Directive, ExprId, ExprKind, Ident, StmtId};
 use crate::tokens::Kind;
 use crate::{Diagnostic, Names, Severity, Span, Symbol, codes, limits, quote};
 
@@ -99,6 +99,8 @@ pub(crate) struct Header {
     pub modifiers: Vec<Modifiers>,
     /// The names of the declarations that conditions removed.
     pub removed: Vec<Symbol>,
+    /// The compound statements that were kept under a condition.
+    pub conditional_blocks: FxHashSet<StmtId>,
     pub filters: Filters,
     pub wildcardable: bool,
     pub uses_visibility: bool,
@@ -122,6 +124,8 @@ pub(crate) struct Wesl<'w> {
     pub unset_flags: FxHashSet<Symbol>,
     pub header: Header,
     chain: Chain,
+    /// For each open `@if(..) { declarations }`, the chain around it, and whether its contents are kept.
+    sections: Vec<(Chain, bool)>,
     open_group: Option<usize>,
     /// Whether something other than an import has been kept.
     past_imports: bool,
@@ -129,8 +133,8 @@ pub(crate) struct Wesl<'w> {
 
 impl<'w> Wesl<'w> {
     pub fn new(features: &'w Features<'w>) -> Self {
-        let (unset_flags, header) = Default::default();
-        Self { features, unset_flags, header, chain: Chain::None, open_group: None, past_imports: false }
+        let (unset_flags, header, sections) = Default::default();
+        Self { features, unset_flags, header, chain: Chain::None, sections, open_group: None, past_imports: false }
     }
 
     /// Forgets the statement that a syntax error cut short.
@@ -152,10 +156,7 @@ impl<'w> Builder<'_, 'w> {
         item: Item,
     ) -> Option<List<Attribute>> {
         let mut modifiers = Modifiers { visibility: self.visibility(keyword, item), ..Modifiers::default() };
-        let mut chain = self.wesl().chain;
-        let attributes = self.translate(&mut chain, attributes);
-        self.wesl().chain = chain;
-        let Some(attributes) = attributes else {
+        let Some(attributes) = self.translate_item(attributes) else {
             self.remove(item);
             return None;
         };
@@ -180,6 +181,33 @@ impl<'w> Builder<'_, 'w> {
             }
         }
         Some(attributes)
+    }
+
+    fn translate_item(&mut self, attributes: List<Attribute>) -> Option<List<Attribute>> {
+        let mut chain = self.wesl().chain;
+        let attributes = self.translate(&mut chain, attributes);
+        self.wesl().chain = chain;
+        attributes.filter(|_| self.wesl().sections.last().is_none_or(|&(_, kept)| kept))
+    }
+
+    pub fn open_section(&mut self, attributes: List<Attribute>, brace: At) {
+        let others = self.translate_item(attributes);
+        if others.is_some_and(|others| !others.is_empty()) {
+            let message = "braces at module scope take a condition and no other attribute";
+            self.error(codes::MISPLACED, self.span(brace), message);
+        }
+        let Wesl { sections, chain, .. } = self.wesl();
+        sections.push((std::mem::replace(chain, Chain::None), others.is_some()));
+    }
+
+    pub fn close_section(&mut self) {
+        let Wesl { sections, chain, .. } = self.wesl();
+        *chain = sections.pop().map_or(Chain::None, |(outer, _)| outer);
+    }
+
+    /// Records a compound statement whose only attribute was a condition.
+    pub fn conditional_block(&mut self, id: StmtId) {
+        self.wesl().header.conditional_blocks.insert(id);
     }
 
     fn remove(&mut self, item: Item) {

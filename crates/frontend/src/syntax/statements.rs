@@ -40,6 +40,7 @@ impl Builder<'_, '_> {
         };
         let is_continuing = self.pending.unclaimed.last() == Some(&id);
         match self.ast.stmts[id].kind {
+            StmtKind::Block(_) if !is_continuing && attributes.is_empty() => self.conditional_block(id),
             StmtKind::Block(block) if !is_continuing => self.ast.blocks[block].attributes = attributes,
             StmtKind::If { .. }
             | StmtKind::Switch { .. }

@@ -178,6 +178,9 @@ pub(crate) enum Kind {
     Visibility,
     /// `@!name`.
     ModuleAttribute,
+    /// The braces around declarations that share a condition.
+    OpenSection,
+    CloseSection,
 }
 
 impl Kind {

@@ -41,7 +41,31 @@ pub(crate) fn extend(mut rest: &[Token], names: &mut Names) -> Result<Scanned, B
         scanned.tokens.push(token);
         rest = &rest[length..];
     }
+    mark_sections(&mut scanned.tokens);
     Ok(scanned)
+}
+
+/// Finds the braces at module scope that follow an attribute and belong to no declaration.
+fn mark_sections(tokens: &mut [Token]) {
+    let (mut depth, mut sections, mut in_item) = (0usize, Vec::new(), false);
+    for at in 1..tokens.len() {
+        let previous = tokens[at - 1].kind;
+        in_item |= matches!(previous, Kind::Fn | Kind::Struct | Kind::Import | Kind::Variable(_));
+        match tokens[at].kind {
+            Kind::OpenBrace if depth == 0 && !in_item && matches!(previous, Kind::Attribute | Kind::CloseParen) => {
+                sections.push(at);
+            }
+            Kind::OpenBrace => depth += 1,
+            Kind::CloseBrace if depth > 0 => (depth, in_item) = (depth - 1, false),
+            Kind::CloseBrace => {
+                if let Some(open) = sections.pop() {
+                    (tokens[open].kind, tokens[at].kind) = (Kind::OpenSection, Kind::CloseSection);
+                }
+            }
+            Kind::Semicolon => in_item = false,
+            _ => {}
+        }
+    }
 }
 
 /// Joins names and the separators between them. WGSL's reserved words may be among the names.

@@ -8,6 +8,7 @@ mod items;
 mod modules;
 mod references;
 mod resolve;
+mod scope;
 mod visibility;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -127,7 +128,7 @@ struct Linker<'a> {
 impl Linker<'_> {
     fn link_from(&mut self, root: ModuleId) {
         self.expose(root);
-        let (mut next, mut scope) = (0, references::Scope::default());
+        let (mut next, mut scope) = (0, scope::Scope::default());
         while let Some(&item) = self.reached.get(next).filter(|_| self.errors.len() < MAX_DIAGNOSTICS) {
             self.bind_references(item, &mut scope);
             next += 1;

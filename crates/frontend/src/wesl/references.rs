@@ -3,38 +3,17 @@
 use super::Linker;
 use super::items::ItemId;
 use super::modules::ModuleId;
+use super::scope::Scope;
 use crate::arena::{Id, List};
 use crate::ast::{Attribute, BlockId, DeclarationKind, ExprId, ExprKind, Field, StmtId, StmtKind, Variable};
 use crate::syntax::conditions::is_condition;
-use crate::{Diagnostic, Symbol, codes, quote};
-
-/// Scratch space that is reused from one declaration to the next.
-#[derive(Default)]
-pub(super) struct Scope {
-    /// The locals in scope, innermost last.
-    locals: Vec<Symbol>,
-    /// For each symbol, how many of `locals` it names.
-    counts: Vec<u32>,
-    unvisited: Vec<ExprId>,
-}
-
-impl Scope {
-    fn declare(&mut self, name: Symbol) {
-        self.counts.resize(self.counts.len().max(name.index() + 1), 0);
-        self.counts[name.index()] += 1;
-        self.locals.push(name);
-    }
-
-    fn has(&self, name: Symbol) -> bool {
-        self.counts.get(name.index()).is_some_and(|&count| count > 0)
-    }
-}
+use crate::{Diagnostic, Severity, Symbol, codes, quote};
 
 impl Linker<'_> {
     pub(super) fn bind_references(&mut self, item: ItemId, scope: &mut Scope) {
         let (Some(module), declaration) = (self.items[item].module, self.declaration(item)) else { return };
         self.use_module(module);
-        let mut walk = Walk { linker: self, module, scope };
+        let mut walk = Walk { linker: self, module, scope, unvisited: Vec::new() };
         walk.attributes(declaration.attributes);
         match declaration.kind {
             DeclarationKind::Variable(variable) => walk.variable(variable),
@@ -49,9 +28,10 @@ impl Linker<'_> {
                 walk.attributes(function.result_attributes);
                 walk.exprs(function.result);
                 for param in &walk.linker.ast.fields[function.params] {
-                    walk.scope.declare(param.name.symbol);
+                    walk.scope.declare(param.name);
                 }
                 walk.statements(function.body);
+                walk.scope.dissolve_blocks(&mut walk.linker.ast);
             }),
         }
     }
@@ -61,15 +41,14 @@ struct Walk<'w, 'a> {
     linker: &'w mut Linker<'a>,
     module: ModuleId,
     scope: &'w mut Scope,
+    unvisited: Vec<ExprId>,
 }
 
 impl Walk<'_, '_> {
     fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
-        let outer = self.scope.locals.len();
+        let outer = self.scope.enter();
         inside(self);
-        for name in self.scope.locals.drain(outer..) {
-            self.scope.counts[name.index()] -= 1;
-        }
+        self.scope.leave(outer);
     }
 
     fn attributes(&mut self, attributes: List<Attribute>) {
@@ -108,10 +87,17 @@ impl Walk<'_, '_> {
 
     /// Leaves the block's declarations in scope.
     fn statements(&mut self, block: BlockId) {
-        let block = self.linker.ast.blocks[block];
-        self.attributes(block.attributes);
-        for id in block.stmts.ids() {
-            self.statement(self.linker.ast.stmt_lists[id]);
+        self.attributes(self.linker.ast.blocks[block].attributes);
+        for position in self.linker.ast.blocks[block].stmts.ids() {
+            let id = self.linker.ast.stmt_lists[position];
+            match self.linker.ast.stmts[id].kind {
+                StmtKind::Block(inner) if self.linker.modules[self.module].header.conditional_blocks.contains(&id) => {
+                    self.scope.enter_conditional(inner, block);
+                    self.statements(inner);
+                    self.scope.leave_conditional();
+                }
+                _ => self.statement(id),
+            }
         }
     }
 
@@ -122,7 +108,7 @@ impl Walk<'_, '_> {
             StmtKind::Block(block) => self.block(block),
             StmtKind::Variable(variable) => {
                 self.variable(variable);
-                self.scope.declare(self.linker.ast.variables[variable].name.symbol);
+                self.scope.declare(self.linker.ast.variables[variable].name);
             }
             StmtKind::Assign { target, value, .. } => self.exprs([value, target]),
             StmtKind::Phony(expr)
@@ -166,22 +152,28 @@ impl Walk<'_, '_> {
     }
 
     fn list(&mut self, list: List<ExprId>) {
-        self.scope.unvisited.extend(self.linker.ast.expr_lists[list].iter().rev());
+        self.unvisited.extend(self.linker.ast.expr_lists[list].iter().rev());
         self.exprs([]);
     }
 
     /// Takes them last first. Parts are visited in source order, so an error is shown at a name's first use.
     fn exprs(&mut self, roots: impl IntoIterator<Item = ExprId>) {
-        self.scope.unvisited.extend(roots);
-        while let Some(id) = self.scope.unvisited.pop() {
-            let (ast, unvisited) = (&self.linker.ast, &mut self.scope.unvisited);
+        self.unvisited.extend(roots);
+        while let Some(id) = self.unvisited.pop() {
+            let (ast, unvisited) = (&self.linker.ast, &mut self.unvisited);
             match ast.exprs[id].kind {
-                ExprKind::Name(name) => self.reference(id, name),
+                ExprKind::Name(name) => self.value(id, name),
                 ExprKind::Templated { name, args } => {
                     unvisited.extend(ast.expr_lists[args].iter().rev());
                     self.reference(id, name);
                 }
-                ExprKind::Call { callee, args } => unvisited.extend(ast.expr_lists[args].iter().rev().chain([&callee])),
+                ExprKind::Call { callee, args } => {
+                    unvisited.extend(ast.expr_lists[args].iter().rev());
+                    match ast.exprs[callee].kind {
+                        ExprKind::Name(name) => _ = self.reference(callee, name),
+                        _ => unvisited.push(callee),
+                    }
+                }
                 ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => {
                     unvisited.extend([right, left]);
                 }
@@ -193,13 +185,33 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn reference(&mut self, id: ExprId, name: Symbol) {
-        if !self.scope.has(name)
-            && let Ok(Some(item)) = self.linker.meaning(self.module, name, self.linker.ast.exprs[id].span)
+    /// A name that is not called, so it could be a local of a conditional block that has ended.
+    fn value(&mut self, id: ExprId, name: Symbol) {
+        let is_declared = self.reference(id, name);
+        let Some(declared_at) = self.scope.lingering(name) else { return };
+        if !is_declared {
+            return self.scope.extend_scope_of(name);
+        }
+        let message =
+            format!("{} here is not the local of the `@if` block above", quote(self.linker.ast.names.text(name)));
+        let warning = Diagnostic::error(codes::AMBIGUOUS_SCOPE, self.linker.ast.exprs[id].span, message)
+            .severity(Severity::Warning)
+            .label(declared_at, "its scope ends with its block, but some WESL tools extend it");
+        self.linker.report(warning.help("rename one of the two"));
+    }
+
+    /// Whether the program declares the name.
+    fn reference(&mut self, id: ExprId, name: Symbol) -> bool {
+        if self.scope.has(name) {
+            return true;
+        }
+        let meaning = self.linker.meaning(self.module, name, self.linker.ast.exprs[id].span);
+        if let Ok(Some(item)) = meaning
             && let Some(linked) = self.linker.add_item(item, None)
             && let ExprKind::Name(name) | ExprKind::Templated { name, .. } = &mut self.linker.ast.exprs[id].kind
         {
             *name = linked;
         }
+        !matches!(meaning, Ok(None))
     }
 }

@@ -25,6 +25,11 @@ pub(super) struct Failure<'a> {
     open: Vec<usize>,
 }
 
+/// Whether a statement or a declaration may start after this token.
+fn is_boundary(kind: Kind) -> bool {
+    matches!(kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace | Kind::OpenSection | Kind::CloseSection)
+}
+
 impl<'a> Failure<'a> {
     pub fn new(source: Source<'a>, tokens: &'a [Token], at: usize, expected: Vec<String>) -> Self {
         let (mut declaration, mut statement, mut open, mut in_import) = (0, 0, Vec::new(), false);
@@ -36,7 +41,7 @@ impl<'a> Failure<'a> {
                 _ => {}
             }
             let in_header = open.last().is_some_and(|&opener| tokens[opener].kind == Kind::OpenParen);
-            if matches!(token.kind, Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace) && !in_header && !in_import {
+            if is_boundary(token.kind) && !in_header && !in_import {
                 statement = index + 1;
                 declaration = if open.is_empty() { statement } else { declaration };
             }

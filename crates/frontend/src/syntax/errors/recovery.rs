@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Failure;
+use super::{Failure, is_boundary};
 use crate::tokens::{Kind, Token};
 use crate::{Diagnostic, codes};
 
@@ -101,7 +101,7 @@ fn next_declaration(failure: &Failure) -> Option<usize> {
             Kind::CloseBrace => depth = depth.saturating_sub(1),
             _ => {}
         }
-        let follows_end = matches!(previous, Kind::Semicolon | Kind::CloseBrace);
+        let follows_end = is_boundary(previous);
         let starts = match failure.tokens[at].kind {
             Kind::Fn | Kind::Struct | Kind::Alias | Kind::Variable(_) | Kind::ConstAssert | Kind::Import => {
                 follows_end || failure.starts_line(at)
