@@ -1,10 +1,12 @@
 //! The owner of a program's types and constant values.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
 use crate::types::FIXED_TYPES;
 use crate::value::Values;
-use crate::{Count, Scalar, Traits, Type, TypeId, TypeInfo};
+use crate::{Access, AddressSpace, Count, Scalar, Traits, Type, TypeId, TypeInfo};
 
 /// A name held by the [`Store`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +35,7 @@ pub struct Struct {
     pub name: Text,
     pub result: Option<ResultStruct>,
     members: (u32, u32),
+    ty: TypeId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,11 +45,23 @@ pub struct Member {
     pub offset: u32,
 }
 
+/// One of the few pointer types that share a pointee. Links count from one.
+#[derive(Clone, Copy, Debug)]
+struct PointerLink {
+    view: (AddressSpace, Access),
+    id: TypeId,
+    next: Option<NonZeroU32>,
+}
+
 /// Only ever grows, so ids from a store stay good in its clones.
 #[derive(Clone, Debug, Default)]
 pub struct Store {
     types: Vec<TypeInfo>,
+    /// Has neither structures nor pointers.
     type_ids: FxHashMap<Type, TypeId>,
+    /// For each pointee, where its chain in `pointers` starts.
+    pointer_chains: Vec<Option<NonZeroU32>>,
+    pointers: Vec<PointerLink>,
     structs: Vec<Struct>,
     members: Vec<Member>,
     result_structs: Vec<(ResultStruct, TypeId, TypeId)>,
@@ -77,21 +92,53 @@ impl Store {
         TypeId::FIXED + self.types.len()
     }
 
-    /// Interns a type other than a structure, which [`Store::add_struct`] makes.
+    /// The id of a type. A structure must have come from [`Store::add_struct`].
+    #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Void => TypeId::VOID,
             Type::Scalar(scalar) => TypeId::scalar(scalar),
             Type::Vector { size, scalar } => TypeId::vector(size, scalar),
             Type::Matrix { columns, rows, scalar } => TypeId::matrix(columns, rows, scalar),
-            _ => self.type_ids.get(&ty).copied().unwrap_or_else(|| self.add(self.describe(ty))),
+            Type::Struct(id) => self.structure(id).ty,
+            Type::Pointer { space, access, pointee } => self.pointer(space, access, pointee),
+            _ => self.intern_hashed(ty),
         }
+    }
+
+    fn intern_hashed(&mut self, ty: Type) -> TypeId {
+        self.type_ids.get(&ty).copied().unwrap_or_else(|| {
+            let id = self.add(self.describe(ty));
+            self.type_ids.insert(ty, id);
+            id
+        })
+    }
+
+    /// Every access to memory asks for one of these, so it is found without hashing.
+    #[inline]
+    fn pointer(&mut self, space: AddressSpace, access: Access, pointee: TypeId) -> TypeId {
+        let mut next = self.pointer_chains.get(pointee.index()).copied().flatten();
+        while let Some(link) = next.map(|link| &self.pointers[link.get() as usize - 1]) {
+            if link.view == (space, access) {
+                return link.id;
+            }
+            next = link.next;
+        }
+        self.add_pointer(space, access, pointee)
+    }
+
+    fn add_pointer(&mut self, space: AddressSpace, access: Access, pointee: TypeId) -> TypeId {
+        let id = self.add(TypeInfo::opaque(Type::Pointer { space, access, pointee }));
+        self.pointer_chains.resize(self.type_count(), None);
+        let chain = &mut self.pointer_chains[pointee.index()];
+        self.pointers.push(PointerLink { view: (space, access), id, next: *chain });
+        *chain = NonZeroU32::new(self.pointers.len() as u32);
+        id
     }
 
     fn add(&mut self, info: TypeInfo) -> TypeId {
         let id = TypeId(self.type_count() as u32);
         self.types.push(info);
-        self.type_ids.insert(info.ty, id);
         id
     }
 
@@ -137,8 +184,9 @@ impl Store {
         let ty = Type::Struct(StructId(self.structs.len() as u32));
         let first = self.members.len() as u32;
         self.members.extend_from_slice(members);
-        self.structs.push(Struct { name, result: None, members: (first, self.members.len() as u32) });
-        self.add(TypeInfo { ty, traits: all | any, depth, align, size })
+        let ty = self.add(TypeInfo { ty, traits: all | any, depth, align, size });
+        self.structs.push(Struct { name, result: None, members: (first, self.members.len() as u32), ty });
+        ty
     }
 
     /// The structure that a builtin returns for an argument of type `of`.
