@@ -3,12 +3,14 @@
 pub mod alu;
 mod gates;
 pub mod ir;
+mod lower;
 mod options;
 mod passes;
 #[allow(dead_code, unused_imports)]
 mod rules;
 
 pub use gates::Gates;
+pub use lower::{codes, lower};
 pub use options::{Options, Target};
 pub use passes::optimize;
 pub use rules::Tally;

@@ -30,6 +30,7 @@
 mod builder;
 mod check;
 mod inst;
+mod layouts;
 mod links;
 mod module;
 mod text;
@@ -38,6 +39,7 @@ pub use builder::Builder;
 pub use check::{Fault, check};
 pub use inst::{Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source};
 pub use inst::{Subgroup, Value};
+pub use layouts::Layouts;
 pub use links::Links;
 pub use module::{Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, Port};
 pub use module::{Spec, SpecId, SpecKind};

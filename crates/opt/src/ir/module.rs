@@ -4,7 +4,7 @@ use shc_consteval::{AddressSpace, Store, Text, Type, TypeId, ValueId};
 use shc_frontend::Span;
 use shc_frontend::arena::{Arena, Id};
 
-use super::{Binding, Body, BuiltinValue, DepthMode, Interpolation, Sampling, Source, Stage, Value};
+use super::{Binding, Body, BuiltinValue, DepthMode, Interpolation, Layouts, Sampling, Source, Stage, Value};
 use crate::alu::Alu;
 use crate::{Options, Tally};
 
@@ -21,6 +21,7 @@ pub struct Module {
     pub options: Options,
     pub store: Store,
     pub globals: Arena<Global>,
+    pub layouts: Layouts,
     /// Each comes after those that it uses.
     pub specs: Arena<Spec>,
     /// The length of each array whose count is `Count::Override`, by its `SizeId`.
