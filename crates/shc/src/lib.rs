@@ -85,7 +85,6 @@ mod link;
 mod locate;
 mod options;
 mod output;
-mod pending;
 pub mod reflection;
 mod remap;
 mod render;

@@ -12,7 +12,6 @@ use shc_sema::program::{Program, Rule};
 use shc_sema::{CheckOptions, Pipeline, Request};
 
 use crate::locate::locate_all;
-use crate::pending::{shc_opt, shc_spirv_out};
 use crate::reflection::{self, Reflection};
 use crate::{
     Diagnostic, Error, ErrorKind, Feature, OptLevel, Options, Output, Severity, Source, codes, link, remap, spirv,

@@ -108,7 +108,8 @@ impl Lowering<'_> {
                 if let Some(id) = args.get_mut(1) {
                     *id = self.reinterpret(*id, TypeId::U32);
                 }
-                let direction = [Op::QuadSwapX, Op::QuadSwapY, Op::QuadSwapDiagonal].iter().position(|&swap| swap == op);
+                let direction =
+                    [Op::QuadSwapX, Op::QuadSwapY, Op::QuadSwapDiagonal].iter().position(|&swap| swap == op);
                 args.extend(direction.map(|direction| self.u32(direction as u32)));
                 Some(self.b.push(kind, ty, &args))
             }

@@ -208,7 +208,8 @@ impl Lowering<'_> {
         self.module.callees_first = order;
         if self.options.debug_info {
             let scopes = |id: &program::FunctionId| &self.program.scopes[self.program.functions[*id].scopes];
-            self.module.debug.scopes = self.pipeline.functions.iter().flat_map(scopes).map(|scope| scope.span).collect();
+            self.module.debug.scopes =
+                self.pipeline.functions.iter().flat_map(scopes).map(|scope| scope.span).collect();
         }
         Ok(())
     }

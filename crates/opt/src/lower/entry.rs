@@ -114,7 +114,8 @@ impl Lowering<'_> {
                 _ => None,
             };
             let parts: Values = inputs.iter().map(|io| self.input(io, param.ty, name)).collect();
-            let value = if inputs[0].member.is_some() { self.b.push(Kind::Construct, param.ty, &parts) } else { parts[0] };
+            let value =
+                if inputs[0].member.is_some() { self.b.push(Kind::Construct, param.ty, &parts) } else { parts[0] };
             self.slots[id.index()] = Slot::Value(value);
         }
     }

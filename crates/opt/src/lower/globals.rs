@@ -53,7 +53,8 @@ impl Lowering<'_> {
     }
 
     fn declare_global(&mut self, source: &program::Global, ty: TypeId) -> GlobalId {
-        let remapped = |binding| self.options.remap.iter().find(|pair| pair.0 == binding).map_or(binding, |pair| pair.1);
+        let remapped =
+            |binding| self.options.remap.iter().find(|pair| pair.0 == binding).map_or(binding, |pair| pair.1);
         let binding = source.binding.map(remapped);
         let initial = match source.init {
             Some(init) => self.pipeline.constant(init.value),
@@ -73,9 +74,10 @@ impl Lowering<'_> {
 
     /// A constant in memory, where it can be indexed at run time.
     pub(super) fn table(&mut self, constant: ValueId) -> PlaceId {
-        let global = self.tables.get(&constant).copied().unwrap_or_else(|| {
-            self.private("shc_table", self.b.store.type_of(constant), Access::Read, Some(constant))
-        });
+        let global =
+            self.tables.get(&constant).copied().unwrap_or_else(|| {
+                self.private("shc_table", self.b.store.type_of(constant), Access::Read, Some(constant))
+            });
         self.tables.insert(constant, global);
         self.root(Value::global(global))
     }
@@ -154,7 +156,8 @@ impl Lowering<'_> {
         }
         *memo.wrappers[ty.index()].get_or_insert_with(|| {
             let (name, member) = (self.b.store.add_text("shc_block"), self.b.store.add_text("data"));
-            let wrapper = self.b.store.add_struct(name, &[Member { name: member, ty, offset: 0 }], info.align, info.size);
+            let wrapper =
+                self.b.store.add_struct(name, &[Member { name: member, ty, offset: 0 }], info.align, info.size);
             self.module.layouts.add_buffer(self.b.store, wrapper);
             wrapper
         })

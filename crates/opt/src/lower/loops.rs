@@ -42,10 +42,12 @@ impl Lowering<'_> {
         let program = self.program;
         let kind = |operand: Operand| Some(program.nodes[operand.as_node()?].kind);
         let binary = |operand, wanted| match kind(operand)? {
-            NodeKind::Op { op, args } if op == wanted => match (&program.operands[args], kind(program.operands[args][0])?) {
-                (&[_, right], NodeKind::Load { pointer }) => Some((pointer, right)),
-                _ => None,
-            },
+            NodeKind::Op { op, args } if op == wanted => {
+                match (&program.operands[args], kind(program.operands[args][0])?) {
+                    (&[_, right], NodeKind::Load { pointer }) => Some((pointer, right)),
+                    _ => None,
+                }
+            }
             _ => None,
         };
         let inside = loop_contents(&program.nodes[List::new(start.index() + 1..program.nodes.len())]);

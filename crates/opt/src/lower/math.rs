@@ -17,7 +17,7 @@ pub(super) fn is_arithmetic(op: Op) -> bool {
 }
 
 macro_rules! by_scalar {
-    ($($op:ident: $float:tt $signed:tt $unsigned:tt $bool:tt;)* floats: $($only:ident $(= $alu:ident)?),*) => {{
+    ($($op:ident: $float:tt $signed:tt $unsigned:tt $bool:tt;)* @floats $($only:ident $(= $alu:ident)?),*) => {{
         let mut table = [[None; 4]; Op::ALL.len()];
         $(table[Op::$op as usize] =
             [by_scalar!($float), by_scalar!($signed), by_scalar!($unsigned), by_scalar!($bool)];)*
@@ -77,7 +77,7 @@ static BY_SCALAR: [[Option<Alu>; 4]; Op::ALL.len()] = by_scalar! {
     Unpack2x16snorm: - - UnpackSnorm2x16 -;
     Unpack2x16unorm: - - UnpackUnorm2x16 -;
     Unpack2x16float: - - UnpackHalf2x16 -;
-    floats: Acos, Acosh, Asin, Asinh, Atan, Atanh, Atan2, Ceil, Cos, Cosh, Cross, Degrees, Determinant, Distance, Dot,
+    @floats Acos, Acosh, Asin, Asinh, Atan, Atanh, Atan2, Ceil, Cos, Cosh, Cross, Degrees, Determinant, Distance, Dot,
         Exp, Exp2, FaceForward, Floor, Fma, Fract, InverseSqrt, Ldexp, Length, Log, Log2, Normalize, Pow, QuantizeToF16,
         Radians, Reflect, Refract, Sin, Sinh, Sqrt, Step, Tan, Tanh, Transpose, Trunc,
         Frexp = FrexpStruct, Modf = ModfStruct, Mix = FMix, Round = RoundEven, Saturate = WgslSaturate,
@@ -140,7 +140,9 @@ impl Lowering<'_> {
             _ if ty.is_matrix() && first.is_scalar() => {
                 let column = self.part_type(ty, 0);
                 let rows = usize::from(column.lanes().unwrap_or(1));
-                self.construct(ty, |this, index| this.b.push(Kind::Construct, column, &args[index as usize * rows..][..rows]))
+                self.construct(ty, |this, index| {
+                    this.b.push(Kind::Construct, column, &args[index as usize * rows..][..rows])
+                })
             }
             _ => self.b.push(Kind::Construct, ty, args),
         }

@@ -23,8 +23,8 @@ use rustc_hash::FxHashMap;
 use shc_consteval::{Store, TypeId, ValueId};
 use shc_frontend::Diagnostic;
 use shc_frontend::arena::{Arena, Id};
+use shc_sema::Pipeline;
 use shc_sema::interface::EntryPoint;
-use shc_sema::pipeline::Pipeline;
 use shc_sema::program::Program;
 
 use crate::Options;
@@ -76,8 +76,8 @@ pub fn lower(
     lowering.plan_discards();
     lowering.declare_entry_points()?;
     lowering.lower_functions()?;
-    let module = lowering.module;
-    let module = Module { store, ..module };
+    let Lowering { module, b: Builder { specs, tally, .. }, .. } = lowering;
+    let module = Module { store, specs, tally, ..module };
     debug_assert_eq!(crate::ir::check(&module), Ok(()));
     Ok(module)
 }

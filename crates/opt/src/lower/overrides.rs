@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use shc_consteval::{Access, Count, Op, Scalar, SizeId, TypeId};
 use shc_frontend::Diagnostic;
-use shc_sema::pipeline::OverrideState;
+use shc_sema::OverrideState;
 use shc_sema::program::{Early, NodeKind, Operand, OverrideId};
 
 use super::calls::Task;
@@ -35,7 +35,7 @@ impl Lowering<'_> {
                 (OverrideState::Known(value), _) => Some(value.into()),
                 (OverrideState::Symbolic { spec_id: id, default }, None) => {
                     let kind = SpecKind::Input { name: self.name(source.name.symbol), id, default };
-                    Some(Value::spec(self.module.specs.add(Spec { ty: source.ty, kind })))
+                    Some(Value::spec(self.b.specs.add(Spec { ty: source.ty, kind })))
                 }
                 (_, Some(init)) => self.as_spec(init).or_else(|| {
                     computes = true;
@@ -115,7 +115,7 @@ impl Lowering<'_> {
 
     fn derive(&mut self, op: Alu, ty: TypeId, operands: &[Value]) -> Value {
         let args = [0, 1, 2].map(|position| operands[position.min(operands.len() - 1)]);
-        let add = || Value::spec(self.module.specs.add(Spec { ty, kind: SpecKind::Derived { op, args } }));
+        let add = || Value::spec(self.b.specs.add(Spec { ty, kind: SpecKind::Derived { op, args } }));
         *self.overrides.derived.entry((op, ty, args)).or_insert_with(add)
     }
 
@@ -161,7 +161,9 @@ impl Lowering<'_> {
         };
         Some(match (op, args.as_slice()) {
             (Op::Convert | Op::Bitcast | Op::Construct | Op::All | Op::Any, &[x]) => self.spec_convert(x, result),
-            (Op::Select, &[if_false, if_true, condition]) => self.derive(Alu::Select, ty, &[condition, if_true, if_false]),
+            (Op::Select, &[if_false, if_true, condition]) => {
+                self.derive(Alu::Select, ty, &[condition, if_true, if_false])
+            }
             (Op::Min, &[x, y]) => choose(self, [x, y, x, y]),
             (Op::Max, &[x, y]) => choose(self, [x, y, y, x]),
             (Op::Clamp, &[x, low, high]) => {

@@ -122,7 +122,9 @@ impl Lowering<'_> {
         let index = match (self.b.store.part_count(ty), self.b.store.ty(ty)) {
             (Some(count), _) => self.clamp(index, count),
             // A view's words are checked one by one, and every binding has room for one element.
-            _ if !self.options.bounds_checks || matches!(step, Step::Bytes(..)) || self.known(index) == Some(0) => index,
+            _ if !self.options.bounds_checks || matches!(step, Step::Bytes(..)) || self.known(index) == Some(0) => {
+                index
+            }
             // Only the host knows how many descriptors there are.
             (_, Type::BindingArray { .. }) => index,
             _ => {

@@ -42,7 +42,9 @@ impl Lowering<'_> {
     pub(super) fn type_of(&self, value: Value) -> TypeId {
         match value.source() {
             Source::Const(id) => self.b.store.type_of(id),
-            _ => self.module.type_of(&self.b.body, value),
+            Source::Inst(id) => self.b.body.insts[id].ty,
+            Source::Global(id) => self.module.globals[id].pointer,
+            Source::Spec(id) => self.b.specs[id].ty,
         }
     }
 

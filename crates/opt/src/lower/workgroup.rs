@@ -33,7 +33,8 @@ impl Lowering<'_> {
         let invocations = size.iter().try_fold(1u32, |total, &extent| Some(total.saturating_mul(self.known(extent)?)));
         let mut pieces = Vec::new();
         for &id in &self.program.global_lists[entry.globals] {
-            if let (AddressSpace::Workgroup, Some(global)) = (self.program.globals[id].space, self.globals[id.index()]) {
+            if let (AddressSpace::Workgroup, Some(global)) = (self.program.globals[id].space, self.globals[id.index()])
+            {
                 let variable = self.root(Value::global(global));
                 let whole = Piece { variable, path: SmallVec::new(), count: 1, symbolic: None };
                 self.cut(whole, variable, invocations.unwrap_or(u32::MAX), &mut pieces);

@@ -6,7 +6,6 @@ use rspirv::spirv::{Capability, Op, StorageClass};
 
 use super::{Access, EntryPoint, Requirements, Stage};
 use crate::Target::{self, Vulkan1_2, Vulkan1_3};
-use crate::pending::shc_spirv_out;
 use crate::{Options, spirv};
 
 /// A feature, the extension that brings it, and the version that has it without that extension.
