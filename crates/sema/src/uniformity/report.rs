@@ -35,14 +35,17 @@ impl Analysis<'_> {
             requirement = Requirement { argument, ..self.requirements[demand.requirement] };
         }
         path.retain(|link| !matches!(link, Link::Within(Step::Join | Step::Param(..))));
-        let hidden = path.len().saturating_sub(2 * SHOWN_STEPS);
+        let hidden = SHOWN_STEPS..path.len().saturating_sub(SHOWN_STEPS);
         let mut diagnostic = self.headline(requirement);
-        if hidden > 0 {
-            path.drain(SHOWN_STEPS..SHOWN_STEPS + hidden);
-            diagnostic =
-                diagnostic.note(format!("the middle of the path is left out: it has {} steps", path.len() + hidden));
+        // Labels on one line are drawn from left to right, so only numbers can give their order.
+        for (index, link) in path.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
+            if let Some(Label { span, message }) = self.label(link) {
+                diagnostic = diagnostic.label(span, format!("({}) {message}", index + 1));
+            }
         }
-        diagnostic.labels = path.iter().filter_map(|link| self.label(link)).collect();
+        if !hidden.is_empty() {
+            diagnostic = diagnostic.note(format!("{} of the {} steps are left out", hidden.len(), path.len()));
+        }
         diagnostic
     }
 
