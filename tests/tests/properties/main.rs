@@ -1,0 +1,4 @@
+//! Seeded property tests of the whole compiler.
+
+mod constants;
+mod tokens;
