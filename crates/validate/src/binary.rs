@@ -63,7 +63,19 @@ pub struct Inst<'a> {
     pub args: &'a [u32],
 }
 
+/// Which instruction something happens in. It fits a register, so slow paths cost the fast ones nothing to reach.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub op: Op,
+    pub at: u32,
+}
+
 impl<'a> Inst<'a> {
+    #[inline]
+    pub fn site(&self) -> Site {
+        Site { op: self.op, at: self.at }
+    }
+
     /// Reads 0, which is never an id, past the end.
     #[inline]
     pub fn arg(&self, index: usize) -> u32 {

@@ -87,21 +87,21 @@ impl Printer {
     }
 
     fn learn(&mut self, shape: &grammar::Shape, operands: &[u32]) {
-        match (shape.op, operands) {
+        match (shape.form.op, operands) {
             (Op::TypeInt, &[id, width, 0]) => self.numbers.insert(id, Number::Unsigned(width)),
             (Op::TypeInt, &[id, width, _]) => self.numbers.insert(id, Number::Signed(width)),
             (Op::TypeFloat, &[id, width]) => self.numbers.insert(id, Number::Float(width)),
             (Op::TypeFloat, &[id, width, _encoding]) => self.numbers.insert(id, Number::Unsigned(width)),
-            (_, &[ty, id, ..]) if shape.has_type => {
+            (_, &[ty, id, ..]) if shape.form.has_type => {
                 self.numbers.get(&ty).copied().and_then(|n| self.numbers.insert(id, n))
             }
             _ => None,
         };
-        if let (Op::ExtInstImport, [id, name @ ..]) = (shape.op, operands) {
+        if let (Op::ExtInstImport, [id, name @ ..]) = (shape.form.op, operands) {
             self.imports.extend(ext_inst_table(&binary::string(name)).map(|table| (*id, table)));
         }
         if let (Some(name), Some(&id)) =
-            (self.suggest_name(shape.op, operands), operands.get(usize::from(shape.has_type)))
+            (self.suggest_name(shape.form.op, operands), operands.get(usize::from(shape.form.has_type)))
         {
             self.name(id, &name);
         }
@@ -154,12 +154,13 @@ impl Printer {
 
     fn instruction(&self, opcode: u16, mut words: &[u32], text: &mut String) -> Check {
         let Some(shape) = grammar::shape(opcode) else { fail_with!(Invalid, "{opcode} is not an opcode") };
-        if let (true, Some(&id)) = (shape.has_id, words.get(usize::from(shape.has_type))) {
+        if let (true, Some(&id)) = (shape.form.has_id, words.get(usize::from(shape.form.has_type))) {
             *text += &format!("%{} = ", self.id(id));
         }
         *text += &format!("Op{}", shape.grammar.opname);
         // What a literal's meaning hangs on: a constant's type, a switch's selector, or an instruction set.
-        let context = words.get(if shape.has_type && !shape.op.is_constant() { 2 } else { 0 }).copied().unwrap_or(0);
+        let context =
+            words.get(if shape.form.has_type && !shape.form.op.is_constant() { 2 } else { 0 }).copied().unwrap_or(0);
         self.operands(shape.grammar.operands, context, &mut words, text)?;
         require!(words.is_empty(), "the instruction has more operands than its opcode takes");
         Ok(())
@@ -212,7 +213,9 @@ impl Printer {
     /// The operation inside an `OpSpecConstantOp`.
     fn operation(&self, context: u32, words: &mut &[u32], text: &mut String) -> Check {
         let shape = u16::try_from(take(words)?).ok().and_then(grammar::shape);
-        let Some(shape) = shape.filter(|shape| shape.has_type && shape.has_id && !shape.op.is_constant()) else {
+        let Some(shape) =
+            shape.filter(|shape| shape.form.has_type && shape.form.has_id && !shape.form.op.is_constant())
+        else {
             fail!("OpSpecConstantOp must name an operation")
         };
         *text += &format!(" {}", shape.grammar.opname);

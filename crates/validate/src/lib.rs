@@ -12,6 +12,8 @@ mod grammar;
 mod module;
 mod pass;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use binary::words_from_bytes;
 pub use disassemble::disassemble;

@@ -1,9 +1,11 @@
 //! The one pass over a module's instructions.
 
+use rspirv::spirv::Op;
+
 use crate::binary::{self, HEADER_WORDS, Inst};
 use crate::error::Check;
-use crate::grammar::{self, Section};
-use crate::module::{Cursor, Module};
+use crate::grammar::{self, Form};
+use crate::module::Module;
 use crate::rules::{self, Scratch, capabilities, ids, layout, operands};
 use crate::{Options, Target};
 
@@ -32,28 +34,46 @@ pub fn run(words: &[u32], target: Target, options: Options) -> Check {
 
 /// Checks the instruction at word `at` and returns its length.
 #[inline(always)]
-fn instruction<'a>(m: &mut Module<'a>, scratch: &mut Scratch, at: usize) -> Check<usize> {
+fn instruction(m: &mut Module, scratch: &mut Scratch, at: usize) -> Check<usize> {
     let (opcode, words) = binary::instruction_at(m.words, at)?;
+    macro_rules! dispatch {
+        ($($op:ident)+) => {
+            match opcode {
+                $(_ if opcode == Op::$op as u16 => step(m, scratch, const { &grammar::common(Op::$op) }, at, words),)+
+                _ => uncommon(m, scratch, opcode, at, words),
+            }
+        };
+    }
+    grammar::for_common_opcodes!(dispatch)?;
+    Ok(1 + words.len())
+}
+
+#[inline(never)]
+fn uncommon<'a>(m: &mut Module<'a>, scratch: &mut Scratch, opcode: u16, at: usize, words: &'a [u32]) -> Check {
     let Some(shape) = grammar::shape(opcode) else { fail!(Unsupported: "an opcode that is not in the SPIR-V grammar") };
-    let (ty, id, args) = match (shape.has_type, shape.has_id, words) {
+    if shape.gated {
+        capabilities::opcode(m, shape)?;
+        // Other extensions have their own ideas of where instructions stand and what operands may name.
+        rules::supported(shape.form.op)?;
+    }
+    step(m, scratch, &shape.form, at, words)
+}
+
+#[inline(always)]
+fn step<'a>(m: &mut Module<'a>, scratch: &mut Scratch, form: &Form, at: usize, words: &'a [u32]) -> Check {
+    let (ty, id, args) = match (form.has_type, form.has_id, words) {
         (true, _, &[ty, id, ref args @ ..]) => (ty, id, args),
         (false, true, &[id, ref args @ ..]) => (0, id, args),
         (false, false, args) => (0, 0, args),
         _ => fail!("the instruction ends before its result id"),
     };
-    let inst = Inst { op: shape.op, at: at as u32, ty, id, args };
-    if shape.section != Section::Block || m.cursor != Cursor::Block {
-        layout::place(m, &inst, shape.section)?;
-    }
-    if shape.gated {
-        capabilities::opcode(m, shape)?;
-    }
-    operands::check(m, &inst, shape)?;
-    if shape.has_type {
+    let inst = Inst { op: form.op, at: at as u32, ty, id, args };
+    layout::place(m, form.op, form.section)?;
+    operands::check(m, &inst, form)?;
+    if form.has_type {
         ids::define_value(m, &inst)?;
-    } else if shape.has_id {
+    } else if form.has_id {
         ids::define_other(m, &inst)?;
     }
-    rules::check(m, scratch, &inst)?;
-    Ok(1 + words.len())
+    rules::check(m, scratch, form.op, &inst)
 }

@@ -21,8 +21,8 @@ pub struct Enumerant {
 
 macro_rules! operand_kinds {
     (masks: $($mask:ident)+; values: $($value:ident)+;) => {
-        #[inline]
-        fn is_mask(kind: Kind) -> bool {
+        #[inline(always)]
+fn is_mask(kind: Kind) -> bool {
             matches!(kind, $(Kind::$mask)|+)
         }
 
@@ -50,7 +50,7 @@ operand_kinds! {
 }
 
 /// The enumerants in `word`, in the order of their parameters: itself, or each bit of a mask.
-#[inline]
+#[inline(always)]
 pub fn parts(kind: Kind, word: u32) -> impl Iterator<Item = u32> {
     let mask = is_mask(kind);
     let mut rest = (!mask || word != 0).then_some(word);
@@ -63,6 +63,7 @@ pub fn parts(kind: Kind, word: u32) -> impl Iterator<Item = u32> {
 }
 
 /// The kinds that most modules use, whose small values are remembered.
+#[inline(always)]
 fn cache_row(kind: Kind) -> Option<usize> {
     Some(match kind {
         Kind::StorageClass => 0,
@@ -80,7 +81,7 @@ fn cache_row(kind: Kind) -> Option<usize> {
     })
 }
 
-#[inline]
+#[inline(always)]
 pub fn enumerant(kind: Kind, value: u32) -> Option<Cow<'static, Enumerant>> {
     static CACHE: [[OnceLock<Option<Box<Enumerant>>>; 64]; 11] = [const { [const { OnceLock::new() }; 64] }; 11];
     match cache_row(kind).and_then(|row| CACHE[row].get(value as usize)) {

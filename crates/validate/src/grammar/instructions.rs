@@ -30,21 +30,32 @@ pub enum Section {
 
 pub struct Shape {
     pub grammar: &'static Instruction<'static>,
+    pub form: Form,
+    /// Whether it needs a capability, an extension or a version above 1.0.
+    pub gated: bool,
+    pub since: u8,
+}
+
+#[derive(PartialEq)]
+pub struct Form {
     pub op: Op,
     pub section: Section,
     pub has_type: bool,
     pub has_id: bool,
-    /// Whether it needs a capability, an extension or a version above 1.0.
-    pub gated: bool,
-    pub since: u8,
     /// The operands after the result start with `min_ids..=max_ids` ids, and go on with `rest`.
     pub min_ids: u16,
     pub max_ids: u16,
     pub rest: &'static [LogicalOperand],
-    /// Whether `rest` may be left out.
-    pub rest_optional: bool,
     /// What its id operands may name.
     pub accepts: Class,
+}
+
+impl Form {
+    /// `results` is 1 for a result id alone, and 2 for one with a type.
+    pub const fn new(op: Op, results: usize, min_ids: u16, max_ids: u16, rest: &'static [LogicalOperand]) -> Self {
+        let (has_type, has_id) = (results == 2, results != 0);
+        Self { op, section: section(op), has_type, has_id, min_ids, max_ids, rest, accepts: accepts(op) }
+    }
 }
 
 /// Core opcodes lie below this; extensions number theirs sparsely from 4096.
@@ -65,18 +76,18 @@ fn extension_shape(opcode: u16) -> Option<&'static Shape> {
     let shapes = SHAPES.get_or_init(|| {
         let extended = INSTRUCTION_TABLE.iter().filter(|grammar| grammar.opcode as usize >= CORE_OPCODES);
         let mut shapes: Vec<_> = extended.map(Shape::new).collect();
-        shapes.sort_by_key(|shape| shape.op);
+        shapes.sort_by_key(|shape| shape.form.op);
         shapes
     });
-    shapes.binary_search_by_key(&u32::from(opcode), |shape| shape.op as u32).ok().map(|index| &shapes[index])
+    shapes.binary_search_by_key(&u32::from(opcode), |shape| shape.form.op as u32).ok().map(|index| &shapes[index])
 }
 
 impl Shape {
     fn new(grammar: &'static Instruction<'static>) -> Self {
         let op = grammar.opcode;
-        let has = |kind| grammar.operands.iter().any(|operand| operand.kind == kind);
-        let (has_type, has_id) = (has(Kind::IdResultType), has(Kind::IdResult));
-        let operands = &grammar.operands[usize::from(has_type) + usize::from(has_id)..];
+        let is_result = |operand: &&LogicalOperand| matches!(operand.kind, Kind::IdResultType | Kind::IdResult);
+        let results = grammar.operands.iter().take_while(is_result).count();
+        let operands = &grammar.operands[results..];
 
         let is_id =
             |operand: &LogicalOperand| matches!(operand.kind, Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics);
@@ -85,24 +96,17 @@ impl Shape {
         // Declaring a capability already calls for its extension or version.
         let by_capability = !grammar.capabilities.is_empty() && op != Op::TerminateInvocation;
         let since = if by_capability { 0 } else { versions::of_opcode(op, grammar.extensions) };
-        Self {
-            grammar,
-            op,
-            section: section(op),
-            has_type,
-            has_id,
-            gated: since != 0 || !grammar.capabilities.is_empty(),
-            since,
-            min_ids: count(OperandQuantifier::One),
-            max_ids: if count(OperandQuantifier::ZeroOrMore) > 0 { u16::MAX } else { ids.len() as u16 },
-            rest,
-            rest_optional: rest.iter().all(|operand| operand.quantifier != OperandQuantifier::One),
-            accepts: accepts(op),
-        }
+        let max_ids = if count(OperandQuantifier::ZeroOrMore) > 0 { u16::MAX } else { ids.len() as u16 };
+        let form = Form::new(op, results, count(OperandQuantifier::One), max_ids, rest);
+        Self { grammar, form, gated: since != 0 || !grammar.capabilities.is_empty(), since }
     }
 }
 
-fn section(op: Op) -> Section {
+const fn within(op: Op, first: Op, last: Op) -> bool {
+    first as u32 <= op as u32 && op as u32 <= last as u32
+}
+
+const fn section(op: Op) -> Section {
     use Op::*;
     match op {
         Capability => Section::Capabilities,
@@ -114,37 +118,37 @@ fn section(op: Op) -> Section {
         Source | SourceContinued | SourceExtension | String => Section::Sources,
         Name | MemberName => Section::Names,
         ModuleProcessed => Section::Processes,
+        DecorateId | DecorateString | MemberDecorateString => Section::Annotations,
+        _ if within(op, Decorate, GroupMemberDecorate) => Section::Annotations,
+        _ if within(op, TypeVoid, SpecConstantOp) => Section::Globals,
         Function | FunctionParameter | FunctionEnd | Label | Phi => Section::Functions,
-        Variable | Undef | Line | NoLine | ExtInst | ExtInstWithForwardRefsKHR => Section::Functions,
-        TypeForwardPointer => Section::Globals,
-        _ if op.is_annotation() => Section::Annotations,
-        _ if op.is_type() || op.is_constant() => Section::Globals,
+        Variable | Undef | Line | NoLine | ExtInst => Section::Functions,
         _ => Section::Block,
     }
 }
 
-fn accepts(op: Op) -> Class {
+const fn accepts(op: Op) -> Class {
     use Op::*;
-    let value = Class::VALUE;
+    const VALUE: Class = Class::VALUE;
+    const MEMORY: Class = VALUE.union(Class::POINTER);
+    const TARGET: Class = Class::LABEL.union(Class::UNDEFINED);
     match op {
         Source | Line => Class::STRING,
-        ExtInst | ExtInstWithForwardRefsKHR => Class::IMPORT,
+        ExtInst => Class::IMPORT,
         Function => Class::FUNCTION_TYPE,
-        FunctionCall => value | Class::POINTER | Class::FUNCTION | Class::UNDEFINED,
-        Branch | SelectionMerge | LoopMerge => Class::LABEL | Class::UNDEFINED,
-        BranchConditional | Switch => value | Class::LABEL | Class::UNDEFINED,
-        Store | CopyObject => value | Class::POINTER | Class::NARROW,
-        FConvert | SConvert | UConvert => value | Class::NARROW,
-        Load | AccessChain | InBoundsAccessChain | CopyMemory | ArrayLength | ImageTexelPointer => {
-            value | Class::POINTER
-        }
-        _ if (AtomicLoad..=AtomicXor).contains(&op) => value | Class::POINTER,
-        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => value | Class::POINTER,
-        TypeArray => Class::TYPE | value,
+        FunctionCall => MEMORY.union(Class::FUNCTION).union(Class::UNDEFINED),
+        Branch | SelectionMerge | LoopMerge => TARGET,
+        BranchConditional | Switch => VALUE.union(TARGET),
+        Store | CopyObject => MEMORY.union(Class::NARROW),
+        FConvert | SConvert | UConvert => VALUE.union(Class::NARROW),
+        Load | AccessChain | InBoundsAccessChain | CopyMemory | ArrayLength | ImageTexelPointer => MEMORY,
+        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => MEMORY,
+        _ if within(op, AtomicLoad, AtomicXor) => MEMORY,
+        TypeArray => VALUE.union(Class::TYPE),
         TypeForwardPointer => Class::UNDEFINED,
-        _ if op.is_type() => Class::TYPE,
+        _ if within(op, TypeVoid, TypePipe) => Class::TYPE,
         // These come before what they name, and are checked at the end of the module.
-        _ if section(op) < Section::Globals => Class::all(),
-        _ => value,
+        _ if (section(op) as u8) < Section::Globals as u8 => Class::all(),
+        _ => VALUE,
     }
 }

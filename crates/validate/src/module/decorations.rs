@@ -79,16 +79,35 @@ pub struct MemberDecoration {
 }
 
 pub struct DecorationTable {
+    /// For each id, the index of its set. The first set stays empty.
+    indices: Vec<u32>,
     sets: Vec<Decorations>,
     /// Each with the position, counted from 1, of the one before it for the same structure.
     pending: Vec<(MemberDecoration, u32)>,
 }
 
 impl DecorationTable {
-    pub fn new() -> Self {
+    pub fn new(ids: usize) -> Self {
         let mut sets = Vec::with_capacity(32);
         sets.push(Decorations::default());
-        Self { sets, pending: Vec::with_capacity(32) }
+        Self { indices: vec![0; ids], sets, pending: Vec::with_capacity(32) }
+    }
+
+    #[inline]
+    pub fn index(&self, id: u32) -> u32 {
+        self.indices.get(id as usize).copied().unwrap_or(0)
+    }
+
+    /// The index of the set of `id`, which gets one if it has none. `id` must be below the module's bound.
+    #[inline]
+    pub fn own_index(&mut self, id: u32) -> u32 {
+        if self.index(id) == 0 {
+            if id as usize >= self.indices.len() {
+                self.indices.resize(id as usize + 1, 0);
+            }
+            self.indices[id as usize] = self.allocate(1).start;
+        }
+        self.index(id)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! What is known about one id.
 
 use bitflags::bitflags;
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, StorageClass};
 
 bitflags! {
     /// The role in which an id may be an operand. An id has exactly one; an opcode accepts a set.
@@ -131,8 +131,8 @@ pub struct Def {
     /// The component, column, element, pointee or image type of a type that has one. For a structure, function, label,
     /// global variable or import, the index of its record.
     pub link: u32,
-    /// An index into the decoration sets, of which the first is empty.
-    pub decorations: u32,
+    /// A pointer type's storage class.
+    pub storage: Option<StorageClass>,
     pub class: Class,
     /// Describes a type itself, and a value's type.
     pub num: Num,
@@ -148,7 +148,7 @@ impl Def {
         ty: 0,
         block: 0,
         link: 0,
-        decorations: 0,
+        storage: None,
         class: Class::UNDEFINED,
         num: Num::NONE,
         traits: Traits::empty(),

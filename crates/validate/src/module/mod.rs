@@ -58,6 +58,8 @@ pub struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub fn new(words: &'a [u32], header: &Header, target: Target, options: Options) -> Self {
+        // The bound is only a claim; the tables grow if ids really are that sparse.
+        let ids = words.len().min(header.bound as usize);
         Self {
             words,
             target,
@@ -68,9 +70,8 @@ impl<'a> Module<'a> {
             extensions: FxHashSet::default(),
             addressing: AddressingModel::Logical,
             memory_model: None,
-            // The bound is only a claim; the table grows if ids really are that sparse.
-            defs: vec![Def::UNDEFINED; words.len().min(header.bound as usize)],
-            decorations: DecorationTable::new(),
+            defs: vec![Def::UNDEFINED; ids],
+            decorations: DecorationTable::new(ids),
             structs: Vec::new(),
             variables: Vec::with_capacity(16),
             entry_points: Vec::new(),
@@ -85,7 +86,7 @@ impl<'a> Module<'a> {
             section: Section::Capabilities,
             cursor: Cursor::Module,
             source_end: 0,
-            body: Body::default(),
+            body: Body { blocks: Vec::with_capacity(32), edges: Vec::with_capacity(64), ..Body::default() },
         }
     }
 
@@ -93,7 +94,7 @@ impl<'a> Module<'a> {
         self.target != Target::Universal
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(capability)
     }
@@ -109,38 +110,36 @@ impl<'a> Module<'a> {
             && matches!(self.addressing, AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn def(&self, id: u32) -> &Def {
         self.defs.get(id as usize).unwrap_or(&Def::UNDEFINED)
     }
 
     /// `id` must be below the module's bound.
-    #[inline]
+    #[inline(always)]
     pub fn def_mut(&mut self, id: u32) -> &mut Def {
-        if id as usize >= self.defs.len() {
-            self.grow(id);
-        }
-        &mut self.defs[id as usize]
+        if (id as usize) < self.defs.len() { &mut self.defs[id as usize] } else { self.grow(id) }
     }
 
     #[cold]
-    fn grow(&mut self, id: u32) {
+    fn grow(&mut self, id: u32) -> &mut Def {
         self.defs.resize(id as usize + 1, Def::UNDEFINED);
+        &mut self.defs[id as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_of(&self, value: u32) -> u32 {
         self.def(value).ty
     }
 
     /// Describes a scalar or vector type, or a value of one.
-    #[inline]
+    #[inline(always)]
     pub fn num(&self, id: u32) -> Num {
         self.def(id).num
     }
 
     /// The words after the result id of the instruction that defines `id`.
-    #[inline]
+    #[inline(always)]
     pub fn operands(&self, id: u32) -> &'a [u32] {
         let def = self.def(id);
         if def.at == 0 {
@@ -174,14 +173,10 @@ impl<'a> Module<'a> {
         if self.def(ty).op == Op::TypeStruct { self.operands(ty) } else { &[] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pointer(&self, ty: u32) -> Option<Pointer> {
         let def = self.def(ty);
-        if def.op != Op::TypePointer {
-            return None;
-        }
-        let class = StorageClass::from_u32(*self.words.get(def.at as usize + 2)?)?;
-        Some(Pointer { class, pointee: def.link })
+        def.storage.map(|class| Pointer { class, pointee: def.link })
     }
 
     pub fn matrix(&self, ty: u32) -> Option<Matrix> {
@@ -194,7 +189,7 @@ impl<'a> Module<'a> {
     }
 
     /// The value of an integer scalar constant that cannot be specialised. It saturates at `i64::MAX`.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, id: u32) -> Option<i64> {
         let def = self.def(id);
         if !def.num.is_scalar(INT) {
@@ -219,7 +214,7 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn decorations_of(&self, id: u32) -> &Decorations {
-        self.decorations.set(self.def(id).decorations)
+        self.decorations.set(self.decorations.index(id))
     }
 
     /// One set for each member of a structure, or fewer if no member is decorated.

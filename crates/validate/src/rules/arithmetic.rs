@@ -7,7 +7,7 @@ use crate::error::Check;
 use crate::module::{FLOAT, INT, Module, Scalar, Stages, UINT};
 
 /// Requires the result type to be a scalar or vector of one of `kinds`.
-#[inline]
+#[inline(always)]
 pub fn result_is(m: &Module, i: &Inst, kinds: Scalar) -> Check {
     if m.num(i.ty).is(kinds) { Ok(()) } else { wrong_kind("the result type", kinds) }
 }
@@ -24,14 +24,14 @@ pub fn wrong_kind(what: &str, kinds: Scalar) -> Check {
     fail_with!(Invalid, "{what} must be a scalar or vector of {kind} type")
 }
 
-#[inline]
+#[inline(always)]
 pub fn same_type(m: &Module, i: &Inst, kinds: Scalar) -> Check {
     result_is(m, i, kinds)?;
     require!(i.args.iter().all(|&operand| m.type_of(operand) == i.ty), "the operands must be of the result type");
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn integer(m: &Module, i: &Inst) -> Check {
     result_is(m, i, INT)?;
     let result = m.num(i.ty);

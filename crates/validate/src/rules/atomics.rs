@@ -21,7 +21,7 @@ pub fn atomic(m: &mut Module, i: &Inst) -> Check {
             "there are no atomics in this storage class"
         ),
     }
-    scopes::memory(m, i, i.arg(1))?;
+    scopes::memory(m, i.site(), i.arg(1))?;
     let semantics = scopes::semantics(m, i, i.arg(1), i.arg(2))?;
     let mut values = i.args_from(3);
     if i.op == Op::AtomicCompareExchange {
@@ -70,6 +70,6 @@ pub fn barrier(m: &mut Module, i: &Inst) -> Check {
         }
         memory = 1;
     }
-    scopes::memory(m, i, i.arg(memory))?;
+    scopes::memory(m, i.site(), i.arg(memory))?;
     scopes::semantics(m, i, i.arg(memory), i.arg(memory + 1)).map(drop)
 }

@@ -120,7 +120,7 @@ pub fn opcode(m: &Module, shape: &Shape) -> Check {
     available(m, shape.since, shape.grammar.extensions, name)
 }
 
-#[inline]
+#[inline(always)]
 pub fn enumerant(m: &Module, kind: Kind, value: u32, enumerant: &Enumerant) -> Check {
     if m.version >= enumerant.since && enumerant.capabilities.first().is_none_or(|&first| m.has(first)) {
         return Ok(());

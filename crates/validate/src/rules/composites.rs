@@ -36,6 +36,7 @@ pub fn shuffle(m: &Module, i: &Inst) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 pub fn construct(m: &Module, i: &Inst) -> Check {
     let result = m.num(i.ty);
     if result.count() < 2 {
@@ -71,7 +72,7 @@ pub fn constituents(m: &Module, i: &Inst) -> Check {
 }
 
 /// The type reached from `ty` by literal indices.
-#[inline]
+#[inline(always)]
 fn part(m: &Module, mut ty: u32, indices: &[u32]) -> Check<u32> {
     require!(!indices.is_empty(), "there must be at least one index");
     require!(indices.len() <= 255, Limit: "an instruction may have at most 255 indices");
@@ -90,7 +91,7 @@ fn part(m: &Module, mut ty: u32, indices: &[u32]) -> Check<u32> {
     Ok(ty)
 }
 
-#[inline]
+#[inline(always)]
 pub fn extract(m: &Module, i: &Inst) -> Check {
     require!(part(m, m.type_of(i.arg(0)), i.args_from(1))? == i.ty, "the result type must be that of the part indexed");
     Ok(())

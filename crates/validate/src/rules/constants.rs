@@ -13,7 +13,7 @@ pub fn boolean(m: &Module, i: &Inst) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn number(m: &Module, i: &Inst) -> Check {
     let num = m.num(i.ty);
     require!(num.is_scalar(NUMBER), "the result type must be an integer or float scalar");
@@ -22,6 +22,7 @@ pub fn number(m: &Module, i: &Inst) -> Check {
 }
 
 /// Checks the words of a literal of type `num`.
+#[inline(always)]
 pub fn literal(num: Num, words: &[u32]) -> Check {
     require!(words.len() == num.width().div_ceil(32) as usize, "a literal must have as many words as its type needs");
     if let (&[word], unused @ 1..32) = (words, 32u32.saturating_sub(num.width())) {
@@ -32,6 +33,7 @@ pub fn literal(num: Num, words: &[u32]) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 fn computable(m: &Module, i: &Inst) -> Check {
     require!(
         !m.def(i.ty).traits.intersects(Traits::NARROW),
@@ -100,11 +102,11 @@ fn is_foldable(m: &Module, op: Op) -> bool {
 }
 
 pub fn operation(m: &mut Module, i: &Inst) -> Check {
-    let shape = u16::try_from(i.arg(0)).ok().and_then(grammar::shape).filter(|shape| is_foldable(m, shape.op));
+    let shape = u16::try_from(i.arg(0)).ok().and_then(grammar::shape).filter(|shape| is_foldable(m, shape.form.op));
     let Some(shape) = shape else { fail!("a specialisation constant cannot be made with this operation") };
-    let inner = Inst { op: shape.op, args: i.args_from(1), ..*i };
-    operands::check(m, &inner, shape)?;
-    for &operand in inner.args.iter().take(shape.max_ids.into()) {
+    let inner = Inst { op: shape.form.op, args: i.args_from(1), ..*i };
+    operands::check(m, &inner, &shape.form)?;
+    for &operand in inner.args.iter().take(shape.form.max_ids.into()) {
         let def = m.def(operand);
         let is_address = def.op == Op::Variable && m.has(Capability::Kernel);
         require!(

@@ -27,7 +27,7 @@ struct Marks {
     named_by: u32,
 }
 
-#[inline]
+#[inline(always)]
 pub fn label(m: &mut Module, i: &Inst) -> Check {
     let body = &mut m.body;
     body.block = body.entry_block + body.blocks.len() as u32;
@@ -47,7 +47,7 @@ pub fn phi<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn merge(m: &mut Module, i: &Inst) -> Check {
     m.body.edges.push(i.arg(0));
     m.cursor = Cursor::AfterSelectionMerge;
@@ -65,23 +65,26 @@ pub fn merge(m: &mut Module, i: &Inst) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn terminate(m: &mut Module, i: &Inst, targets: &[u32]) {
     let body = &mut m.body;
     let merges = body.blocks.last().map_or(0, |previous| previous.end);
     let successors = body.edges.len() as u32;
-    body.edges.extend(targets.iter().copied());
+    for &target in targets {
+        body.edges.push(target);
+    }
     let end = body.edges.len() as u32;
     body.blocks.push(Block { merges, successors, end, terminator: i.at, is_switch: i.op == Op::Switch });
     m.cursor = Cursor::BetweenBlocks;
 }
 
-#[inline]
+#[inline(always)]
 pub fn branch(m: &mut Module, i: &Inst) -> Check {
     terminate(m, i, &[i.arg(0)]);
     Ok(())
 }
 
+#[inline(always)]
 pub fn conditional(m: &mut Module, i: &Inst) -> Check {
     require!(m.num(i.arg(0)).is_scalar(BOOL), "the condition must be a bool defined earlier");
     require!(matches!(i.args.len(), 3 | 5), "there must be two branch weights or none");
@@ -208,7 +211,7 @@ fn phi_operands(m: &mut Module, marks: &mut [Marks], phi: &Inst, block: u32) -> 
             std::mem::replace(&mut marks[parent as usize].named_by, phi.at) != phi.at,
             "OpPhi names a parent twice"
         );
-        ids::use_in_block(m, phi, value, Class::VALUE, m.body.entry_block + parent)?;
+        ids::use_in_block(m, phi.site(), value, Class::VALUE, m.body.entry_block + parent)?;
         require!(m.type_of(value) == phi.ty, "each value of OpPhi must be of the result type");
     }
     Ok(())

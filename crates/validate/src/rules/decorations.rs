@@ -10,13 +10,21 @@ use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{Class, Decorations, Def, MemberDecoration, Module, NUMBER};
 
-const EXCLUSIVE: [[Decoration; 2]; 5] = [
-    [Block, BufferBlock],
-    [RowMajor, ColMajor],
-    [Restrict, Aliased],
-    [RestrictPointer, AliasedPointer],
-    [NoContraction, FPFastMathMode],
-];
+fn excluded_by(decoration: Decoration) -> Option<Decoration> {
+    Some(match decoration {
+        Block => BufferBlock,
+        BufferBlock => Block,
+        RowMajor => ColMajor,
+        ColMajor => RowMajor,
+        Restrict => Aliased,
+        Aliased => Restrict,
+        RestrictPointer => AliasedPointer,
+        AliasedPointer => RestrictPointer,
+        NoContraction => FPFastMathMode,
+        FPFastMathMode => NoContraction,
+        _ => return None,
+    })
+}
 
 #[inline]
 fn read(word: u32) -> Check<Decoration> {
@@ -24,22 +32,12 @@ fn read(word: u32) -> Check<Decoration> {
     Ok(decoration)
 }
 
-/// The index of the decoration set of `id`, which gets one if it has none.
-#[inline]
-fn set_of(m: &mut Module, id: u32) -> Check<u32> {
-    ids::in_bounds(m, id)?;
-    if m.def(id).decorations == 0 {
-        m.def_mut(id).decorations = m.decorations.allocate(1).start;
-    }
-    Ok(m.def(id).decorations)
-}
-
 #[inline]
 fn add(set: &mut Decorations, decoration: Decoration, value: u32) -> Check {
     require!(!set.has(decoration), "the target already has this decoration");
     set.insert(decoration, value);
     require!(
-        !EXCLUSIVE.iter().any(|&[a, b]| set.has(a) && set.has(b)),
+        !excluded_by(decoration).is_some_and(|other| set.has(other)),
         "the target already has a decoration that excludes this one"
     );
     Ok(())
@@ -51,7 +49,8 @@ pub fn decorate<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         matches!(decoration, UniformId | AlignmentId | MaxByteOffsetId | CounterBuffer) == (i.op == Op::DecorateId),
         "OpDecorateId is for all decorations that take ids, and no others"
     );
-    let set = set_of(m, i.arg(0))?;
+    ids::in_bounds(m, i.arg(0))?;
+    let set = m.decorations.own_index(i.arg(0));
     add(m.decorations.set_mut(set), decoration, i.arg(2))?;
     m.deferred.push(*i);
     Ok(())
@@ -89,7 +88,8 @@ pub fn decorate_member<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         _ => fail_with!(Unsupported, "the {decoration:?} decoration on a member"),
     }
     not_superseded(m, decoration)?;
-    let set = set_of(m, i.arg(0))?;
+    ids::in_bounds(m, i.arg(0))?;
+    let set = m.decorations.own_index(i.arg(0));
     if !m.decorations.has_queued(set) {
         m.deferred.push(*i);
     }
@@ -107,7 +107,7 @@ fn not_superseded(m: &Module, decoration: Decoration) -> Check {
 
 /// Gives the members of the structure being declared their decorations. Also returns which any of them has.
 pub fn apply_to_members(m: &mut Module, structure: &Inst) -> Check<(Range<u32>, Decorations)> {
-    let owner = m.def(structure.id).decorations;
+    let owner = m.decorations.index(structure.id);
     let members = m.decorations.allocate(if m.decorations.has_queued(owner) { structure.args.len() } else { 0 });
     let mut on_any = Decorations::default();
     while let Some(queued) = m.decorations.dequeue(owner) {
@@ -119,6 +119,8 @@ pub fn apply_to_members(m: &mut Module, structure: &Inst) -> Check<(Range<u32>, 
         !on_any.has(Decoration::BuiltIn) || sets.iter().all(|set| set.has(Decoration::BuiltIn)),
         "if one member of a structure is a built-in, all must be"
     );
+    // There are fewer built-ins than this, and each variable of the type walks them all.
+    require!(!on_any.has(Decoration::BuiltIn) || sets.len() <= 64, Unsupported: "a structure of over 64 built-ins");
     Ok((members, on_any))
 }
 

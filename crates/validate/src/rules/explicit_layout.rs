@@ -45,10 +45,13 @@ fn layout(m: &mut Module, key: LayoutKey) -> Check<Layout> {
 }
 
 fn aggregate(m: &mut Module, key: LayoutKey) -> Check<Layout> {
+    let def = *m.def(key.ty);
+    // A structure's members say how their own matrices are laid out.
+    let key = if def.is_array() { key } else { LayoutKey { matrix_stride: 0, row_major: false, ..key } };
     if let Some(&known) = m.layouts.get(&key) {
         return Ok(known);
     }
-    let def = *m.def(key.ty);
+    require!(m.layouts.len() < m.words.len(), Unsupported: "deeply nested arrays used with this many matrix strides");
     let layout = if def.is_array() { array(m, key) } else { structure(m, key) }.map_err(|error| error.at(def.at))?;
     m.layouts.insert(key, layout);
     Ok(layout)

@@ -12,12 +12,16 @@ const OTHER_NON_SEMANTIC: u32 = 2;
 const UNCHECKED: u32 = 3;
 
 pub fn import(m: &mut Module, i: &Inst) -> Check {
-    let is_named = |name: &str| binary::string_bytes(i.args).eq(name.bytes());
-    let set = if is_named("GLSL.std.450") {
+    let set = if binary::string_bytes(i.args).eq(*b"GLSL.std.450") {
         GLSL
     } else if binary::string(i.args).starts_with("NonSemantic.") {
         capabilities::available(m, 6, &["SPV_KHR_non_semantic_info"], || "a non-semantic instruction set".into())?;
-        if is_named("NonSemantic.Shader.DebugInfo.100") { DEBUG_INFO } else { OTHER_NON_SEMANTIC }
+        match binary::string(i.args).strip_prefix("NonSemantic.Shader.DebugInfo.").map(str::parse::<u32>) {
+            None => OTHER_NON_SEMANTIC,
+            // Later versions only add instructions and optional operands.
+            Some(Ok(100..)) => DEBUG_INFO,
+            Some(_) => fail!("the debug instruction set's version must be a number from 100 up"),
+        }
     } else {
         require!(
             rspirv::grammar::ext_inst_table(&binary::string(i.args)).is_some(),
@@ -29,6 +33,7 @@ pub fn import(m: &mut Module, i: &Inst) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 pub fn instruction(m: &mut Module, i: &Inst) -> Check {
     let (set, number) = (m.def(i.arg(0)).link, i.arg(1));
     let inner = Inst { args: i.args_from(2), ..*i };
@@ -36,15 +41,19 @@ pub fn instruction(m: &mut Module, i: &Inst) -> Check {
     let accepts = if set == GLSL { Class::VALUE | Class::POINTER } else { Class::all().difference(Class::UNDEFINED) };
     for &operand in inner.args {
         require!(operand != i.id, "an instruction cannot use its own result");
-        ids::use_id(m, &inner, operand, accepts)?;
+        ids::use_id(m, i.site(), operand, accepts)?;
     }
     if set == GLSL {
         require!(m.cursor == Cursor::Block, "this instruction must be in a block");
         return glsl::check(m, &inner, number);
     }
+    non_semantic(m, inner, i.arg(0), number)
+}
+
+fn non_semantic(m: &mut Module, i: Inst, set: u32, number: u32) -> Check {
     m.def_mut(i.id).class = Class::NON_SEMANTIC;
-    if set == DEBUG_INFO {
-        return debug::info(m, &inner, i.arg(0), number);
+    if m.def(set).link == DEBUG_INFO {
+        return debug::info(m, &i, set, number);
     }
     require!(
         matches!(m.cursor, Cursor::Module | Cursor::Block),

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Op};
 
-use crate::binary::Inst;
+use crate::binary::{Inst, Site};
 use crate::error::Check;
 use crate::module::{Class, Def, DistantUse, Module, Stages, Traits, Use};
 
@@ -21,7 +21,7 @@ pub fn define_value(m: &mut Module, inst: &Inst) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn special_class(m: &Module, inst: &Inst) -> Check<Class> {
     let ty = m.def(inst.ty);
     if ty.op != Op::TypePointer {
@@ -36,6 +36,7 @@ fn special_class(m: &Module, inst: &Inst) -> Check<Class> {
 }
 
 /// Defines a type, label, string or import.
+#[inline(always)]
 pub fn define_other(m: &mut Module, inst: &Inst) -> Check {
     claim(m, inst)?.class = match inst.op {
         Op::Label => Class::LABEL,
@@ -47,6 +48,7 @@ pub fn define_other(m: &mut Module, inst: &Inst) -> Check {
     Ok(())
 }
 
+#[inline(always)]
 pub fn in_bounds(m: &Module, id: u32) -> Check {
     require!(id != 0 && id < m.bound, "an id must be above 0 and below the header's bound");
     Ok(())
@@ -61,43 +63,44 @@ fn claim<'m>(m: &'m mut Module, inst: &Inst) -> Check<&'m mut Def> {
     Ok(def)
 }
 
-/// Checks that `id` is in scope at `inst` and is of a class in `accepts`.
+/// Checks that `id` is in scope at `site` and is of a class in `accepts`.
 #[inline(always)]
-pub fn use_id(m: &mut Module, inst: &Inst, id: u32, accepts: Class) -> Check {
+pub fn use_id(m: &mut Module, site: Site, id: u32, accepts: Class) -> Check {
     let def = m.def(id);
-    if def.class.intersects(accepts) && (def.block == m.body.block || def.block == 0) {
+    if def.class.intersects(accepts) && (def.block == m.body.block || def.block == 0 || def.block == m.body.entry_block)
+    {
         return Ok(());
     }
-    use_in_block(m, inst, id, accepts, m.body.block)
+    use_in_block(m, site, id, accepts, m.body.block)
 }
 
 /// Like `use_id`, for a use that counts as being in block number `block`.
 #[inline(never)]
-pub fn use_in_block(m: &mut Module, inst: &Inst, id: u32, accepts: Class, block: u32) -> Check {
+pub fn use_in_block(m: &mut Module, site: Site, id: u32, accepts: Class, block: u32) -> Check {
     let &Def { class, block: home, link, .. } = m.def(id);
     if !class.intersects(accepts) {
         match class {
-            Class::GLOBAL_VARIABLE => return use_global(m, inst, id, link, accepts),
-            Class::SAMPLED_IMAGE if accepts.contains(Class::VALUE) => use_sampled_image(inst, home == block)?,
+            Class::GLOBAL_VARIABLE => return use_global(m, site, id, link, accepts),
+            Class::SAMPLED_IMAGE if accepts.contains(Class::VALUE) => use_sampled_image(site, home == block)?,
             Class::WORKGROUP_SIZE if accepts.contains(Class::VALUE) => {
                 let rule =
                     rule!("WorkgroupSize is only for compute shaders", in "WorkgroupSize", "WorkgroupSize-04425");
-                m.restrict(inst.at, Stages::COMPUTE | Stages::KERNEL, rule);
+                m.restrict(site.at, Stages::COMPUTE | Stages::KERNEL, rule);
             }
-            Class::FORWARD_POINTER if inst.op.is_type() => {}
+            Class::FORWARD_POINTER if site.op.is_type() => {}
             _ => return misuse(m, id, class),
         }
     }
     let entry = m.body.entry_block;
     if home != 0 && home != block && home != entry {
         require!(entry != 0 && home > entry, "an operand is defined in another function");
-        m.body.distant_uses.push(DistantUse { at: inst.at, value: id, block: block - entry });
+        m.body.distant_uses.push(DistantUse { at: site.at, value: id, block: block - entry });
     }
     Ok(())
 }
 
 #[inline]
-fn use_global(m: &mut Module, inst: &Inst, id: u32, index: u32, accepts: Class) -> Check {
+fn use_global(m: &mut Module, site: Site, id: u32, index: u32, accepts: Class) -> Check {
     let class = m.variables[index as usize].class;
     let role = if m.is_logical(class) { Class::POINTER } else { Class::VALUE };
     if !accepts.contains(role) {
@@ -105,16 +108,16 @@ fn use_global(m: &mut Module, inst: &Inst, id: u32, index: u32, accepts: Class) 
     }
     let user = m.body.entry_block;
     if user != 0 && std::mem::replace(&mut m.variables[index as usize].last_user, user) != user {
-        m.variable_uses.push(Use { at: inst.at, variable: index });
+        m.variable_uses.push(Use { at: site.at, variable: index });
     }
     Ok(())
 }
 
-fn use_sampled_image(inst: &Inst, same_block: bool) -> Check {
+fn use_sampled_image(site: Site, same_block: bool) -> Check {
     require!(same_block, "an OpSampledImage result must be used in the block that makes it");
-    let samples = (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&inst.op)
-        || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&inst.op);
-    require!(samples || inst.op == Op::CopyObject, "an OpSampledImage result is only for image instructions");
+    let samples = (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&site.op)
+        || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&site.op);
+    require!(samples || site.op == Op::CopyObject, "an OpSampledImage result is only for image instructions");
     Ok(())
 }
 

@@ -62,7 +62,7 @@ pub fn check(m: &mut Module, i: &Inst, image: &Image, access: Access, texel: u32
                 mask.contains(Mask::NON_PRIVATE_TEXEL),
                 "making a texel available or visible needs NonPrivateTexel"
             );
-            scopes::memory(m, i, next())?;
+            scopes::memory(m, i.site(), next())?;
         }
     }
     if mask.contains(Mask::OFFSETS) {

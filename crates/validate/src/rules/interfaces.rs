@@ -148,6 +148,8 @@ impl Interface {
             "each member of a Block with no Location needs its own",
             "Location-04919"
         );
+        // No device has this many components, and each entry point that lists the block walks them all.
+        require!(members.len() <= 1024, Unsupported: "an interface block of over 1,024 members");
         sets.iter().zip(members).try_for_each(|(set, &member)| self.take(m, space, set, member))
     }
 

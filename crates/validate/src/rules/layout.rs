@@ -2,22 +2,36 @@
 
 use rspirv::spirv::Op;
 
-use crate::binary::Inst;
 use crate::error::Check;
 use crate::grammar::Section;
 use crate::module::{Cursor, Module};
 
-/// Checks that `inst` may stand where the pass is, and moves the pass on.
-pub fn place(m: &mut Module, inst: &Inst, section: Section) -> Check {
+/// Checks that `op` may stand where the pass is, and moves the pass on.
+#[inline(always)]
+pub fn place(m: &mut Module, op: Op, section: Section) -> Check {
+    if section == Section::Block {
+        return if m.cursor == Cursor::Block { Ok(()) } else { first_in_block(m, op) };
+    }
+    advance(m, op, section)
+}
+
+/// Kept out of line, so that the other ordinary instructions pay for one comparison only.
+#[inline(never)]
+fn first_in_block(m: &mut Module, op: Op) -> Check {
+    advance(m, op, Section::Block)
+}
+
+#[inline(always)]
+fn advance(m: &mut Module, op: Op, section: Section) -> Check {
     match m.cursor {
         Cursor::Module if section == m.section && section < Section::Functions => Ok(()),
-        Cursor::Module => in_module(m, inst, section),
-        _ => in_function(m, inst, section),
+        Cursor::Module => in_module(m, op, section),
+        _ => in_function(m, op, section),
     }
 }
 
-fn in_module(m: &mut Module, inst: &Inst, section: Section) -> Check {
-    let section = match inst.op {
+fn in_module(m: &mut Module, op: Op, section: Section) -> Check {
+    let section = match op {
         Op::Function => Section::Functions,
         Op::Variable | Op::Undef => Section::Globals,
         Op::Line | Op::NoLine | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => m.section.max(Section::Globals),
@@ -30,10 +44,11 @@ fn in_module(m: &mut Module, inst: &Inst, section: Section) -> Check {
     Ok(())
 }
 
-fn in_function(m: &mut Module, inst: &Inst, section: Section) -> Check {
+#[inline(always)]
+fn in_function(m: &mut Module, op: Op, section: Section) -> Check {
     use Cursor::*;
     require!(section >= Section::Functions, "this instruction cannot be inside a function");
-    m.cursor = match (m.cursor, inst.op) {
+    m.cursor = match (m.cursor, op) {
         (AfterSelectionMerge, Op::BranchConditional | Op::Switch) => Block,
         (AfterSelectionMerge, _) => fail!("OpSelectionMerge must be followed by OpBranchConditional or OpSwitch"),
         (AfterLoopMerge, Op::Branch | Op::BranchConditional) => Block,

@@ -3,12 +3,12 @@
 use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 
 use super::scopes;
-use crate::binary::Inst;
+use crate::binary::{Inst, Site};
 use crate::error::Check;
 use crate::module::{INT, Module, Pointer, Traits, UINT};
 
 /// The type of a pointer that memory is reached through.
-#[inline]
+#[inline(always)]
 pub fn dereference(m: &Module, id: u32) -> Check<Pointer> {
     let def = m.def(id);
     let Some(pointer) = m.pointer(def.ty) else { fail!("the operand must be a pointer") };
@@ -16,7 +16,7 @@ pub fn dereference(m: &Module, id: u32) -> Check<Pointer> {
     Ok(pointer)
 }
 
-#[inline]
+#[inline(always)]
 pub fn load(m: &mut Module, i: &Inst) -> Check {
     let pointer = dereference(m, i.arg(0))?;
     require!(pointer.pointee == i.ty, "the result type must be the type pointed to");
@@ -31,7 +31,7 @@ pub fn load(m: &mut Module, i: &Inst) -> Check {
     access(m, i, pointer, i.args_from(1), MemoryAccess::MAKE_POINTER_AVAILABLE).map(drop)
 }
 
-#[inline]
+#[inline(always)]
 pub fn store(m: &mut Module, i: &Inst) -> Check {
     let pointer = writable(m, i.arg(0))?;
     require!(pointer.pointee == m.type_of(i.arg(1)), "the object must be of the type pointed to");
@@ -45,7 +45,7 @@ pub fn store(m: &mut Module, i: &Inst) -> Check {
     access(m, i, pointer, i.args_from(2), MemoryAccess::MAKE_POINTER_VISIBLE).map(drop)
 }
 
-#[inline]
+#[inline(always)]
 fn writable(m: &Module, id: u32) -> Check<Pointer> {
     use StorageClass::{Input, PushConstant, UniformConstant};
     let pointer = dereference(m, id)?;
@@ -66,18 +66,18 @@ pub fn copy(m: &mut Module, i: &Inst) -> Check {
 }
 
 /// Checks one set of memory operands, and returns the words after it.
-#[inline]
+#[inline(always)]
 fn access<'w>(m: &mut Module, i: &Inst, pointer: Pointer, words: &'w [u32], banned: MemoryAccess) -> Check<&'w [u32]> {
     if words.is_empty() && pointer.class != StorageClass::PhysicalStorageBuffer {
         return Ok(words);
     }
-    memory_operands(m, i, pointer, words, banned)
+    memory_operands(m, i.site(), pointer, words, banned)
 }
 
 #[inline(never)]
 fn memory_operands<'w>(
     m: &mut Module,
-    i: &Inst,
+    site: Site,
     pointer: Pointer,
     mut words: &'w [u32],
     banned: MemoryAccess,
@@ -101,14 +101,14 @@ fn memory_operands<'w>(
     let non_private = mask.contains(MemoryAccess::NON_PRIVATE_POINTER);
     for _ in (mask & (MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE)).iter() {
         require!(non_private, "making a pointer available or visible needs NonPrivatePointer");
-        scopes::memory(m, i, next())?;
+        scopes::memory(m, site, next())?;
     }
     let shared = matches!(pointer.class, Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer);
     require!(!non_private || shared || physical, "NonPrivatePointer is only for memory that invocations share");
     Ok(words)
 }
 
-#[inline]
+#[inline(always)]
 pub fn access_chain(m: &mut Module, i: &Inst) -> Check {
     let Some(result) = m.pointer(i.ty) else { fail!("the result type must be a pointer") };
     let Some(base) = m.pointer(m.type_of(i.arg(0))) else { fail!("the base must be a pointer") };
@@ -154,7 +154,7 @@ fn element_step(m: &Module, i: &Inst, base: Pointer) -> Check {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn inherit_access(m: &mut Module, i: &Inst) {
     if m.def(i.arg(0)).traits.contains(Traits::READ_ONLY) {
         m.def_mut(i.id).traits = Traits::READ_ONLY;

@@ -31,7 +31,7 @@ mod subgroups;
 mod types;
 mod variables;
 
-use rspirv::spirv::Op::*;
+use rspirv::spirv::Op::{self, *};
 
 pub use control_flow::Scratch;
 
@@ -40,29 +40,51 @@ use crate::error::Check;
 use crate::module::{BOOL, FLOAT, INT, Module, UINT};
 
 /// Checks an instruction whose operands fit the grammar and whose result is already defined.
+///
+/// `op` repeats `i.op` by value: the pass has a copy of this for each common opcode, of which only one arm is left.
 #[inline(always)]
-pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Check {
+pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, op: Op, i: &Inst<'a>) -> Check {
+    match op {
+        ExtInst => extended::instruction(m, i),
+        Constant | SpecConstant => constants::number(m, i),
+        FunctionCall => functions::call(m, i),
+        Label => control_flow::label(m, i),
+        Phi => control_flow::phi(m, i),
+        SelectionMerge | LoopMerge => control_flow::merge(m, i),
+        Branch => control_flow::branch(m, i),
+        BranchConditional => control_flow::conditional(m, i),
+        Variable => variables::declare(m, i),
+        Load => memory::load(m, i),
+        Store => memory::store(m, i),
+        AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => memory::access_chain(m, i),
+        Decorate | DecorateId | DecorateString => decorations::decorate(m, i),
+        MemberDecorate | MemberDecorateString => decorations::decorate_member(m, i),
+        FAdd | FSub | FMul | FDiv => arithmetic::same_type(m, i, FLOAT),
+        IAdd | ISub | IMul | BitwiseAnd => arithmetic::integer(m, i),
+        CompositeExtract => composites::extract(m, i),
+        CompositeConstruct => composites::construct(m, i),
+        _ => less_common(m, scratch, i),
+    }
+}
+
+fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Check {
     match i.op {
         Capability => capabilities::declare(m, i),
         Extension => capabilities::extension(m, i),
         MemoryModel => capabilities::memory_model(m, i),
         ExtInstImport => extended::import(m, i),
-        ExtInst => extended::instruction(m, i),
         EntryPoint | ExecutionMode | ExecutionModeId | Name | MemberName => {
             m.deferred.push(*i);
             Ok(())
         }
         Nop | SourceExtension | String | ModuleProcessed | Line | NoLine => Ok(()),
         Source | SourceContinued => debug::source(m, i),
-        Decorate | DecorateId | DecorateString => decorations::decorate(m, i),
-        MemberDecorate | MemberDecorateString => decorations::decorate_member(m, i),
 
         TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeImage | TypeSampler
         | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
             types::declare(m, i)
         }
         TypeForwardPointer => types::forward_pointer(m, i),
-        Constant | SpecConstant => constants::number(m, i),
         ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => constants::boolean(m, i),
         ConstantComposite | SpecConstantComposite => constants::composite(m, i),
         ConstantNull => constants::null(m, i),
@@ -72,12 +94,6 @@ pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Che
         Function => functions::begin(m, i),
         FunctionParameter => functions::parameter(m, i),
         FunctionEnd => functions::end(m, scratch),
-        FunctionCall => functions::call(m, i),
-        Label => control_flow::label(m, i),
-        Phi => control_flow::phi(m, i),
-        SelectionMerge | LoopMerge => control_flow::merge(m, i),
-        Branch => control_flow::branch(m, i),
-        BranchConditional => control_flow::conditional(m, i),
         Switch => control_flow::switch(m, i),
         Return | ReturnValue | Kill | TerminateInvocation | Unreachable => control_flow::exit(m, i),
         DemoteToHelperInvocation
@@ -87,11 +103,7 @@ pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Che
         | EmitStreamVertex
         | EndStreamPrimitive => entry_points::stage_instruction(m, i),
 
-        Variable => variables::declare(m, i),
-        Load => memory::load(m, i),
-        Store => memory::store(m, i),
         CopyMemory => memory::copy(m, i),
-        AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => memory::access_chain(m, i),
         ArrayLength => memory::array_length(m, i),
         CopyObject => memory::copy_object(m, i),
         CopyLogical => composites::copy_logical(m, i),
@@ -154,7 +166,6 @@ pub fn check<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> Che
 }
 
 /// Checks an instruction that only computes a value from others. `OpSpecConstantOp` comes here too.
-#[inline(always)]
 fn operation(m: &Module, i: &Inst) -> Check {
     match i.op {
         FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod | FmaKHR => arithmetic::same_type(m, i, FLOAT),
@@ -211,18 +222,38 @@ fn operation(m: &Module, i: &Inst) -> Check {
 
         VectorExtractDynamic | VectorInsertDynamic => composites::dynamic(m, i),
         VectorShuffle => composites::shuffle(m, i),
-        CompositeConstruct => composites::construct(m, i),
         CompositeExtract => composites::extract(m, i),
         CompositeInsert => composites::insert(m, i),
         Transpose => composites::transpose(m, i),
 
-        _ => unsupported(i),
+        _ => unsupported(i.op),
     }
 }
 
+/// Turns away, before their place and operands are judged, the opcodes beyond core SPIR-V that have no rule here.
+pub fn supported(op: Op) -> Check {
+    let has_rule = op <= CopyLogical
+        || (SDot..=SUDotAccSat).contains(&op)
+        || (UCountLeadingZerosINTEL..=UMul32x16INTEL).contains(&op);
+    let is_single = matches!(
+        op,
+        TerminateInvocation
+            | DemoteToHelperInvocation
+            | IsHelperInvocationEXT
+            | GroupNonUniformRotateKHR
+            | FmaKHR
+            | AtomicFAddEXT
+            | AtomicFMinEXT
+            | AtomicFMaxEXT
+            | DecorateString
+            | MemberDecorateString
+    );
+    if has_rule || is_single { Ok(()) } else { unsupported(op) }
+}
+
 #[cold]
-fn unsupported(i: &Inst) -> Check {
-    fail_with!(Unsupported, "Op{:?}", i.op)
+fn unsupported(op: Op) -> Check {
+    fail_with!(Unsupported, "Op{op:?}")
 }
 
 /// Checks what could not be known before the end of the module.

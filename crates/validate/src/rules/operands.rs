@@ -3,24 +3,19 @@
 use rspirv::grammar::{LogicalOperand, OperandKind as Kind, OperandQuantifier};
 
 use super::{capabilities, ids};
-use crate::binary::{self, Inst};
+use crate::binary::{self, Inst, Site};
 use crate::error::Check;
-use crate::grammar::{self, Shape};
+use crate::grammar::{self, Form};
 use crate::module::{Class, Module};
 
 #[inline(always)]
-pub fn check(m: &mut Module, inst: &Inst, shape: &Shape) -> Check {
-    require!(inst.args.len() >= shape.min_ids.into(), "the instruction ends before its last operand");
-    let (ids, rest) = inst.args.split_at(inst.args.len().min(shape.max_ids.into()));
+pub fn check(m: &mut Module, inst: &Inst, form: &Form) -> Check {
+    require!(inst.args.len() >= form.min_ids.into(), "the instruction ends before its last operand");
+    let (ids, rest) = inst.args.split_at(inst.args.len().min(form.max_ids.into()));
     for &id in ids {
-        ids::use_id(m, inst, id, shape.accepts)?;
+        ids::use_id(m, inst.site(), id, form.accepts)?;
     }
-    if rest.is_empty() && shape.rest_optional { Ok(()) } else { remaining(m, inst, shape, rest) }
-}
-
-#[inline(never)]
-fn remaining(m: &mut Module, inst: &Inst, shape: &Shape, words: &[u32]) -> Check {
-    let left = walk(m, inst, shape.accepts, shape.rest, words)?;
+    let left = walk(m, inst.site(), form.accepts, form.rest, rest)?;
     require!(left.is_empty(), "the instruction has more operands than its opcode takes");
     Ok(())
 }
@@ -29,7 +24,7 @@ fn remaining(m: &mut Module, inst: &Inst, shape: &Shape, words: &[u32]) -> Check
 #[inline(always)]
 fn walk<'w>(
     m: &mut Module,
-    inst: &Inst,
+    site: Site,
     accepts: Class,
     operands: &[LogicalOperand],
     mut words: &'w [u32],
@@ -45,7 +40,7 @@ fn walk<'w>(
             Kind::LiteralInteger | Kind::LiteralFloat => after,
             Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => {
                 let (ids, after) = words.split_at(if repeats { words.len() } else { 1 });
-                ids.iter().try_for_each(|&id| ids::use_id(m, inst, id, accepts))?;
+                ids.iter().try_for_each(|&id| ids::use_id(m, site, id, accepts))?;
                 after
             }
             Kind::LiteralString => binary::split_string(words)?.1,
@@ -56,15 +51,16 @@ fn walk<'w>(
             | Kind::PairLiteralIntegerIdRef
             | Kind::PairIdRefLiteralInteger
             | Kind::PairIdRefIdRef => return Ok(&[]),
-            kind => enumerated(m, inst, accepts, kind, word, after)?,
+            kind => enumerated(m, site, accepts, kind, word, after)?,
         };
     }
     Ok(words)
 }
 
+#[inline(always)]
 fn enumerated<'w>(
     m: &mut Module,
-    inst: &Inst,
+    site: Site,
     accepts: Class,
     kind: Kind,
     word: u32,
@@ -73,9 +69,29 @@ fn enumerated<'w>(
     for part in grammar::parts(kind, word) {
         let Some(enumerant) = grammar::enumerant(kind, part) else { return unknown(kind, word) };
         capabilities::enumerant(m, kind, part, &enumerant)?;
-        parameters = walk(m, inst, accepts, &enumerant.parameters, parameters)?;
+        parameters = match enumerant.parameters.as_slice() {
+            [] => parameters,
+            [LogicalOperand { kind: Kind::LiteralInteger, quantifier: OperandQuantifier::One }]
+                if !parameters.is_empty() =>
+            {
+                &parameters[1..]
+            }
+            operands => walk_parameters(m, site, accepts, operands, parameters)?,
+        };
     }
     Ok(parameters)
+}
+
+/// Breaks the cycle of inlined calls.
+#[inline(never)]
+fn walk_parameters<'w>(
+    m: &mut Module,
+    site: Site,
+    accepts: Class,
+    operands: &[LogicalOperand],
+    words: &'w [u32],
+) -> Check<&'w [u32]> {
+    walk(m, site, accepts, operands, words)
 }
 
 #[cold]

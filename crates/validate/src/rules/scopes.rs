@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, MemoryModel, MemorySemantics as Semantics, Op, Scope};
 
-use crate::binary::Inst;
+use crate::binary::{Inst, Site};
 use crate::error::Check;
 use crate::module::{INT, Module, Stages};
 
@@ -49,7 +49,7 @@ pub fn execution(m: &mut Module, i: &Inst, id: u32) -> Check {
     Ok(())
 }
 
-pub fn memory(m: &mut Module, i: &Inst, id: u32) -> Check {
+pub fn memory(m: &mut Module, site: Site, id: u32) -> Check {
     let vulkan_model = m.has(Capability::VulkanMemoryModel);
     match scope(m, id)? {
         Some(Scope::QueueFamily) => require!(vulkan_model, "the QueueFamily scope needs the Vulkan memory model"),
@@ -60,16 +60,16 @@ pub fn memory(m: &mut Module, i: &Inst, id: u32) -> Check {
         _ if !m.vulkan() => {}
         Some(Scope::CrossDevice) => fail!("Vulkan does not have the CrossDevice scope", "None-04638"),
         Some(Scope::ShaderCallKHR) => {
-            m.restrict(i.at, Stages::empty(), rule!("the ShaderCallKHR scope is only for ray tracing", "None-04640"))
+            m.restrict(site.at, Stages::empty(), rule!("the ShaderCallKHR scope is only for ray tracing", "None-04640"))
         }
         Some(Scope::Workgroup) => {
             let rule =
                 rule!("only compute and tessellation control shaders have a Workgroup memory scope", "None-07321");
-            m.restrict(i.at, Stages::WITH_WORKGROUPS, rule);
+            m.restrict(site.at, Stages::WITH_WORKGROUPS, rule);
             if m.memory_model == Some(MemoryModel::GLSL450) {
                 let rule =
                     rule!("under GLSL450, only compute shaders have a Workgroup memory scope", "ExecutionModel-07320");
-                m.restrict(i.at, Stages::COMPUTE, rule);
+                m.restrict(site.at, Stages::COMPUTE, rule);
             }
         }
         _ => {}

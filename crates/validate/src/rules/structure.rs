@@ -67,8 +67,8 @@ struct Place {
 pub struct Structure {
     constructs: Vec<Construct>,
     places: Vec<Place>,
-    /// Loop and switch headers, which have more to check once all edges are seen.
-    headers: Vec<u32>,
+    /// The headers whose order of cases is checked once all edges are seen.
+    switches: Vec<u32>,
 }
 
 impl Structure {
@@ -78,14 +78,14 @@ impl Structure {
         self.constructs.push(Construct::default());
         self.places.clear();
         self.places.resize(blocks.len(), Place::default());
-        self.headers.clear();
+        self.switches.clear();
         for &index in tree.order() {
             let block = &blocks[index as usize];
             self.visit(m, tree, index, block).map_err(|error| error.at(block.terminator))?;
         }
-        for &index in &self.headers {
+        for &index in &self.switches {
             let block = &blocks[index as usize];
-            self.revisit(m, index, block).map_err(|error| error.at(block.terminator))?;
+            self.case_order(m, block).map_err(|error| error.at(block.terminator))?;
         }
         Ok(())
     }
@@ -158,7 +158,6 @@ impl Structure {
                     "a loop header must dominate its continue target"
                 );
             }
-            self.headers.push(index);
         } else if block.is_switch {
             construct.switch_merge = merge;
             for &case in m.body.successors(block).iter().filter(|&&case| case != merge) {
@@ -167,7 +166,7 @@ impl Structure {
                     "a switch must strictly dominate each of its cases"
                 );
             }
-            self.headers.push(index);
+            self.switches.push(index);
         }
         Ok(self.add(construct))
     }
@@ -244,11 +243,7 @@ impl Structure {
         Ok(())
     }
 
-    fn revisit(&self, m: &Module, index: u32, header: &Block) -> Check {
-        if !header.is_switch {
-            require!(self.places[index as usize].has_back_edge, "a loop must have a back edge");
-            return Ok(());
-        }
+    fn case_order(&self, m: &Module, header: &Block) -> Check {
         let falls_to = |case: u32| {
             let place = &self.places[case as usize];
             if place.role == Role::Case { place.falls_to } else { NONE }

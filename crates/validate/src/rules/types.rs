@@ -197,7 +197,7 @@ fn pointer<'a>(m: &mut Module<'a>, i: &Inst<'a>, def: &mut Def) -> Check {
         }
         _ => fail_with!(Unsupported, "the {class:?} storage class"),
     }
-    def.link = i.arg(1);
+    (def.storage, def.link) = (Some(class), i.arg(1));
     def.traits = match class {
         PhysicalStorageBuffer => Traits::PHYSICAL_POINTER | Traits::NO_NULL,
         _ if m.is_logical(class) => Traits::LOGICAL_POINTER,
