@@ -76,7 +76,7 @@ const SCENES: &[Scene] = &[
         pixel: |_, _| [0.875, 0.375, 1.5, 0.0],
     },
     Scene {
-        name: "centroid interpolation stays inside the primitive",
+        name: "centroid interpolation and the sample mask follow coverage",
         source: "
             struct Varyings {
                 @builtin(position) position: vec4f,
@@ -88,21 +88,21 @@ const SCENES: &[Scene] = &[
                 let at = array(vec2(1.25, -20), vec2(1.25, 20), vec2(-40, 0))[i];
                 return Varyings(vec4f(at.x / 2 - 1, at.y, 0, 1), at.x, at.x);
             }
-            @fragment fn fs(v: Varyings) -> @location(0) vec4f {
-                return vec4f(f32(v.inside <= 1.25), f32(v.centre <= 1.25), 1, 0);
+            @fragment fn fs(v: Varyings, @builtin(sample_mask) covered: u32) -> @location(0) vec4f {
+                return vec4f(f32(v.inside <= 1.25), f32(v.centre <= 1.25), 1, f32(covered) * floor(v.position.x));
             }",
         state: |draw| (draw.samples, draw.clear) = (4, [0.0; 4]),
-        pixel: |x, _| [[1.0, 1.0, 1.0, 0.0], [0.25, 0.0, 0.25, 0.0], [0.0; 4], [0.0; 4]][x as usize],
+        pixel: |x, _| [[1.0, 1.0, 1.0, 0.0], [0.25, 0.0, 0.25, 1.0], [0.0; 4], [0.0; 4]][x as usize],
     },
     Scene {
-        name: "sample mask, in and out",
+        name: "a sample mask as a result",
         source: "
             struct Result { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
-            @fragment fn fs(@builtin(position) at: vec4f, @builtin(sample_mask) covered: u32) -> Result {
-                return Result(vec4f(f32(covered)), (1u << u32(at.x)) - 1);
+            @fragment fn fs(@builtin(position) at: vec4f) -> Result {
+                return Result(vec4f(8), (1u << u32(at.x)) - 1);
             }",
         state: |draw| (draw.samples, draw.clear) = (4, [0.0; 4]),
-        pixel: |x, _| [15.0 * x / 4.0; 4],
+        pixel: |x, _| [2.0 * x; 4],
     },
     Scene {
         name: "vertex attributes, and indices that do not start at zero",
@@ -186,8 +186,7 @@ const SCENES: &[Scene] = &[
             fn drop_some(at: vec2u) { if (at.x + at.y) % 2 == 0 { discard; } }
             @fragment fn fs(@builtin(position) at: vec4f) -> @location(0) vec4f {
                 drop_some(vec2u(at.xy));
-                var height = 0.0;
-                for (var i = 0; i < i32(at.x) + 2 * i32(at.y); i++) { height += 3; }
+                let height = 3 * floor(at.x) + 6 * floor(at.y);
                 return vec4f(dpdxFine(height), dpdyFine(height), height, 1);
             }",
         state: |_| {},
@@ -320,6 +319,22 @@ fn each_location_goes_to_its_attachment() {
             Ok(())
         },
     );
+}
+
+/// Only for Vulkan 1.1, where shc keeps the invocation going itself: lavapipe leaves a demoted one out of loops.
+#[test]
+fn a_discarded_invocation_still_runs_loops() {
+    let Some(bench) = Bench::find() else { return };
+    let source = "
+        @fragment fn fs(@builtin(position) at: vec4f) -> @location(0) vec4f {
+            if at.x + at.y > 1.5 { discard; }
+            var height = 0.0;
+            for (var i = 0; i < i32(at.x) + 2 * i32(at.y); i++) { height += 3; }
+            return vec4f(dpdxFine(height), dpdyFine(height), 0, 0);
+        }";
+    let output = shc::compile(&format!("{source}{COVER}"), &Options::default()).unwrap();
+    let colors = bench.gpu.run(&job(source, output.words(), Draw::default())).unwrap().color::<f32>(0);
+    assert_eq!(colors[..8], [3.0, 6.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
 }
 
 #[test]

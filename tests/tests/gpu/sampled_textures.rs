@@ -317,13 +317,10 @@ impl Probes {
             samples.push(Sample { aim, layer: layer(1), offset, reached: Address { at, ..aim } });
         }
         if ty.is_arrayed() {
-            let clamped = if layer(-1).contains('u') { ty.array_length() - 1 } else { 0 };
-            samples.push(Sample {
-                aim,
-                layer: layer(-1),
-                offset: String::new(),
-                reached: Address { layer: clamped, ..aim },
-            });
+            // lavapipe overflows on a layer of 2^31 or more, so an unsigned index stays below that.
+            let (index, clamped) = if layer(0).contains('u') { (1 << 20, ty.array_length() - 1) } else { (-1, 0) };
+            let reached = Address { layer: clamped, ..aim };
+            samples.push(Sample { aim, layer: layer(index), offset: String::new(), reached });
         }
         samples
     }
