@@ -47,7 +47,7 @@ fn build_shc() -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(workspace()).args(["build", "--quiet", "--message-format=json-render-diagnostics"]);
     // Naming this package too keeps the dependencies' features as they are in the running test, so none is rebuilt.
-    let messages = pipe(cargo.args(["-p", "shc-cli", "-p", "shc-tests"]), &[]).expect("shc builds");
+    let messages = pipe(cargo.args(["-p", "shc-cli", "-p", "shc-tests", "--bin", "shc"]), &[]).expect("shc builds");
     let artifacts = serde_json::Deserializer::from_slice(&messages).into_iter::<serde_json::Value>().flatten();
     let mut binaries = artifacts.filter_map(|artifact| artifact["executable"].as_str().map(PathBuf::from));
     binaries.find(|path| path.file_stem().is_some_and(|stem| stem == "shc")).expect("cargo names the shc binary")
