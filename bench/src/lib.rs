@@ -1,0 +1,96 @@
+//! What the benchmarks share: their inputs, the compilers that they compare, and their statistics.
+//!
+//! This crate is internal and is not published.
+
+#[cfg(feature = "naga")]
+mod peer;
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shc::{OptLevel, Options};
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Compiles a source to words.
+pub type Compiler = fn(&str) -> Result<Vec<u32>>;
+
+/// naga doing the same work as shc, if this was built with the `naga` feature.
+pub const NAGA: Option<Compiler> = {
+    #[cfg(feature = "naga")]
+    let compiler: Option<Compiler> = Some(peer::compile);
+    #[cfg(not(feature = "naga"))]
+    let compiler = None;
+    compiler
+};
+
+/// The default build: optimised and validated.
+pub fn shc_default(source: &str) -> Result<Vec<u32>> {
+    Ok(shc::compile(source, &Options::default())?.into_words())
+}
+
+/// `-O0` with the validator off.
+pub fn shc_raw(source: &str) -> Result<Vec<u32>> {
+    Ok(shc::compile(source, &Options::default().opt_level(OptLevel::None).validate(false))?.into_words())
+}
+
+pub struct Shader {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Shader {
+    /// The end of the path, to fit a column.
+    pub fn label(&self, width: usize) -> String {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        format!("{:width$}", name.chars().skip(name.chars().count().saturating_sub(width)).collect::<String>())
+    }
+}
+
+/// Reads shaders, folders of them, and `.txt` lists whose lines are relative to the list; by default the examples.
+/// Leaves out, and names, those that naga does not compile. One that shc does not compile is an error.
+pub fn load(inputs: &[PathBuf]) -> Result<Vec<Shader>> {
+    let examples = [Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")];
+    let mut shaders = Vec::new();
+    for input in if inputs.is_empty() { &examples } else { inputs } {
+        for path in expand(input).map_err(|error| format!("{}: {error}", input.display()))? {
+            let text = shc::Source::open(&path)?.text().to_owned();
+            shc_default(&text).map_err(|error| format!("shc does not compile {}:\n{error}", path.display()))?;
+            match NAGA.map(|naga| std::panic::catch_unwind(|| naga(&text).is_ok())) {
+                None | Some(Ok(true)) => shaders.push(Shader { path, text }),
+                Some(_) => println!("skipped, since naga does not compile it: {}", path.display()),
+            }
+        }
+    }
+    if shaders.is_empty() { Err("there is no shader to measure".into()) } else { Ok(shaders) }
+}
+
+fn expand(input: &Path) -> Result<Vec<PathBuf>> {
+    let has_extension = |path: &Path, wanted: &str| path.extension().is_some_and(|extension| extension == wanted);
+    if input.is_dir() {
+        let entries = walkdir::WalkDir::new(input).sort_by_file_name().into_iter();
+        let paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+        Ok(paths.into_iter().filter(|path| has_extension(path, "wgsl")).collect())
+    } else if has_extension(input, "txt") {
+        let list = fs::read_to_string(input)?;
+        Ok(list
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .map(|line| input.with_file_name("").join(line))
+            .collect())
+    } else {
+        Ok(vec![input.to_owned()])
+    }
+}
+
+pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Prints a failure as text, which returning it from `main` would not.
+pub fn exit_code(result: Result<()>) -> std::process::ExitCode {
+    result.map_err(|error| eprintln!("error: {error}")).map_or(1.into(), |()| 0.into())
+}
