@@ -17,7 +17,7 @@ use shc_tests::{Result, ensure, only, run_each};
 mod floor {
     /// The other 11 keep `ldexp(AbstractFloat, i32)` abstract, against the specification.
     pub const VERDICTS: usize = 107_877;
-    pub const VALID_MODULES: usize = 1;
+    pub const VALID_MODULES: usize = 8_158;
     pub const REAL: usize = 283;
     pub const TINT: usize = 7_853;
     pub const REPORTS: usize = 19;
@@ -116,7 +116,7 @@ fn verdicts() {
     let Some(mut cases) = corpus::load("validation") else { return };
     score("verdicts", &cases, floor::VERDICTS, verdict);
 
-    // A module may be valid and yet make no pipeline, so this floor is below the count.
+    // Those that are valid, and need no value from a pipeline, must also build.
     let has_entry_point =
         |case: &Case| ["@compute", "@vertex", "@fragment"].iter().any(|stage| case.wgsl.contains(stage));
     cases.retain(|case| case.expect == Verdict::Ok && has_entry_point(case) && !case.wgsl.contains("override"));
