@@ -67,7 +67,12 @@ pub(crate) struct Builder<'a, 'w> {
     pub file: &'a mut File<'w>,
 }
 
-impl Builder<'_, '_> {
+impl<'a, 'w> Builder<'a, 'w> {
+    pub fn new(ast: &'a mut Ast, source: Source<'a>, tokens: &'a [Token], file: &'a mut File<'w>) -> Self {
+        let pending = Pending { exprs: Vec::with_capacity(32), stmts: Vec::with_capacity(64), ..Pending::default() };
+        Self { ast, source, tokens, pending, file }
+    }
+
     #[inline]
     pub fn token(&self, at: At) -> Token {
         self.tokens[at as usize]

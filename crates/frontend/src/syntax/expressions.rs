@@ -61,11 +61,16 @@ impl Builder<'_, '_> {
     #[inline]
     fn measured(&mut self, id: ExprId, mut depth: u16, mut chain: u16, at: Span) -> Operand {
         if usize::from(depth) > limits::NESTING || usize::from(chain) > limits::OPERATOR_CHAIN {
-            self.check_limit(depth.into(), limits::NESTING, at, "the nesting of this expression or type");
-            self.check_limit(chain.into(), limits::OPERATOR_CHAIN, at, "this chain of operators");
+            self.too_large(depth, chain, at);
             (depth, chain) = (0, 0);
         }
         Operand { id, depth, chain }
+    }
+
+    #[cold]
+    fn too_large(&mut self, depth: u16, chain: u16, at: Span) {
+        self.check_limit(depth.into(), limits::NESTING, at, "the nesting of this expression or type");
+        self.check_limit(chain.into(), limits::OPERATOR_CHAIN, at, "this chain of operators");
     }
 
     #[inline]

@@ -7,20 +7,18 @@ mod errors;
 mod expressions;
 pub(crate) mod header;
 mod literal;
+mod parsers;
 mod statements;
-
-lalrpop_util::lalrpop_mod!(grammar, "/syntax/grammar.rs");
-
-use lalrpop_util::ParseError;
 
 use crate::arena::Arena;
 use crate::ast::Ast;
-use crate::tokens::{self, Scanned, Source, Token, words};
+use crate::tokens::{self, Scanned, Source, words};
 use crate::{Diagnostic, MAX_DIAGNOSTICS, Names, limits};
-use builder::{At, Builder, File, Pending};
+use builder::{Builder, File};
 use conditions::Features;
 use errors::{Failure, Recovery};
 use header::{Header, Wesl};
+use parsers::Parser;
 
 /// Parses a WGSL module. The errors are in source order.
 pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
@@ -28,7 +26,7 @@ pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
         return Err(vec![limits::source_too_large(None)]);
     }
     let source = Source { text, start: 0 };
-    let mut names = Names::with_capacity(24 + text.len() / 128);
+    let mut names = Names::with_capacity(48 + text.len() / 96);
     let scanned = tokens::scan(source, &mut names).map_err(|error| vec![*error])?;
     let mut ast = sized_for(scanned.tokens.len(), names);
     parse_tokens(&mut ast, source, scanned, File::default())?;
@@ -38,7 +36,7 @@ pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
 /// Adds a WESL module to `ast`, without the parts whose conditions are false.
 pub(crate) fn parse_wesl(ast: &mut Ast, source: Source, features: &Features) -> Result<Header, Vec<Diagnostic>> {
     let scanned = tokens::scan(source, &mut ast.names).map_err(|error| vec![*error])?;
-    let scanned = tokens::wesl::extend(&scanned.tokens, &mut ast.names).map_err(|error| vec![*error])?;
+    let scanned = tokens::wesl::extend(&scanned, &mut ast.names).map_err(|error| vec![*error])?;
     let file = parse_tokens(ast, source, scanned, File { wesl: Some(Wesl::new(features)), ..File::default() })?;
     Ok(file.wesl.map(|wesl| wesl.header).unwrap_or_default())
 }
@@ -46,19 +44,25 @@ pub(crate) fn parse_wesl(ast: &mut Ast, source: Source, features: &Features) -> 
 fn parse_tokens<'w>(
     ast: &mut Ast,
     source: Source,
-    Scanned { mut tokens, mut forbidden }: Scanned,
+    Scanned { mut tokens, mut forbidden, is_deep }: Scanned,
     mut file: File<'w>,
 ) -> Result<File<'w>, Vec<Diagnostic>> {
     let (mut rest, mut recovery) = (&mut tokens[..], None);
-    while let Err((at, expected)) = run_parser(ast, source, rest, &mut file) {
+    let mut parser = if is_deep { Parser::TableDriven } else { Parser::RecursiveAscent };
+    while let Err((at, expected)) = parser.run(Builder::new(ast, source, rest, &mut file)) {
+        file.wesl.iter_mut().for_each(Wesl::restart);
         let failure = Failure::new(source, rest, at, expected);
+        if parser == Parser::RecursiveAscent {
+            let declaration = failure.declaration;
+            (rest, parser) = (&mut rest[declaration..], Parser::TableDriven);
+            continue;
+        }
         let (error, suspect) = (failure.explain(), failure.statement_span());
         let repair = recovery.get_or_insert_with(|| Recovery::new(rest)).plan(&failure, &error);
         forbidden.retain(|&word| word.end <= suspect.start || (repair.is_some() && word.start >= suspect.end));
         file.report(error);
         let Some(repair) = repair.filter(|_| file.errors.len() < MAX_DIAGNOSTICS) else { break };
         (rest, file.recovering) = (repair.apply(rest), true);
-        file.wesl.iter_mut().for_each(Wesl::restart);
     }
     for &word in forbidden.iter().take(MAX_DIAGNOSTICS) {
         file.report(words::forbidden(source.slice(word), word));
@@ -68,17 +72,6 @@ fn parse_tokens<'w>(
     }
     file.errors.sort_by_key(|error| error.span.map(|span| span.start));
     Err(file.errors)
-}
-
-/// Fails with the index of the token that does not fit, and the grammar's names for those that would.
-fn run_parser(ast: &mut Ast, source: Source, tokens: &[Token], file: &mut File) -> Result<(), (usize, Vec<String>)> {
-    let mut builder = Builder { ast, source, tokens, pending: Pending::default(), file };
-    let terminals = tokens.iter().zip(0..).map(|(token, at): (_, At)| ((), (token.kind, at), ()));
-    grammar::ModuleParser::new().parse(&mut builder, terminals).map_err(|error| match error {
-        ParseError::UnrecognizedToken { token: (_, (_, at), _), expected } => (at as usize, expected),
-        ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
-        _ => (tokens.len(), Vec::new()),
-    })
 }
 
 /// A tree with room for what typical code of this many tokens holds.

@@ -37,6 +37,8 @@ pub(crate) struct Scanned {
     pub tokens: Vec<Token>,
     /// The first use of each word that may not be a name, if `names` did not hold it before.
     pub forbidden: Vec<Span>,
+    /// Whether brackets, template lists or prefix operators nest further than they do in ordinary code.
+    pub is_deep: bool,
 }
 
 /// Fails only on what makes the rest of the file unreadable. A stray character becomes a [`Kind::Invalid`].
@@ -49,12 +51,18 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
         forbidden: Vec::new(),
         candidates: Vec::new(),
         depth: 0,
+        is_deep: false,
     };
-    while let Some(kind) = scanner.lexer.next() {
+    loop {
+        scanner.punctuation()?;
+        let Some(kind) = scanner.lexer.next() else { break };
         scanner.token(kind.unwrap_or(Kind::Invalid))?;
     }
-    Ok(Scanned { tokens: scanner.tokens, forbidden: scanner.forbidden })
+    Ok(Scanned { tokens: scanner.tokens, forbidden: scanner.forbidden, is_deep: scanner.is_deep })
 }
+
+/// Nesting up to this is safe for a recursive parser, even unoptimised on a small stack.
+const SHALLOW: usize = 24;
 
 /// A `<` that may turn out to open a template list.
 struct Candidate {
@@ -71,26 +79,60 @@ struct Scanner<'a> {
     candidates: Vec<Candidate>,
     /// How many brackets of any kind are open.
     depth: usize,
+    is_deep: bool,
 }
 
 impl Scanner<'_> {
+    /// Reads blanks, brackets and separators. They are half of all tokens, and a call to the automaton costs several
+    /// times more than this loop does.
+    #[inline(always)]
+    fn punctuation(&mut self) -> Result<(), Box<Diagnostic>> {
+        let (bytes, first) = (self.lexer.source().as_bytes(), self.lexer.span().end);
+        let mut at = first;
+        while let Some(&byte) = bytes.get(at) {
+            if byte == b' ' {
+                at += 1;
+                continue;
+            }
+            let offset = self.start + at as u32;
+            let span = Span::new(offset, offset + 1);
+            let kind = match byte {
+                b'\t' | b'\n' | b'\r' => {
+                    at += 1;
+                    continue;
+                }
+                b'(' => self.open(Kind::OpenParen, span)?,
+                b'[' => self.open(Kind::OpenBracket, span)?,
+                b')' => self.close(Kind::CloseParen),
+                b']' => self.close(Kind::CloseBracket),
+                b',' => Kind::Comma,
+                b';' => self.end_expression(Kind::Semicolon),
+                _ => break,
+            };
+            self.tokens.push(Token { kind, symbol: Symbol::PLACEHOLDER, span });
+            at += 1;
+        }
+        if at > first {
+            self.lexer.bump(at - first);
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn token(&mut self, mut kind: Kind) -> Result<(), Box<Diagnostic>> {
         let mut symbol = Symbol::PLACEHOLDER;
         match kind {
             Kind::Name => symbol = self.name(),
             Kind::UnicodeWord if words::stray_character(self.lexer.slice()).is_some() => kind = Kind::Invalid,
-            Kind::UnicodeWord => (kind, symbol) = (Kind::Name, self.names.intern(self.lexer.slice())),
-            Kind::OpenParen | Kind::OpenBracket => self.open()?,
+            Kind::UnicodeWord => (kind, symbol) = (Kind::Name, self.name()),
+            Kind::OpenParen | Kind::OpenBracket => kind = self.open(kind, self.span())?,
             Kind::OpenBrace => {
                 self.candidates.clear();
-                self.open()?;
+                self.open(kind, self.span())?;
             }
-            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => {
-                self.drop_candidates_at_this_depth();
-                self.depth = self.depth.saturating_sub(1);
-            }
-            Kind::Assign | Kind::CompoundAssign(_) | Kind::Colon | Kind::Semicolon => self.candidates.clear(),
+            Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace => kind = self.close(kind),
+            Kind::Assign | Kind::CompoundAssign(_) | Kind::Colon | Kind::Semicolon => kind = self.end_expression(kind),
+            Kind::Prefix(_) | Kind::InfixOrPrefix(_) => self.watch_prefixes(),
             Kind::Less => kind = self.less(),
             Kind::Greater => kind = self.greater(),
             Kind::AndAnd if !self.previous().ends_operand() => return self.push_twice(BinaryOp::And),
@@ -126,23 +168,49 @@ impl Scanner<'_> {
         self.lexer.clone().next().and_then(Result::ok).unwrap_or(Kind::Invalid)
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self) -> Symbol {
-        let (word, known) = (self.lexer.slice(), self.names.symbols().len());
-        let symbol = self.names.intern(word);
-        if symbol.index() == known && words::is_forbidden(word) {
+        let known = self.names.symbols().len();
+        let symbol = self.names.intern_range(self.lexer.source(), self.lexer.span());
+        if symbol.index() == known && words::is_forbidden(self.lexer.slice()) {
             self.forbidden.push(self.span());
         }
         symbol
     }
 
     #[inline]
-    fn open(&mut self) -> Result<(), Box<Diagnostic>> {
+    fn open(&mut self, kind: Kind, span: Span) -> Result<Kind, Box<Diagnostic>> {
         self.depth += 1;
-        if self.depth > limits::NESTING {
-            return Err(limits::exceeded(self.span(), "the nesting of brackets and braces", limits::NESTING).into());
+        if self.depth + self.candidates.len() > SHALLOW {
+            self.is_deep = true;
+            if self.depth > limits::NESTING {
+                return Err(limits::exceeded(span, "the nesting of brackets and braces", limits::NESTING).into());
+            }
         }
-        Ok(())
+        Ok(kind)
+    }
+
+    #[inline]
+    fn close(&mut self, kind: Kind) -> Kind {
+        self.drop_candidates_at_this_depth();
+        self.depth = self.depth.saturating_sub(1);
+        kind
+    }
+
+    /// No template list holds this token.
+    #[inline]
+    fn end_expression(&mut self, kind: Kind) -> Kind {
+        self.candidates.clear();
+        kind
+    }
+
+    /// Called before each operator that may be a prefix.
+    #[inline]
+    fn watch_prefixes(&mut self) {
+        let may_be_prefix = |token: &Token| matches!(token.kind, Kind::Prefix(_) | Kind::InfixOrPrefix(_));
+        if self.tokens.last_chunk::<2>().is_some_and(|[first, last]| may_be_prefix(last) && may_be_prefix(first)) {
+            self.is_deep = true;
+        }
     }
 
     #[inline]
@@ -153,6 +221,7 @@ impl Scanner<'_> {
     fn less(&mut self) -> Kind {
         if matches!(self.previous(), Kind::Name | Kind::Variable(VariableKind::Var)) {
             self.candidates.push(Candidate { token: self.tokens.len(), depth: self.depth });
+            self.is_deep |= self.depth + self.candidates.len() > SHALLOW;
         }
         Kind::Infix(BinaryOp::Lt)
     }
@@ -174,6 +243,7 @@ impl Scanner<'_> {
     }
 
     fn push_twice(&mut self, op: BinaryOp) -> Result<(), Box<Diagnostic>> {
+        self.watch_prefixes();
         let start = self.span().start;
         let half =
             |at| Token { kind: Kind::InfixOrPrefix(op), symbol: Symbol::PLACEHOLDER, span: Span::new(at, at + 1) };

@@ -7,8 +7,9 @@ use crate::ast::UnaryOp;
 use crate::{Diagnostic, Names, codes, limits};
 
 /// Marks WESL's keywords and joins each path into one token.
-pub(crate) fn extend(mut rest: &[Token], names: &mut Names) -> Result<Scanned, Box<Diagnostic>> {
-    let mut scanned = Scanned { tokens: Vec::with_capacity(rest.len()), forbidden: Vec::new() };
+pub(crate) fn extend(wgsl: &Scanned, names: &mut Names) -> Result<Scanned, Box<Diagnostic>> {
+    let mut rest = &wgsl.tokens[..];
+    let mut scanned = Scanned { tokens: Vec::with_capacity(rest.len()), forbidden: Vec::new(), is_deep: wgsl.is_deep };
     let (mut checked, mut in_import) = (FxHashSet::default(), false);
     while let [first, ..] = *rest {
         let kind_at = |at: usize| rest.get(at).map(|token| token.kind);

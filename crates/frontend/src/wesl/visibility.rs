@@ -121,7 +121,7 @@ impl Linker<'_> {
 
     fn widening_alias(&self, alias: ItemId, target: ItemId) -> Option<Diagnostic> {
         let is_struct = matches!(self.declaration(target).kind, DeclarationKind::Struct { .. });
-        (is_struct && self.visibility(alias) > self.visibility(target)).then(|| {
+        (is_struct && self.follows_visibility(alias) && self.visibility(alias) > self.visibility(target)).then(|| {
             let message = format!("the alias {} is more visible than its structure", quote(self.name_text(alias)));
             Diagnostic::error(codes::VISIBILITY, self.name_span(alias), message)
                 .label(self.name_span(target), "declared here")

@@ -16,7 +16,7 @@ pub(super) struct Failure<'a> {
     /// The grammar's names for the tokens that would fit, each in double quotes.
     expected: Vec<String>,
     /// Where the declaration starts.
-    declaration: usize,
+    pub declaration: usize,
     /// Where the innermost statement or declaration starts.
     statement: usize,
     /// The first token of `statement` after its attributes.
