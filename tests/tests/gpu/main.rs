@@ -1,6 +1,7 @@
 //! Shaders built by shc and run on Vulkan. Expected values come from the WGSL specification or from the CPU.
 
 mod compute;
+mod lowering;
 mod render;
 mod sampled_textures;
 mod storage_textures;

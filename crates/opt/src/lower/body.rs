@@ -1,6 +1,6 @@
 //! The pass over a function's nodes, and its control flow.
 
-use shc_consteval::{AddressSpace, Op, Traits, Type, TypeId};
+use shc_consteval::{Access, AddressSpace, Op, Traits, Type, TypeId};
 use shc_frontend::Symbol;
 use shc_frontend::arena::List;
 use shc_sema::program::{Node, NodeId, NodeKind, Operand, Phase};
@@ -84,7 +84,14 @@ impl Lowering<'_> {
                 return Some(Slot::Place(self.view(op, &self.program.operands[args], node.ty)));
             }
             NodeKind::Override(id) => self.override_value(id),
-            NodeKind::Load { pointer } => self.load(self.place_of(Operand::node(pointer))),
+            NodeKind::Load { pointer } => {
+                let place = self.place_of(Operand::node(pointer));
+                // An array that cannot change is not copied, since most uses want one element.
+                if self.places[place].access == Access::Read && self.holds_array(node.ty) {
+                    return Some(Slot::Held(place));
+                }
+                self.load(place)
+            }
             NodeKind::Swizzle { base, components } => {
                 let base = self.value(Operand::node(base));
                 self.b.push(Kind::Shuffle(components), node.ty, &[base, base])
@@ -100,10 +107,15 @@ impl Lowering<'_> {
         Some(self.result(value, node.ty))
     }
 
+    #[inline]
+    pub(super) fn holds_array(&self, ty: TypeId) -> bool {
+        ty.component().is_none() && self.b.store.is(ty, Traits::HAS_ARRAY)
+    }
+
     /// The slot for a new value.
     #[inline]
     pub(super) fn result(&mut self, value: Value, ty: TypeId) -> Slot {
-        if ty.component().is_some() || value.as_inst().is_none() || !self.b.store.is(ty, Traits::HAS_ARRAY) {
+        if !self.holds_array(ty) || value.as_inst().is_none() {
             return Slot::Value(value);
         }
         let spill = self.b.body.insts.next_id();

@@ -1,7 +1,7 @@
 //! Pointers, as a variable and a path into it. Indices are evaluated and clamped where the source has them, and one
 //! access chain is made where memory is used.
 
-use shc_consteval::{self as consteval, Access, AddressSpace, Count, Traits, Type, TypeId};
+use shc_consteval::{self as consteval, Access, AddressSpace, Count, Type, TypeId};
 use shc_frontend::arena::Id;
 use shc_sema::program::{self, Operand};
 
@@ -199,10 +199,11 @@ impl Lowering<'_> {
         match base {
             Slot::Place(place) => Slot::Place(self.part(place, index)),
             Slot::Held(place) => Slot::Held(self.part(place, index)),
-            Slot::Value(value) | Slot::Spillable(value, _) => {
-                let part = self.extract(value, index);
-                self.result(part, self.type_of(part))
+            Slot::Spillable(value, spill) if self.holds_array(self.part_type(self.type_of(value), index)) => {
+                let memory = self.spill(value, spill);
+                Slot::Held(self.part(memory, index))
             }
+            Slot::Value(value) | Slot::Spillable(value, _) => Slot::Value(self.extract(value, index)),
             Slot::Unset => unreachable!("a checked program takes members of values and pointers"),
         }
     }
@@ -238,7 +239,6 @@ impl Lowering<'_> {
     /// Puts a value in memory where it was made, so that a loop which indexes it does not copy it each turn.
     fn spill(&mut self, value: Value, spill: InstId) -> PlaceId {
         if self.b.body.insts[spill].kind == Kind::Nop {
-            debug_assert!(self.b.store.is(self.type_of(value), Traits::HAS_ARRAY));
             let pointer = self.pointer_type(AddressSpace::Function, Access::ReadWrite, self.type_of(value));
             (self.b.body.insts[spill].kind, self.b.body.insts[spill].ty) = (Kind::Var, pointer);
             self.b.set_args(spill, &[value]);

@@ -1,0 +1,5 @@
+// flags: -O0 --emit ir --loop-bounding
+// A loop that counts up to a bound needs no counter.
+// lacks: 4294967295u
+fn count(n: u32) { for (var i = 0u; i < n; i++) {} }
+@fragment fn main() { count(3); }
