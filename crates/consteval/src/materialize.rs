@@ -59,6 +59,14 @@ impl Store {
     /// Converts an abstract value to `target`, a type of the same shape, as WGSL does without being asked.
     #[inline]
     pub fn materialize(&mut self, value: ValueId, target: TypeId) -> Result<ValueId, EvalError> {
+        let last = *self.values.last_conversion(value);
+        if self.type_of(last) == target {
+            return Ok(last);
+        }
+        self.materialize_anew(value, target).inspect(|&result| *self.values.last_conversion(value) = result)
+    }
+
+    fn materialize_anew(&mut self, value: ValueId, target: TypeId) -> Result<ValueId, EvalError> {
         if self.type_of(value) == target {
             return Ok(value);
         }

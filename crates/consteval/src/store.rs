@@ -70,6 +70,19 @@ pub struct Store {
 }
 
 impl Store {
+    /// Has room for the types of a typical module with this many declarations, and members and parameters.
+    pub fn with_capacity(declarations: usize, fields: usize) -> Self {
+        let types = 16 + 2 * declarations;
+        Self {
+            types: Vec::with_capacity(types),
+            pointer_chains: Vec::with_capacity(TypeId::FIXED + types),
+            pointers: Vec::with_capacity(types),
+            members: Vec::with_capacity(fields),
+            text: String::with_capacity(16 * fields),
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub fn info(&self, id: TypeId) -> &TypeInfo {
         FIXED_TYPES.get(id.index()).unwrap_or_else(|| &self.types[id.index() - TypeId::FIXED])

@@ -45,6 +45,8 @@ enum Form {
 struct Record {
     ty: TypeId,
     is_zero: bool,
+    /// What this was last converted to, or itself. Literals repeat, and nearly all of them are converted.
+    converted: ValueId,
     form: Form,
 }
 
@@ -89,7 +91,7 @@ impl Values {
         };
         match self.table.find(hash, is_it) {
             Some(&id) => id,
-            None => self.add(hash, Record { ty, is_zero: bits == 0, form: Form::Scalar(bits) }),
+            None => self.add(hash, ty, bits == 0, Form::Scalar(bits)),
         }
     }
 
@@ -108,17 +110,22 @@ impl Values {
                 (new.iter().all(|part| records[part.index()].is_zero), form)
             }
         };
-        self.add(hash, Record { ty, is_zero, form })
+        self.add(hash, ty, is_zero, form)
     }
 
-    fn add(&mut self, hashed: u64, record: Record) -> ValueId {
+    #[inline]
+    pub fn last_conversion(&mut self, id: ValueId) -> &mut ValueId {
+        &mut self.records[id.index()].converted
+    }
+
+    fn add(&mut self, hashed: u64, ty: TypeId, is_zero: bool, form: Form) -> ValueId {
         let Self { records, parts, table, .. } = self;
         if records.is_empty() {
             records.reserve(FIRST_CAPACITY);
             *table = HashTable::with_capacity(FIRST_CAPACITY);
         }
         let id = ValueId::from_index(records.len());
-        records.push(record);
+        records.push(Record { ty, is_zero, converted: id, form });
         table.insert_unique(hashed, id, |&id| {
             let (ty, value) = view(records, parts, id);
             hash(ty, value)

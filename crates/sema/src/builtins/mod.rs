@@ -1,5 +1,6 @@
 //! Operators and builtin functions: one table drives overload resolution, stage and uniformity rules, and errors.
 
+mod elementwise;
 mod explain;
 mod pattern;
 mod resolve;
@@ -7,6 +8,8 @@ mod table;
 
 use shc_consteval::Op;
 
+use elementwise::Elementwise;
+pub use elementwise::resolve_elementwise;
 pub use explain::explain;
 pub use pattern::Pattern;
 use pattern::Scalars;
@@ -51,6 +54,13 @@ struct Builtin {
     class: Class,
     /// No two accept the same arguments.
     overloads: &'static [Overload],
+    elementwise: Elementwise,
+}
+
+impl Builtin {
+    const fn new(class: Class, overloads: &'static [Overload]) -> Self {
+        Self { class, overloads, elementwise: Elementwise::of(overloads) }
+    }
 }
 
 static BUILTINS: [Builtin; Op::ALL.len()] = {

@@ -35,6 +35,11 @@ impl Scalars {
     }
 
     #[inline]
+    pub fn contains(self, scalar: Scalar) -> bool {
+        self.0 & 1 << scalar as u16 != 0
+    }
+
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -45,7 +50,7 @@ impl Scalars {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Scalar> {
-        Scalar::ALL.iter().copied().filter(move |&scalar| self.0 & 1 << scalar as u16 != 0)
+        Scalar::ALL.iter().copied().filter(move |&scalar| self.contains(scalar))
     }
 }
 

@@ -99,12 +99,9 @@ macro_rules! builtins {
     ($($($op:ident)|+: $class:ident { $($scalars:ident ($($name:ident: $param:expr),*) -> $result:expr);* $(;)? })*) => {
         pub(super) const fn describe(op: Op) -> Builtin {
             match op {
-                $($(Op::$op)|+ => Builtin {
-                    class: $class,
-                    overloads: const {
-                        &[$(Overload { scalars: $scalars, params: &[$((stringify!($name), $param)),*], result: $result }),*]
-                    },
-                },)*
+                $($(Op::$op)|+ => Builtin::new($class, const {
+                    &[$(Overload { scalars: $scalars, params: &[$((stringify!($name), $param)),*], result: $result }),*]
+                }),)*
             }
         }
     };

@@ -22,6 +22,7 @@ fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
 }
 
 impl Checker<'_> {
+    #[inline(never)]
     pub(super) fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
         let index = self.integer(index)?;
         self.element(base, index, span)

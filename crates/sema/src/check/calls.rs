@@ -28,6 +28,7 @@ impl Argument for Typed {
 }
 
 impl<'a> Checker<'a> {
+    #[inline(never)]
     pub(super) fn call_expression(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<Typed> {
         let callee = self.named(callee, "a function")?;
         let result = self.call(callee, args, span)?;
@@ -68,6 +69,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline(never)]
     fn call_function(
         &mut self,
         function: FunctionId,
@@ -108,6 +110,7 @@ impl<'a> Checker<'a> {
         self.report(error.label(declared.span, "declared here"))
     }
 
+    #[inline(never)]
     fn call_builtin(&mut self, op: Op, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let class = builtins::class(op);
         if let Some(extension) = class.extension {
@@ -117,7 +120,7 @@ impl<'a> Checker<'a> {
         self.facts.needs_uniformity |= class.uniformity != Uniformity::None;
         if !class.templated {
             self.no_template(callee)?;
-            return self.apply(op, args, TypeId::VOID, span);
+            return self.apply(op, args, span);
         }
         let &[template] = callee.args else {
             bail!(
@@ -148,12 +151,24 @@ impl<'a> Checker<'a> {
                     self.spell(ty)
                 )
             }
-            _ => self.apply(op, args, ty, span),
+            _ => self.apply_overload(op, args, ty, span),
         }
     }
 
     /// Applies an operator or builtin from the table to values.
-    pub(super) fn apply(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
+    #[inline(always)]
+    pub(super) fn apply(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<Typed> {
+        let Some((scalar, ty)) = builtins::resolve_elementwise(op, args) else {
+            return self.apply_overload(op, args, TypeId::VOID, span);
+        };
+        for arg in &mut *args {
+            *arg = self.convert(*arg, arg.ty.with_component(scalar))?;
+        }
+        self.operate(op, args, ty, span)
+    }
+
+    /// `template` is the type in the call's template list.
+    fn apply_overload(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
         let Some(signature) = builtins::resolve(&self.store, op, args) else {
             let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
             return Err(self.report(builtins::explain(&self.store, op, args, &spans, span)));
@@ -173,6 +188,7 @@ impl<'a> Checker<'a> {
         self.operate(op, args, ty, span)
     }
 
+    #[inline(never)]
     fn const_in_range(&mut self, arg: Typed, name: &str, low: i128, high: i128) -> Checked<()> {
         let value = self.require_const(arg, &format!("the argument `{name}`"))?;
         let lanes = (0..arg.ty.lanes().unwrap_or(1)).map(|lane| self.store.part(value, lane.into()));
@@ -185,7 +201,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates or emits an operation whose arguments have their final types.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let earliest = if builtins::class(op).is_const { Phase::Const } else { Phase::Runtime };
         let phase = args.iter().fold(earliest, |phase, arg| phase.max(arg.phase));
@@ -199,15 +215,17 @@ impl<'a> Checker<'a> {
         Ok(self.emit(NodeKind::Op { op, args }, ty, phase, span))
     }
 
+    #[inline(never)]
     fn evaluate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let values: SmallVec<[ValueId; 16]> = args.iter().filter_map(|arg| arg.operand.as_constant()).collect();
         let outcome = eval(&mut self.store, op, ty, &values);
         self.evaluated(outcome, ty, span)
     }
 
+    #[inline(never)]
     fn check_known_arguments(&mut self, op: Op, args: &[Typed], result: TypeId, span: Span) -> Checked<()> {
-        let known: SmallVec<[_; 4]> = args.iter().map(|arg| arg.operand.as_constant()).collect();
-        let call = known_arguments::Call { op, first: args[0].ty, args: &known, result, span };
+        let known: [_; 4] = std::array::from_fn(|position| args.get(position)?.operand.as_constant());
+        let call = known_arguments::Call { op, first: args[0].ty, args: &known[..args.len()], result, span };
         known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report(*error))
     }
 }

@@ -18,7 +18,7 @@ impl Typed {
 
 impl Checker<'_> {
     /// Applies the load rule.
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(&mut self, typed: Typed) -> Checked<Typed> {
         if typed.reference.is_none() {
             return Ok(typed);
@@ -98,10 +98,15 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn converts(&self, from: TypeId, to: TypeId) -> bool {
-        if let (Some(source), Some(target)) = (from.component(), to.component()) {
-            return from.with_component(target) == to && source.converts_to(target);
+        match (from.component(), to.component()) {
+            (Some(source), Some(target)) => from.with_component(target) == to && source.converts_to(target),
+            _ => self.aggregate_converts(from, to),
         }
+    }
+
+    fn aggregate_converts(&self, from: TypeId, to: TypeId) -> bool {
         match (self.store.ty(from), self.store.ty(to)) {
             _ if from == to => true,
             (Type::Array { element: a, count: m }, Type::Array { element: b, count: n }) => {

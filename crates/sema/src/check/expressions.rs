@@ -34,63 +34,80 @@ pub(super) fn binary_op(op: BinaryOp) -> Option<Op> {
     })
 }
 
+#[inline]
+fn left_operand(expression: &Expr) -> Option<ExprId> {
+    match expression.kind {
+        ExprKind::Binary { left: inner, .. }
+        | ExprKind::Index { base: inner, .. }
+        | ExprKind::Member { base: inner, .. } => Some(inner),
+        _ => None,
+    }
+}
+
 impl Checker<'_> {
     /// Checks an expression, and loads it if it is a reference.
+    #[inline]
     pub(super) fn value(&mut self, id: ExprId) -> Checked<Typed> {
         let typed = self.expression(id)?;
         self.load(typed)
     }
 
-    /// Chains such as `a + b + c` and `a.b[c]` lean left and may be long, so their left edge is walked with a loop.
-    pub(super) fn expression(&mut self, root: ExprId) -> Checked<Typed> {
-        let exprs = &self.ast.exprs;
-        let (waiting, mut id) = (self.spine.len(), root);
-        while let ExprKind::Binary { left: inner, .. }
-        | ExprKind::Index { base: inner, .. }
-        | ExprKind::Member { base: inner, .. } = exprs[id].kind
-        {
-            self.spine.push(id);
-            id = inner;
-        }
-        let mut typed = self.primary(&exprs[id]);
-        for position in (waiting..self.spine.len()).rev() {
-            let Ok(left) = typed else { break };
-            let Expr { kind, span } = exprs[self.spine[position]];
-            typed = match kind {
-                ExprKind::Binary { op, right, .. } => self.binary(op, left, right, span),
-                ExprKind::Index { index, .. } => self.index(left, index, span),
-                ExprKind::Member { name, .. } => self.member_access(left, name, span),
-                _ => unreachable!("only these three wait on the spine"),
-            };
-        }
-        self.spine.truncate(waiting);
-        typed
-    }
-
-    #[inline]
-    fn primary(&mut self, &Expr { kind, span }: &Expr) -> Checked<Typed> {
+    /// Only dispatches, so that it is cheap for the many leaves and needs little stack.
+    pub(super) fn expression(&mut self, id: ExprId) -> Checked<Typed> {
+        let Expr { kind, span } = self.ast.exprs[id];
         match kind {
             ExprKind::Name(symbol) => self.identifier(symbol, span),
-            ExprKind::Bool(value) => Ok(Typed::constant(self.store.bool(value), TypeId::BOOL, span)),
-            ExprKind::Int(suffix, value) => Ok(self.int_literal(suffix, value, span)),
+            ExprKind::Binary { .. } | ExprKind::Index { .. } | ExprKind::Member { .. } => self.chain(id),
+            ExprKind::Bool(value) => Ok(self.scalar_literal(Scalar::Bool, value.into(), span)),
+            ExprKind::Int(IntSuffix::None, value) => Ok(self.scalar_literal(Scalar::AbstractInt, value, span)),
+            ExprKind::Int(IntSuffix::I, value) => Ok(self.scalar_literal(Scalar::I32, value, span)),
+            ExprKind::Int(IntSuffix::U, value) => Ok(self.scalar_literal(Scalar::U32, value, span)),
             ExprKind::Float(suffix, value) => self.float_literal(suffix, value, span),
             ExprKind::Call { callee, args } => self.call_expression(callee, args, span),
             ExprKind::Unary { op, operand } => self.unary(op, operand, span),
             ExprKind::Parenthesized(inner) => self.expression(inner),
             ExprKind::Templated { name, .. } => Err(self.templated_value(name, span)),
-            _ => Err(self.fail(codes::WRONG_KIND, span, format_args!("expected a value"))),
+            ExprKind::Default => unreachable!("`switch` takes its `default` selectors itself"),
         }
     }
 
-    fn int_literal(&mut self, suffix: IntSuffix, value: i64, span: Span) -> Typed {
-        let scalar = match suffix {
-            IntSuffix::None => Scalar::AbstractInt,
-            IntSuffix::I => Scalar::I32,
-            IntSuffix::U => Scalar::U32,
+    /// Chains such as `a + b + c` and `a.b[c]` lean left and may be long, so their left edge is walked with a loop.
+    #[inline(never)]
+    fn chain(&mut self, root: ExprId) -> Checked<Typed> {
+        let exprs = &self.ast.exprs;
+        let (waiting, mut link) = (self.spine.len(), root);
+        let mut typed = loop {
+            match left_operand(&exprs[link]) {
+                Some(inner) if left_operand(&exprs[inner]).is_some() => {
+                    self.spine.push(std::mem::replace(&mut link, inner))
+                }
+                inner => break self.expression(inner.unwrap_or(link)),
+            }
         };
+        while let Ok(left) = typed {
+            let Expr { kind, span } = exprs[link];
+            typed = match kind {
+                ExprKind::Binary { op, right, .. } => self.binary(op, left, right, span),
+                ExprKind::Index { index, .. } => self.index(left, index, span),
+                ExprKind::Member { name, .. } => self.member_access(left, name, span),
+                _ => unreachable!("only these three have a left operand"),
+            };
+            match self.spine[waiting..].last() {
+                Some(&outer) => link = outer,
+                None => return typed,
+            }
+            self.spine.pop();
+        }
+        self.spine.truncate(waiting);
+        typed
+    }
+
+    #[inline(never)]
+    fn scalar_literal(&mut self, scalar: Scalar, value: i64, span: Span) -> Typed {
         Typed::constant(self.store.scalar(scalar, value as u64), TypeId::scalar(scalar), span)
     }
 
+    #[inline(never)]
     fn float_literal(&mut self, suffix: FloatSuffix, value: f64, span: Span) -> Checked<Typed> {
         let scalar = match suffix {
             FloatSuffix::None => Scalar::AbstractFloat,
@@ -106,12 +123,20 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn identifier(&mut self, symbol: Symbol, span: Span) -> Checked<Typed> {
+        let Entity::Local(index) = self.scopes.meanings[symbol.index()] else {
+            return self.module_identifier(symbol, span);
+        };
+        match &self.scopes.locals[index as usize] {
+            Local { bypassed_by: None, value, .. } => value.map(|value| Typed { span, ..value }),
+            _ => Err(self.bypassed(index, span)),
+        }
+    }
+
+    #[inline(never)]
+    fn module_identifier(&mut self, symbol: Symbol, span: Span) -> Checked<Typed> {
         match self.lookup(symbol, span)? {
-            Entity::Local(index) => match &self.scopes.locals[index as usize] {
-                Local { bypassed_by: None, value, .. } => value.map(|value| Typed { span, ..value }),
-                &local => Err(self.bypassed(local, span)),
-            },
             Entity::Const(value) => Ok(Typed::constant(value, self.store.type_of(value), span)),
             Entity::Override(id) => {
                 self.record_use(symbol, Use::Override(id));
@@ -128,7 +153,8 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn bypassed(&mut self, local: Local, span: Span) -> Reported {
+    fn bypassed(&mut self, index: u32, span: Span) -> Reported {
+        let local = self.scopes.locals[index as usize];
         let message =
             format!("a `continue` skips the declaration of {}, which `continuing` uses", self.name(local.name.symbol));
         let error = Diagnostic::error(codes::CONTROL_FLOW, local.bypassed_by, message);
@@ -151,6 +177,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn unary(&mut self, op: UnaryOp, operand: ExprId, span: Span) -> Checked<Typed> {
         let operand = self.expression(operand)?;
         let op = match op {
@@ -161,7 +188,7 @@ impl Checker<'_> {
             UnaryOp::Complement => Op::Complement,
         };
         let operand = self.load(operand)?;
-        self.apply(op, &mut [operand], TypeId::VOID, span)
+        self.apply(op, &mut [operand], span)
     }
 
     fn address_of(&mut self, operand: Typed, span: Span) -> Checked<Typed> {
@@ -202,17 +229,19 @@ impl Checker<'_> {
         Typed { ty, reference: Some(reference), ..self.emit(kind, pointer, Phase::Runtime, span) }
     }
 
+    #[inline(never)]
     pub(super) fn binary(&mut self, op: BinaryOp, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
         let left = self.load(left)?;
         match binary_op(op) {
             Some(op) => {
                 let right = self.value(right)?;
-                self.apply(op, &mut [left, right], TypeId::VOID, span)
+                self.apply(op, &mut [left, right], span)
             }
             None => self.short_circuit(op == BinaryOp::LogicalAnd, left, right, span),
         }
     }
 
+    #[inline(never)]
     fn short_circuit(&mut self, continues_if: bool, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
         let left = self.convert(left, TypeId::BOOL)?;
         let is_settled =

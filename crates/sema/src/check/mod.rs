@@ -109,29 +109,34 @@ struct Checker<'a> {
 }
 
 pub fn module(ast: &Ast, options: &CheckOptions) -> Outcome {
+    let declarations = ast.declarations.len();
     let program = Program {
         nodes: Arena::with_capacity(ast.exprs.len() + ast.stmts.len()),
         operands: Arena::with_capacity(ast.exprs.len()),
+        globals: Arena::with_capacity(declarations),
+        functions: Arena::with_capacity(declarations),
+        uses: Arena::with_capacity(2 * declarations),
+        scopes: Arena::with_capacity(ast.blocks.len()),
         ..Program::default()
     };
     let mut checker = Checker {
         ast,
         program,
-        store: Store::default(),
+        store: Store::with_capacity(declarations, ast.fields.len()),
         facts: Facts::default(),
         diagnostics: Vec::new(),
         errors: 0,
         enabled: Enabled::default(),
         scopes: Scopes::new(ast),
-        signatures: Vec::new(),
-        params: Arena::default(),
-        member_indices: FxHashMap::default(),
+        signatures: Vec::with_capacity(declarations),
+        params: Arena::with_capacity(ast.fields.len()),
+        member_indices: FxHashMap::with_capacity_and_hasher(ast.fields.len(), Default::default()),
         member_io: FxHashMap::default(),
         named_sizes: FxHashMap::default(),
         override_ids: FxHashMap::default(),
         constant_scalars: FxHashMap::default(),
         body: control_flow::Body::default(),
-        spine: Vec::new(),
+        spine: Vec::with_capacity(16),
         unevaluated: false,
     };
     checker.directives(options);

@@ -50,7 +50,7 @@ impl Checker<'_> {
                 self.scopes.meanings[name.symbol.index()] = Entity::Pending(id);
             }
         }
-        let (mut steps, mut expressions) = (Vec::new(), Vec::new());
+        let (mut steps, mut expressions) = (Vec::with_capacity(16), Vec::with_capacity(64));
         for root in ast.declarations.ids() {
             steps.push(Step::Visit(root, Span::default()));
             while let Some(step) = steps.pop().filter(|_| !self.has_given_up()) {

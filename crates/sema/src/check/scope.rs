@@ -89,7 +89,7 @@ impl Scopes {
 
 impl Checker<'_> {
     /// Never gives `Unknown`, `Pending` or `Poisoned`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lookup(&mut self, symbol: Symbol, span: Span) -> Checked<Entity> {
         match self.scopes.meanings[symbol.index()] {
             Entity::Unknown => self.lookup_predeclared(symbol, span),
@@ -99,6 +99,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline(never)]
     fn lookup_predeclared(&mut self, symbol: Symbol, span: Span) -> Checked<Entity> {
         let found = predeclared::lookup(self.text(symbol)).map(Entity::Predeclared);
         let found = found.ok_or_else(|| self.report(self.unknown_name(symbol, span)));

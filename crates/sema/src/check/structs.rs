@@ -44,7 +44,6 @@ impl Checker<'_> {
         let text = self.store.add_text(self.text(name.symbol));
         let ty = self.store.add_struct(text, &members, align, end.next_multiple_of(align.into()));
         let Type::Struct(id) = self.store.ty(ty) else { unreachable!("`add_struct` makes a structure") };
-        self.member_indices.reserve(fields.len());
         for (index, field) in fields.iter().enumerate() {
             if let Some(first) = self.member_indices.insert((id, field.name.symbol), index as u32) {
                 return Err(self.redeclared(field.name, fields[first as usize].name.span));

@@ -23,7 +23,7 @@ pub(super) struct Named<'a> {
 
 impl<'a> Checker<'a> {
     /// Resolves an expression that must be a name, with or without a template list.
-    #[inline]
+    #[inline(always)]
     pub(super) fn named(&mut self, mut id: ExprId, wanted: &str) -> Checked<Named<'a>> {
         let ast = self.ast;
         while let ExprKind::Parenthesized(inner) = ast.exprs[id].kind {
@@ -43,6 +43,7 @@ impl<'a> Checker<'a> {
         self.named_type(named)
     }
 
+    #[inline]
     pub(super) fn named_type(&mut self, named: Named<'_>) -> Checked<TypeId> {
         let ty = match named.entity {
             Entity::Predeclared(Predeclared::Generic(generator)) => return self.generate(generator, named),
@@ -75,6 +76,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn generate(&mut self, generator: Generator, named: Named<'_>) -> Checked<TypeId> {
         use Scalar::{Bool, F16, F32, I32, U32};
         let ty = match (generator, named.args) {
