@@ -266,7 +266,7 @@ fn component(m: &Module, mut ty: u32, first: u32) -> Check {
     );
     require!(first <= 3, "a Component is at most 3", "Component-04920");
     if num.width() == 64 {
-        require!(first % 2 == 0, "a 64-bit type must start at Component 0 or 2", "Component-04923");
+        require!(first.is_multiple_of(2), "a 64-bit type must start at Component 0 or 2", "Component-04923");
         require!(first + 2 * num.count() <= 4, "the components run past the end of the location", "Component-04922");
     } else {
         require!(first + num.count() <= 4, "the components run past the end of the location", "Component-04921");

@@ -14,7 +14,7 @@ struct Node {
     depth: u32,
     /// An ancestor chosen by the skew-binary scheme, so that any ancestor is logarithmically many steps away.
     jump: u32,
-    /// Its subtree takes the preorder numbers `first..first + size`, of which those from `next` are yet to be given out.
+    /// Its subtree takes the preorder numbers `first..first + size`, of which those from `next` are still free.
     first: u32,
     next: u32,
     size: u32,

@@ -1,6 +1,6 @@
-//! Each line of a file in `cases` is `WORDING :: INSTRUCTIONS`, where `[kept/broken]` marks what differs between a module
-//! that keeps the rule and one that breaks it. The broken one must draw an error with that wording. A line `with ...`
-//! holds instructions for the lines after it. `WORDING` starts with `!` where spirv-val does not check the rule.
+//! Each line of a file in `cases` is `WORDING :: INSTRUCTIONS`, where `[kept/broken]` marks what differs between a
+//! module that keeps the rule and one that breaks it. The broken one must draw an error with that wording, which starts
+//! with `!` where spirv-val does not check the rule. A line `with ...` holds instructions for the lines after it.
 
 mod assemble;
 mod scale;
@@ -194,8 +194,8 @@ fn layout_features_relax_the_rules() {
 #[test]
 fn disassembly_names_ids_and_reads_literals_by_type() {
     let (words, _) = assemble(
-        "Name %main \"main\"; Name %x \"a\u{1b}\\b\"; Name %y \"main\"; %nan = Constant %f32 -4194304; %h = Constant %f16 15872;
-         %x = ExtInst %f32 %glsl FMin %nan %f32_0.5; %y = SNegate %i32 %i32_-1",
+        "Name %main \"main\"; Name %x \"a\u{1b}\\b\"; Name %y \"main\"; %nan = Constant %f32 -4194304;
+         %h = Constant %f16 15872; %x = ExtInst %f32 %glsl FMin %nan %f32_0.5; %y = SNegate %i32 %i32_-1",
     );
     let text = disassemble(&words).unwrap();
     for expected in [

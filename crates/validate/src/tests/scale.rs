@@ -51,7 +51,8 @@ fn deep_and_shared_types() {
 fn a_hundred_thousand_breaks_from_one_loop() {
     let breaks = repeat(100_000, |i| format!("%b{i} = Label; BranchConditional %true %exit %b{};", i + 1));
     verdict(&format!(
-        "Branch %head; %head = Label; LoopMerge %exit %b100000 0; Branch %b0; {breaks} %b100000 = Label; Branch %head; %exit = Label"
+        "Branch %head; %head = Label; LoopMerge %exit %b100000 0; Branch %b0; {breaks}
+         %b100000 = Label; Branch %head; %exit = Label"
     ))
     .unwrap();
 }
