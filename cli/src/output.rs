@@ -9,6 +9,9 @@ use tempfile::NamedTempFile;
 /// The path that means standard input or output.
 pub const STANDARD: &str = "-";
 
+/// Where names like `/dev/stdout` lead. What is behind one is already open, so a new file would not take its place.
+const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
+
 pub fn is_standard(path: &Path) -> bool {
     path.as_os_str() == STANDARD
 }
@@ -46,7 +49,7 @@ fn failed(path: &Path, error: io::Error) -> io::Error {
 
 /// Writes a temporary file beside the one that it is to replace. A device or a pipe cannot be replaced, and gets none.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    if is_standard(path) {
+    if is_standard(path) || links(path).any(|link| DESCRIPTOR_FOLDERS.iter().any(|folder| link.starts_with(folder))) {
         return Ok(None);
     }
     let existing = match fs::metadata(path) {
@@ -71,7 +74,7 @@ fn stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let result = if is_standard(path) {
         io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
     } else {
-        fs::write(path, bytes)
+        fs::File::options().append(true).open(path).and_then(|mut stream| stream.write_all(bytes))
     };
     // A reader that stops early, like `head`, has all that it wants.
     result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
@@ -79,9 +82,14 @@ fn stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Where a symbolic link leads, whether or not anything is there yet.
 fn through_links(path: &Path) -> PathBuf {
+    links(path).last().unwrap_or_default()
+}
+
+/// The path, and each that it leads to in turn.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -47,3 +47,22 @@ pub fn for_each<T: Sync, R: Send>(
     });
     status
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::args::MessageFormat;
+
+    #[test]
+    fn a_panic_is_a_fault_and_stops_no_other_item() {
+        let mut reporter = Reporter::new(MessageFormat::Json, clap::ColorChoice::Never);
+        let mut finished = Vec::new();
+        let work = |&item: &u32| assert_ne!(item, 2, "planted");
+        let status = for_each(&[1, 2, 3, 4], NonZero::new(3), &mut reporter, work, |&item, (), _| {
+            finished.push(item);
+            Status::Done
+        });
+        assert_eq!((status, finished), (Status::Fault, vec![1, 3, 4]));
+        assert_eq!(for_each(&[2], None, &mut reporter, work, |_, (), _| Status::Done), Status::Fault);
+    }
+}

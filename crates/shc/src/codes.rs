@@ -10,3 +10,36 @@ shc_frontend::codes! {
     OMITTED = "omitted": "Counts the diagnostics that did not fit in a report.",
     INTERNAL = "internal": "A fault in shc itself, such as its own output failing validation.",
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::{env, fs};
+
+    const HEADING: &str = "| Code | Meaning |\n|---|---|\n";
+
+    /// `SHC_BLESS=1` rewrites the table, which ends the page.
+    #[test]
+    fn the_manual_lists_every_code_once() {
+        let mut codes = [shc_frontend::codes::ALL, shc_sema::codes::ALL, shc_opt::codes::ALL, super::ALL].concat();
+        codes.sort_by_key(|(code, _)| code.0);
+        assert_eq!(
+            BTreeSet::from_iter(codes.iter().map(|(code, _)| code.0)).len(),
+            codes.len(),
+            "two stages share a code"
+        );
+        let table: String = codes
+            .iter()
+            .map(|(code, meaning)| format!("| `{}` | {} |\n", code.0, meaning.replace('|', "\\|")))
+            .collect();
+
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/diagnostics.md");
+        let page = fs::read_to_string(path).unwrap();
+        let (prose, listed) = page.split_once(HEADING).unwrap();
+        if env::var_os("SHC_BLESS").is_some() {
+            fs::write(path, format!("{prose}{HEADING}{table}")).unwrap();
+        } else {
+            assert_eq!(listed, table, "refresh it with `SHC_BLESS=1 cargo test -p shc --lib`");
+        }
+    }
+}

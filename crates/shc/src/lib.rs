@@ -103,3 +103,8 @@ pub use render::{Format, render};
 pub use shader::{Shader, check, check_module, compile};
 pub use source::{MemoryResolver, Resolver, Source};
 pub use target::{Feature, Lowering, Target};
+
+/// Runs the manual's examples as tests.
+#[cfg(all(doctest, feature = "fs"))]
+#[doc = concat!(include_str!("../../../docs/library.md"), include_str!("../../../docs/migrating.md"))]
+struct Manual;

@@ -70,7 +70,12 @@ impl<'a> Linker<'a> {
             defines: &Vec::from_iter(defines),
             strict_features: self.options.strict_features,
         };
-        let wesl::Linked { sources, warnings, ast } = wesl::link(self.admit(root_path, root), &self, &options);
+        let root_name = root.name.clone();
+        let wesl::Linked { mut sources, warnings, ast } = wesl::link(self.admit(root_path, root), &self, &options);
+        if sources.files().is_empty() {
+            // The root was too large to take in, but the error that says so needs its name.
+            sources.add(root_name, "");
+        }
         let Seen { files, missing, unreadable, portable_names, .. } = self.seen.into_inner();
         let portable = |name: &str| portable_names.get(name).map_or(name, String::as_str).to_owned();
         let portable_names = sources.files().iter().map(|file| portable(&file.name)).collect();

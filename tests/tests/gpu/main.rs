@@ -2,6 +2,7 @@
 
 mod compute;
 mod lowering;
+mod reflection;
 mod render;
 mod sampled_textures;
 mod storage_textures;

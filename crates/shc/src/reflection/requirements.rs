@@ -99,7 +99,11 @@ pub(crate) fn requirements(
     if options.target < Vulkan1_3 && module.extensions.contains(&"SPV_KHR_non_semantic_info") {
         extensions.insert("VK_KHR_shader_non_semantic_info");
     }
-    let operations = SUBGROUP_OPERATIONS.iter().filter(|(capability, _)| declared(capability));
+    // Each subgroup capability implies the basic one.
+    let any_subgroup = SUBGROUP_OPERATIONS.iter().any(|(capability, _)| declared(capability));
+    let operations = SUBGROUP_OPERATIONS
+        .iter()
+        .filter(|&&(capability, name)| declared(&capability) || (any_subgroup && name == "BASIC"));
     Requirements {
         features: sorted(needs.iter().map(|&(feature, ..)| feature.to_owned())),
         extensions: sorted(extensions.into_iter().map(str::to_owned)),

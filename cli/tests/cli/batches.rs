@@ -1,0 +1,77 @@
+//! Many inputs at once, and `--watch`.
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::{COMPUTE, INVALID, Project};
+
+#[test]
+fn a_batch_keeps_going_and_reports_in_order() {
+    let project = Project::with(&[]);
+    let names: Vec<_> = (0..24).map(|index| format!("s{index:02}.wgsl")).collect();
+    for (index, name) in names.iter().enumerate() {
+        // Earlier inputs are slower, so they finish out of order.
+        let padding: String = (0..(24 - index) * 200).map(|line| format!("const p{line} = 1;")).collect();
+        project.write(name, format!("{}{padding}", if index % 2 == 0 { INVALID } else { COMPUTE }));
+    }
+    let run =
+        project.shc(&format!("build {} --out-dir new/out -j4 --message-format short", names.join(" "))).says(1, &[]);
+    let reported: Vec<_> = run.stderr.lines().map(|line| &line[..8]).collect();
+    assert_eq!(reported, Vec::from_iter(names.iter().step_by(2)));
+    assert_eq!(std::fs::read_dir(project.path("new/out")).unwrap().count(), 12);
+    assert_eq!(project.read("new/out/s23.spv"), project.module("s23.wgsl"));
+}
+
+#[test]
+fn two_inputs_may_not_write_one_output() {
+    let project = Project::with(&[("src/a/x.wgsl", COMPUTE), ("src/b/x.wgsl", COMPUTE), ("src/a/x.wesl", COMPUTE)]);
+    project.shc("build src/a/x.wgsl src/b/x.wgsl --out-dir out").says(2, &["both write `out/x.spv`", "--relative-to"]);
+    project.shc("build src/a/x.wgsl src/a/x.wesl").says(2, &["both write `src/a/x.spv`"]);
+    project.shc("build src/a/x.wgsl src/b/x.wgsl -o out").says(2, &["--out-dir"]);
+    project.shc("build src/a/x.wgsl -o out --reflect ./out").says(2, &["both write"]);
+    project.shc("build src/a/x.wgsl --out-dir out --relative-to src/b").says(2, &["is not under"]);
+    assert!(!project.path("out").exists() && !project.path("src/a/x.spv").exists());
+
+    project.shc("build src/a/x.wgsl src/b/x.wgsl --out-dir out --relative-to src --depfile all.d").quiet();
+    assert_eq!(project.read("out/a/x.spv"), project.read("out/b/x.spv"));
+    assert_eq!(project.text("all.d"), "out/a/x.spv: src/a/x.wgsl\nout/b/x.spv: src/b/x.wgsl\n");
+}
+
+struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn watching_rebuilds_what_imports_a_changed_file() {
+    let main = "import package::size::N; @compute @workgroup_size(N) fn main() {}";
+    let project = Project::with(&[("a.wesl", main), ("b.wgsl", COMPUTE)]);
+    let mut watcher = KillOnDrop(project.command("build a.wesl b.wgsl --watch --emit spvasm").spawn().unwrap());
+    let (lines, (sender, summaries)) = (BufReader::new(watcher.0.stderr.take().unwrap()).lines(), mpsc::channel());
+    std::thread::spawn(move || {
+        lines.map_while(Result::ok).filter(|line| line.contains("watching")).try_for_each(|line| sender.send(line))
+    });
+    let expect = |summary: &str| {
+        let line = summaries.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert!(line.starts_with(summary), "{line}");
+    };
+    let save = |text: &str| {
+        project.write("draft", text);
+        std::fs::rename(project.path("draft"), project.path("size.wesl")).unwrap();
+    };
+
+    expect("1 built, 1 failed");
+    save("const N = 2;");
+    expect("1 built, 0 failed");
+    save("const N = oops;");
+    expect("0 built, 1 failed");
+    assert!(project.text("a.spvasm").contains("LocalSize 2 1 1"));
+    save("const N = 32;");
+    expect("1 built, 0 failed");
+    assert!(project.text("a.spvasm").contains("LocalSize 32 1 1"));
+}

@@ -1,0 +1,80 @@
+# Compiles WGSL and WESL shaders as part of a CMake build (3.21 or later).
+#
+#   shc_add_shaders(<target> SOURCES <file>... [FORMAT spv|c-header] [OUTPUT_DIRECTORY <dir>] [OPTIONS <flag>...])
+#
+# Each shader becomes <dir>/<name>.spv or <dir>/<name>.h before <target> is built, and again whenever it or a file
+# that it imports changes. <dir> defaults to <target>_shaders in the current binary folder; for headers it joins the
+# target's include path. OPTIONS go to `shc build`, which runs in the current source folder. Call the function in
+# the folder that defines the target.
+#
+# SHC_EXECUTABLE names the compiler if it is not on PATH. If the C library is found, or SHC_LIBRARY and
+# SHC_INCLUDE_DIR name it, there is also a target to link with: shc::shc.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21)
+
+find_program(SHC_EXECUTABLE shc REQUIRED)
+find_library(SHC_LIBRARY shc_c)
+find_path(SHC_INCLUDE_DIR shc.h)
+
+if(SHC_LIBRARY AND SHC_INCLUDE_DIR)
+    add_library(shc::shc UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(shc::shc PROPERTIES IMPORTED_LOCATION "${SHC_LIBRARY}")
+    target_include_directories(shc::shc INTERFACE "${SHC_INCLUDE_DIR}")
+    # What Rust's standard library needs when it is linked statically.
+    if(WIN32)
+        target_link_libraries(shc::shc INTERFACE ntdll userenv ws2_32)
+    else()
+        target_link_libraries(shc::shc INTERFACE m pthread ${CMAKE_DL_LIBS})
+    endif()
+endif()
+
+function(shc_add_shaders target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORMAT;OUTPUT_DIRECTORY" "SOURCES;OPTIONS")
+    if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+        message(FATAL_ERROR "shc_add_shaders(${target}) takes SOURCES, and optionally FORMAT, OUTPUT_DIRECTORY and OPTIONS")
+    endif()
+    if(NOT arg_OUTPUT_DIRECTORY)
+        set(arg_OUTPUT_DIRECTORY "${target}_shaders")
+    endif()
+    cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+    if(NOT arg_FORMAT OR arg_FORMAT STREQUAL "spv")
+        set(arg_FORMAT spv)
+        set(extension spv)
+    elseif(arg_FORMAT STREQUAL "c-header")
+        set(extension h)
+        target_include_directories(${target} PRIVATE "${arg_OUTPUT_DIRECTORY}")
+    else()
+        message(FATAL_ERROR "shc_add_shaders(${target}): FORMAT is spv or c-header, not ${arg_FORMAT}")
+    endif()
+
+    # CMake reads relative paths in a depfile from the binary folder, so every folder that shc gets is absolute.
+    set(options "")
+    set(previous "")
+    foreach(option IN LISTS arg_OPTIONS)
+        if("${previous}=${option}" MATCHES "^(--package|.*=--package)=([^=]+)=(.+)$")
+            set(name "${CMAKE_MATCH_2}")
+            cmake_path(ABSOLUTE_PATH CMAKE_MATCH_3 OUTPUT_VARIABLE folder)
+            string(REPLACE "${name}=${CMAKE_MATCH_3}" "${name}=${folder}" option "${option}")
+        endif()
+        list(APPEND options "${option}")
+        set(previous "${option}")
+    endforeach()
+
+    foreach(source IN LISTS arg_SOURCES)
+        cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE input)
+        cmake_path(GET source STEM LAST_ONLY name)
+        set(output "${arg_OUTPUT_DIRECTORY}/${name}.${extension}")
+        add_custom_command(
+            OUTPUT "${output}"
+            COMMAND "${SHC_EXECUTABLE}" build "${input}" --out-dir "${arg_OUTPUT_DIRECTORY}" --emit ${arg_FORMAT}
+                    --depfile "${output}.d" ${options}
+            DEPENDS "${input}" "${SHC_EXECUTABLE}"
+            DEPFILE "${output}.d"
+            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+            COMMENT "Compiling shader ${source}"
+            VERBATIM)
+        target_sources(${target} PRIVATE "${output}")
+    endforeach()
+endfunction()
