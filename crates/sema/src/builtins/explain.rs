@@ -51,9 +51,7 @@ pub fn explain(store: &Store, op: Op, args: &[impl Argument], spans: &[Span], ca
         },
         _ => {
             let types: Vec<_> = (0..args.len()).map(given).collect();
-            let message = format!("cannot apply `{symbol}` to {}", types.join(" and "));
-            let error = Diagnostic::error(codes::NO_OVERLOAD, call, message);
-            spans.iter().zip(types).fold(error, |error, (&span, ty)| error.label(span, format!("this is {ty}")))
+            Diagnostic::error(codes::NO_OVERLOAD, call, format!("cannot apply `{symbol}` to {}", types.join(" and ")))
         }
     };
     for (signature, _) in attempts.iter().take(OVERLOADS_SHOWN) {

@@ -85,10 +85,9 @@ pub fn specialize(program: &Program, store: &mut Store, request: &Request<'_>) -
         evaluator.shader(&needed.sizes);
     }
     evaluator.entry_points();
-    match evaluator.errors {
-        errors if errors.is_empty() => Ok(pipeline),
-        errors => Err(errors),
-    }
+    let mut errors = evaluator.errors;
+    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    if errors.is_empty() { Ok(pipeline) } else { Err(errors) }
 }
 
 fn choose_entry_points(program: &Program, wanted: Option<&str>) -> Result<Vec<Id<EntryPoint>>, Box<Diagnostic>> {
