@@ -142,8 +142,8 @@ fn summarize(rows: &[Row]) {
         let share = geometric_mean(rows.iter().map(|row| row.stages[index] / row.naga.unwrap_or(row.default)));
         println!("  {stage:9}{:5.1}%", 100.0 * share);
     }
-    let builds: [(_, fn(&Row) -> f64); 2] = [("default", |row| row.default), ("-O0, validator off", |row| row.raw)];
-    for (name, time) in builds {
+    let default: fn(&Row) -> f64 = |row| row.default;
+    for (name, time) in [("default", default), ("-O0, validator off", |row| row.raw)] {
         let mean_time = geometric_mean(rows.iter().map(time));
         match rows.iter().map(|row| Some(row.naga? / time(row))).collect::<Option<Vec<_>>>() {
             Some(ratios) => {

@@ -34,8 +34,12 @@ pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
     Ok(jobs)
 }
 
+fn refusal(reason: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, reason.into())
+}
+
 fn refuse_if(condition: bool, reason: &str) -> io::Result<()> {
-    if condition { Err(io::Error::other(reason)) } else { Ok(()) }
+    if condition { Err(refusal(reason)) } else { Ok(()) }
 }
 
 fn destination(input: &Path, args: &BuildArgs) -> io::Result<PathBuf> {
@@ -53,7 +57,7 @@ fn destination(input: &Path, args: &BuildArgs) -> io::Result<PathBuf> {
 fn relative(input: &Path, base: &Path) -> io::Result<PathBuf> {
     let (full, full_base) = (std::path::absolute(input)?, std::path::absolute(base)?);
     let inside = full.strip_prefix(full_base).ok().filter(|rest| rest.iter().all(|part| part != ".."));
-    let outside = || io::Error::other(format!("`{}` is not under `{}`", input.display(), base.display()));
+    let outside = || refusal(format!("`{}` is not under `{}`", input.display(), base.display()));
     inside.map(Path::to_owned).ok_or_else(outside)
 }
 
@@ -75,7 +79,7 @@ fn check_distinct(jobs: &[Job], args: &BuildArgs) -> io::Result<()> {
                 ""
             };
             let (first, writer, path) = (first.display(), writer.display(), path.display());
-            return Err(io::Error::other(format!("`{first}` and `{writer}` would both write `{path}`{hint}")));
+            return Err(refusal(format!("`{first}` and `{writer}` would both write `{path}`{hint}")));
         }
     }
     Ok(())

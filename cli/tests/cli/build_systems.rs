@@ -68,5 +68,8 @@ fn the_commands_of_the_migration_page_work() {
     }
     let page = read("docs/migrating.md");
     let commands = page.lines().filter_map(|line| line.strip_prefix("shc ")).filter(|line| line.contains(" -"));
-    assert_eq!(commands.map(|command| project.shc(command).quiet()).count(), 4);
+    assert_eq!(commands.clone().count(), 4);
+    for command in commands {
+        project.shc(command).quiet();
+    }
 }

@@ -2,7 +2,7 @@
 
 shc_frontend::codes! {
     IO = "io": "A file could not be read or written.",
-    INVALID_OPTION = "invalid-option": "An option's value cannot be used, such as an unknown diagnostic rule.",
+    INVALID_OPTION = "invalid-option": "An option or argument cannot be used, such as an unknown diagnostic rule, or two inputs with one output.",
     INVALID_MANIFEST = "invalid-manifest": "A `wesl.toml` is malformed, or is of an edition that shc does not know.",
     INVALID_REMAP = "invalid-remap": "A binding remap matches no resource, or puts two resources of one entry point in one place.",
     SPIRV_LIMIT = "spirv-limit": "The module would exceed one of SPIR-V's universal limits.",

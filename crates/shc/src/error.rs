@@ -69,6 +69,7 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io, vec![Diagnostic::error(codes::IO, error.to_string())])
+        let code = if error.kind() == io::ErrorKind::InvalidInput { codes::INVALID_OPTION } else { codes::IO };
+        Self::new(ErrorKind::Io, vec![Diagnostic::error(code, error.to_string())])
     }
 }

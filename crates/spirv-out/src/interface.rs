@@ -74,6 +74,26 @@ impl Interfaces {
         self.by_function[function.index()].end = self.uses.len();
     }
 
+    /// Replaces a function's calls by the variables that they reach, where those are few. Many entry points over one
+    /// long chain of calls then cost no more than their lists.
+    fn shortcut_calls(&mut self, callees_first: &[FunctionId]) {
+        const MOST_COPIED: usize = 16;
+        for function in callees_first {
+            self.pass += 1;
+            let start = self.uses.len();
+            for index in self.by_function[function.index()].clone() {
+                let copied = match self.uses[index] {
+                    Use::Function(callee) if self.by_function[callee.index()].len() <= MOST_COPIED => {
+                        self.by_function[callee.index()].clone()
+                    }
+                    _ => index..index + 1,
+                };
+                copied.for_each(|index| self.record(self.uses[index]));
+            }
+            self.by_function[function.index()] = start..self.uses.len();
+        }
+    }
+
     /// Everything that an entry point reaches, each once.
     fn reached(&mut self, entry: &EntryPoint) -> Vec<Use> {
         self.pass += 1;
@@ -181,6 +201,9 @@ impl Writer<'_> {
     /// The entry points and then their execution modes.
     pub(crate) fn entry_points(&mut self) -> Section {
         let (module, mut out) = (self.module, Section::with_capacity(64));
+        if self.interfaces.lists_globals && module.entry_points.len() > 1 {
+            self.interfaces.shortcut_calls(&module.callees_first);
+        }
         for entry in &module.entry_points {
             let variable = |used| match used {
                 Use::Io(io) => Some(self.variables.io[io.index()]),

@@ -1,4 +1,5 @@
-//! Seeded property tests of the whole compiler.
+//! Properties of the whole compiler. Random inputs are seeded.
 
 mod constants;
+mod output_size;
 mod tokens;

@@ -236,3 +236,73 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shc_consteval::Text;
+    use shc_frontend::Span;
+
+    use super::*;
+    use crate::Gates;
+    use crate::alu::Alu;
+    use crate::ir::Builder;
+
+    /// The rule that a function of a bool and a u32 breaks, if any.
+    fn broken_rule(build: impl FnOnce(&mut Builder<'_>, Value, Value)) -> Option<&'static str> {
+        let mut module = Module::default();
+        let mut b = Builder::new(&mut module.store, Gates::empty());
+        let [flag, number] = [TypeId::BOOL, TypeId::U32].map(|ty| b.push(Kind::Param, ty, &[]));
+        build(&mut b, flag, number);
+        let body = b.finish();
+        module.functions.add(Function { name: Text::default(), result: TypeId::U32, body, span: Span::default() });
+        check(&module).err().map(|fault| fault.rule)
+    }
+
+    /// An `If` whose first block doubles `number` and yields that.
+    fn branch(b: &mut Builder<'_>, flag: Value, number: Value, otherwise: Value) -> Value {
+        b.effect(Kind::If, &[flag]);
+        let doubled = b.alu(Alu::IAdd, TypeId::U32, &[number, number]);
+        b.effect(Kind::Yield, &[doubled]);
+        b.effect(Kind::Else, &[]);
+        b.effect(Kind::Yield, &[otherwise]);
+        b.effect(Kind::End, &[]);
+        doubled
+    }
+
+    #[test]
+    fn a_value_leaves_a_region_only_through_a_phi() {
+        let through_phi = broken_rule(|b, flag, number| {
+            branch(b, flag, number, number);
+            let phi = b.push(Kind::Phi(0), TypeId::U32, &[]);
+            b.effect(Kind::Return, &[phi]);
+        });
+        assert_eq!(through_phi, None);
+        let directly = broken_rule(|b, flag, number| {
+            let doubled = branch(b, flag, number, number);
+            b.effect(Kind::Return, &[doubled]);
+        });
+        assert_eq!(directly, Some("an operand is out of scope"));
+    }
+
+    #[test]
+    fn types_must_agree() {
+        let exits = broken_rule(|b, flag, number| _ = branch(b, flag, number, flag));
+        assert_eq!(exits, Some("exits to one place carry different types"));
+        let operands = broken_rule(|b, flag, number| _ = b.alu(Alu::IAdd, TypeId::U32, &[flag, number]));
+        assert_eq!(operands, Some("the types do not fit"));
+        assert_eq!(broken_rule(|b, flag, _| b.effect(Kind::Return, &[flag])), Some("the result has the wrong type"));
+    }
+
+    #[test]
+    fn blocks_end_in_one_exit_that_fits() {
+        assert_eq!(broken_rule(|_, _, _| {}), Some("the body is not closed"));
+        assert_eq!(broken_rule(|b, _, _| b.effect(Kind::Break, &[])), Some("an exit has no region to leave"));
+        let twice = broken_rule(|b, _, number| (0..2).for_each(|_| b.effect(Kind::Return, &[number])));
+        assert_eq!(twice, Some("a block must end in exactly one exit"));
+        let from_continuing = broken_rule(|b, _, number| {
+            [Kind::Loop, Kind::Continue, Kind::Continuing].into_iter().for_each(|kind| b.effect(kind, &[]));
+            b.effect(Kind::Return, &[number]);
+        });
+        assert_eq!(from_continuing, Some("a continuing block is left"));
+    }
+}

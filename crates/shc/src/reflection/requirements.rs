@@ -59,6 +59,12 @@ const FEATURES: &[(Capability, Need)] = &[
     (Capability::IntegerFunctions2INTEL, ("shaderIntegerFunctions2", Some("VK_INTEL_shader_integer_functions2"), None)),
 ];
 
+/// SPIR-V extensions that a module can use without any feature, with Vulkan's name and the version that has each.
+const EXTENSIONS: &[(&str, &str, Target)] = &[
+    ("SPV_EXT_descriptor_indexing", "VK_EXT_descriptor_indexing", Vulkan1_2),
+    ("SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info", Vulkan1_3),
+];
+
 const SUBGROUP_OPERATIONS: &[(Capability, &str)] = &[
     (Capability::GroupNonUniform, "BASIC"),
     (Capability::GroupNonUniformVote, "VOTE"),
@@ -96,9 +102,8 @@ pub(crate) fn requirements(
         .filter(|(.., version)| version.is_none_or(|version| options.target < version))
         .filter_map(|&(_, extension, _)| extension)
         .collect();
-    if options.target < Vulkan1_3 && module.extensions.contains(&"SPV_KHR_non_semantic_info") {
-        extensions.insert("VK_KHR_shader_non_semantic_info");
-    }
+    let used = EXTENSIONS.iter().filter(|(name, _, version)| module.extensions.contains(name) && options.target < *version);
+    extensions.extend(used.map(|&(_, extension, _)| extension));
     // Each subgroup capability implies the basic one.
     let any_subgroup = SUBGROUP_OPERATIONS.iter().any(|(capability, _)| declared(capability));
     let operations = SUBGROUP_OPERATIONS

@@ -41,7 +41,11 @@ pub fn render(diagnostics: &[Diagnostic], format: Format) -> String {
     let mut by_urgency: Vec<_> = (0..diagnostics.len()).collect();
     by_urgency.sort_by_key(|&index| diagnostics[index].severity != Severity::Error);
     for index in by_urgency {
-        let text = render_one(&diagnostics[index], format);
+        let mut text = render_one(&diagnostics[index], format);
+        if format == Format::Color && text.len() > MAX_BYTES / 2 {
+            // Colour costs bytes for each character drawn, and only the plain form is sure to fit.
+            text = render_one(&diagnostics[index], Format::Human);
+        }
         let Some(left) = room.checked_sub(text.len()) else { break };
         (room, texts[index]) = (left, Some(text));
     }

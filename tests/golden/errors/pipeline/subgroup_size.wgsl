@@ -1,0 +1,2 @@
+enable subgroup_size_control;
+@compute @workgroup_size(48) @subgroup_size(32) fn main() {}
