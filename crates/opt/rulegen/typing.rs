@@ -179,9 +179,9 @@ impl Inference {
             Slot::I | Slot::F | Slot::T => Ok(Type { element: own, lanes }),
             Slot::B => Ok(Type { element: Type::BOOL, lanes }),
             Slot::J | Slot::G => Ok(Type { element: source, lanes }),
-            Slot::S => Ok(Type { element: own, lanes: Type::ONE_LANE }),
+            Slot::S if slots[0] != Slot::S => Ok(Type { element: own, lanes: Type::ONE_LANE }),
             Slot::U => Ok(Type { element: word, lanes: Type::ONE_LANE }),
-            Slot::C | Slot::M | Slot::X | Slot::Y => Err("does not work lane by lane, so no rule can use it"),
+            Slot::S | Slot::C | Slot::M | Slot::X | Slot::Y => Err("does not work lane by lane, so no rule can use it"),
         };
         slots.iter().map(ty).collect()
     }

@@ -6,7 +6,6 @@ pub mod ir;
 mod lower;
 mod options;
 mod passes;
-#[allow(dead_code, unused_imports)]
 mod rules;
 
 pub use gates::Gates;

@@ -47,6 +47,21 @@ impl Alu {
         self.signature().flags.has(flags)
     }
 
+    /// Whether its first operand is an integer, and no operand's signedness matters to it.
+    #[inline]
+    pub fn takes_either_sign(self) -> bool {
+        static ANSWERS: [bool; Alu::ALL.len()] = {
+            let (mut answers, mut row) = ([false; Alu::ALL.len()], 0);
+            while row < answers.len() {
+                let Signature { operands, flags, .. } = SIGNATURES[row];
+                answers[row] = matches!(operands[0], Slot::I | Slot::J) && !flags.has(Flags::EXACT);
+                row += 1;
+            }
+            answers
+        };
+        ANSWERS[self as usize]
+    }
+
     /// The evaluator's operation, which gives this one's result wherever that is defined.
     #[inline]
     pub fn evaluated_by(self) -> Op {

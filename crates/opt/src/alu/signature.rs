@@ -45,6 +45,10 @@ impl Flags {
     pub const OPTIONAL: Self = Self(1 << 3);
     /// Rules always replace it, so it is in no finished function.
     pub const LOWERED: Self = Self(1 << 4);
+    /// It is an instruction of GLSL.std.450, which takes two more words.
+    pub const EXTENDED: Self = Self(1 << 5);
+    /// It takes a GPU several times as long as an addition.
+    pub const COSTLY: Self = Self(1 << 6);
 
     /// Whether any flag of `other` is set.
     #[inline]

@@ -31,24 +31,25 @@ fn require(holds: bool, rule: &'static str) -> Verdict {
 
 /// Checks the shape, scopes and types of every function. One with an empty body counts as removed.
 pub fn check(module: &Module) -> Result<(), Fault> {
-    for function in module.functions.iter().filter(|function| !function.body.insts.is_empty()) {
-        let body = &function.body;
-        let mut checker =
-            Checker { module, function, body, regions: Vec::new(), visible: Vec::new(), live: Vec::new() };
-        checker.visible.resize(body.insts.len(), false);
-        let fault = |id: InstId, rule| Fault {
-            function: module.store.text(function.name).into(),
-            inst: format!("{} ({:?} of {:?})", id.index(), body.insts[id].kind, body.args(&body.insts[id])),
-            rule,
-        };
-        for id in body.insts.ids() {
-            checker.inst(id).map_err(|rule| fault(id, rule))?;
-        }
-        let last = InstId::new(body.insts.len() - 1);
-        require(checker.regions.is_empty() && body.insts[last].kind.is_exit(), "the body is not closed")
-            .map_err(|rule| fault(last, rule))?;
+    let mut present = module.functions.iter().filter(|function| !function.body.insts.is_empty());
+    present.try_for_each(|function| check_body(module, function, &function.body))
+}
+
+/// Checks `body` as the body of `function`.
+pub(crate) fn check_body(module: &Module, function: &Function, body: &Body) -> Result<(), Fault> {
+    let mut checker = Checker { module, function, body, regions: Vec::new(), visible: Vec::new(), live: Vec::new() };
+    checker.visible.resize(body.insts.len(), false);
+    let fault = |id: InstId, rule| Fault {
+        function: module.store.text(function.name).into(),
+        inst: format!("{} ({:?} of {:?})", id.index(), body.insts[id].kind, body.args(&body.insts[id])),
+        rule,
+    };
+    for id in body.insts.ids() {
+        checker.inst(id).map_err(|rule| fault(id, rule))?;
     }
-    Ok(())
+    let last = InstId::new(body.insts.len() - 1);
+    require(checker.regions.is_empty() && body.insts[last].kind.is_exit(), "the body is not closed")
+        .map_err(|rule| fault(last, rule))
 }
 
 /// The types that exits carry to one place, or nothing while none has arrived.

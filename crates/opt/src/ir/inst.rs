@@ -119,6 +119,14 @@ pub struct Inst {
     pub at: u32,
 }
 
+impl Inst {
+    /// Makes it a [`Kind::Nop`].
+    #[inline]
+    pub fn erase(&mut self) {
+        (self.kind, self.ty, self.args) = (Kind::Nop, TypeId::VOID, List::EMPTY);
+    }
+}
+
 /// What an instruction does. Its operands are listed in brackets, and `?` marks one that may be absent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {

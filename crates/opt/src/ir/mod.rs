@@ -36,6 +36,7 @@ mod module;
 mod text;
 
 pub use builder::Builder;
+pub(crate) use check::check_body;
 pub use check::{Fault, check};
 pub use inst::{Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source};
 pub use inst::{Subgroup, Value};

@@ -1,0 +1,104 @@
+//! Inlining, and turning private variables into locals. It copies each instruction of a moved function once, however
+//! long the chain of calls that leads to it.
+
+use std::mem;
+
+use shc_consteval::{Access, AddressSpace, Store, Type, TypeId};
+
+use super::survey::{Fate, Survey};
+use crate::ir::{Body, FunctionId, Inst, Kind, Module, Source, Value};
+
+/// A function whose instructions are being copied.
+struct Frame {
+    function: FunctionId,
+    /// Where its instructions' new values start in `Inliner::values`. They also count the instructions done.
+    base: usize,
+}
+
+#[derive(Default)]
+pub struct Inliner {
+    frames: Vec<Frame>,
+    values: Vec<Value>,
+    /// The local that stands for each private variable that has one.
+    locals: Vec<Option<Value>>,
+}
+
+impl Inliner {
+    /// Takes the function's body out of the module, with the chosen calls expanded.
+    pub fn run(&mut self, module: &mut Module, survey: &Survey, function: FunctionId) -> Body {
+        let (facts, own) = (survey.function(function), &mut module.functions[function].body);
+        let is_inlined = |inst: &Inst| matches!(inst.kind, Kind::Call(id) if survey.function(id).fate != Fate::Kept);
+        if facts.locals.is_none() && !(facts.makes_calls && own.insts.iter().any(is_inlined)) {
+            return mem::take(own);
+        }
+        let mut out = Body::default();
+        out.insts.reserve(2 * own.insts.len());
+        out.operands.reserve(2 * own.operands.len());
+        self.declare_locals(module, survey, function, &mut out);
+        self.values.clear();
+        self.frames.push(Frame { function, base: 0 });
+        while !self.frames.is_empty() {
+            self.copy_until_call(module, survey, &mut out);
+        }
+        out
+    }
+
+    fn declare_locals(&mut self, module: &mut Module, survey: &Survey, function: FunctionId, out: &mut Body) {
+        let mut next = survey.function(function).locals;
+        while let Some(id) = next {
+            let global = module.globals[id];
+            let args = out.operands.add_all(global.initial.map(Value::constant));
+            let ty = as_local(&mut module.store, global.pointer);
+            self.locals.resize(module.globals.len(), None);
+            self.locals[id.index()] =
+                Some(Value::inst(out.insts.add(Inst { kind: Kind::Var, ty, args, at: global.at })));
+            next = survey.global(id).next_local;
+        }
+    }
+
+    /// Copies from the innermost frame until it ends or another begins.
+    fn copy_until_call(&mut self, module: &mut Module, survey: &Survey, out: &mut Body) {
+        let Some(&Frame { function, base }) = self.frames.last() else { return };
+        let (body, is_inlined) = (&module.functions[function].body, self.frames.len() > 1);
+        // What an instruction without a result maps to.
+        let nothing = Value::inst(out.insts.next_id());
+        for inst in &body.insts.as_slice()[self.values.len() - base..] {
+            let args = out.operands.add_all(body.args(inst).iter().map(|&arg| match arg.source() {
+                Source::Inst(id) => self.values[base + id.index()],
+                Source::Global(id) => self.locals.get(id.index()).copied().flatten().unwrap_or(arg),
+                _ => arg,
+            }));
+            let mut ty = inst.ty;
+            match inst.kind {
+                Kind::Nop => {
+                    self.values.push(nothing);
+                    continue;
+                }
+                Kind::Call(function) if survey.function(function).fate != Fate::Kept => {
+                    // The arguments stand for the callee's first instructions, its parameters.
+                    self.frames.push(Frame { function, base: self.values.len() });
+                    self.values.extend_from_slice(&out.operands[args]);
+                    return;
+                }
+                Kind::Return if is_inlined => {
+                    self.values.truncate(base);
+                    self.values.push(out.operands[args].first().copied().unwrap_or(nothing));
+                    break;
+                }
+                Kind::Access
+                    if body.args(inst)[0].as_global().is_some() && out.operands[args][0].as_inst().is_some() =>
+                {
+                    ty = as_local(&mut module.store, ty);
+                }
+                _ => {}
+            }
+            self.values.push(Value::inst(out.insts.add(Inst { ty, args, ..*inst })));
+        }
+        self.frames.pop();
+    }
+}
+
+fn as_local(store: &mut Store, pointer: TypeId) -> TypeId {
+    let local = |pointee| Type::Pointer { space: AddressSpace::Function, access: Access::ReadWrite, pointee };
+    store.pointee(pointer).map_or(pointer, |pointee| store.intern(local(pointee)))
+}

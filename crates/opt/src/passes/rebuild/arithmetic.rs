@@ -1,0 +1,127 @@
+//! Pure operations: folding, then rules, then ranges, then value numbering.
+
+use shc_consteval::{Scalar, Store, TypeId};
+
+use super::Rebuilder;
+use crate::alu::{Alu, Flags, with_sign};
+use crate::ir::{Body, Kind, Value};
+use crate::passes::range::{Range, Relation};
+use crate::rules::{self, Literal, Rewriter};
+use crate::{Gates, Tally};
+
+/// A replacement is simplified in turn, to this depth, so no set of rules can loop.
+const DEEPEST_RULE: u32 = 6;
+
+#[inline]
+pub fn is_word(ty: TypeId) -> bool {
+    matches!(ty.component(), Some(Scalar::I32 | Scalar::U32))
+}
+
+impl Rebuilder<'_> {
+    pub(super) fn alu(&mut self, op: Alu, ty: TypeId, args: &mut [Value]) -> Value {
+        if let Some(constant) = self.fold(op, ty, args) {
+            return constant;
+        }
+        if op == Alu::Bitcast {
+            return self.bitcast(ty, args[0]);
+        }
+        if op.takes_either_sign() {
+            args.iter_mut().for_each(|arg| *arg = self.without_sign_change(*arg));
+        }
+        // One order, with a constant second, serves value numbering and the rules alike.
+        if op.is(Flags::COMMUTES)
+            && (args[0].as_constant().is_some(), args[0]) > (args[1].as_constant().is_some(), args[1])
+        {
+            args.swap(0, 1);
+        }
+        if self.rule_depth < DEEPEST_RULE {
+            self.rule_depth += 1;
+            let replacement = rules::simplify(self, op, ty, args);
+            self.rule_depth -= 1;
+            if let Some(value) = replacement {
+                return value;
+            }
+        }
+        let mut range = Range::ANY;
+        if is_word(ty) {
+            let operand = |place: usize| args.get(place).map_or(Range::ANY, |&arg| self.range(arg));
+            range = Range::of(op, [operand(0), operand(1), operand(2)]);
+        } else if let Some(relation) = Relation::of(op) {
+            range = self.verdict(relation, op.signature().reading, args[0], args[1]);
+        }
+        if let Some(bits) = range.single() {
+            return self.literal(ty, Literal::Int(bits.into()));
+        }
+        let value = self.number(Kind::Alu(op), ty, args, range);
+        if ty == TypeId::BOOL { self.settled(value) } else { value }
+    }
+
+    /// A chain of bitcasts keeps the bits, so only its ends matter.
+    fn bitcast(&mut self, ty: TypeId, value: Value) -> Value {
+        let source = self.operands_of(value, Alu::Bitcast).map_or(value, |[source]| source);
+        let from = self.type_of(source);
+        if from == ty {
+            return source;
+        }
+        let range = if is_word(from) && is_word(ty) { self.range(source) } else { Range::ANY };
+        self.number(Kind::Alu(Alu::Bitcast), ty, &[source], range)
+    }
+
+    /// The operand of a bitcast that changes signedness alone, for a use that does not care.
+    #[inline]
+    pub(super) fn without_sign_change(&self, value: Value) -> Value {
+        match self.operands_of(value, Alu::Bitcast) {
+            Some([source]) if with_sign(self.type_of(source), false) == with_sign(self.type_of(value), false) => source,
+            _ => value,
+        }
+    }
+}
+
+impl Rewriter for Rebuilder<'_> {
+    #[inline]
+    fn store(&self) -> &Store {
+        &self.module.store
+    }
+
+    #[inline]
+    fn store_mut(&mut self) -> &mut Store {
+        &mut self.module.store
+    }
+
+    #[inline]
+    fn body(&self) -> &Body {
+        &self.out
+    }
+
+    fn gates(&self) -> Gates {
+        self.module.options.gates
+    }
+
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.module.tally
+    }
+
+    #[inline]
+    fn type_of(&self, value: Value) -> TypeId {
+        self.module.type_of(&self.out, value)
+    }
+
+    fn append(&mut self, kind: Kind, ty: TypeId, args: &[Value]) -> Value {
+        let Kind::Alu(op) = kind else { return self.construct(ty, args) };
+        let mut copy = [args[0]; 4];
+        copy[..args.len()].copy_from_slice(args);
+        self.alu(op, ty, &mut copy[..args.len()])
+    }
+
+    fn holds(&mut self, comparison: Alu, a: Value, b: Value) -> bool {
+        let (ty, constants) = (self.type_of(a), a.as_constant().is_some() && b.as_constant().is_some());
+        match Relation::of(comparison) {
+            // Ranges are exact for scalar constants, but blur the lanes of vectors.
+            Some(relation) if is_word(ty) && (ty.is_scalar() || !constants) => {
+                self.range(a).always(relation, comparison.signature().reading, self.range(b))
+                    || comparison == Alu::ULessThan && self.was_tested_below(a, b)
+            }
+            _ => constants && self.holds_of_constants(comparison, a, b),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Chains of construct, extract, insert and shuffle. These only move parts about, so they are followed to where each
+//! part came from, and the result is then made in the fewest words.
+
+use shc_consteval::TypeId;
+use smallvec::SmallVec;
+
+use super::Rebuilder;
+use crate::ir::{Kind, Value};
+use crate::rules::Rewriter;
+
+/// How many instructions a part is followed through.
+const LONGEST_CHAIN: usize = 32;
+
+/// The ways to name one component of a vector without a new instruction.
+#[derive(Clone, Copy, Debug, Default)]
+struct Lane {
+    scalar: Option<Value>,
+    place: Option<(Value, u8)>,
+}
+
+/// Where a part of a composite is to be had.
+enum Origin {
+    Whole(Value),
+    PartOf(Value, u32),
+}
+
+impl Rebuilder<'_> {
+    fn lane_count(&self, value: Value) -> u32 {
+        self.type_of(value).lanes().unwrap_or(1).into()
+    }
+
+    fn origin(&self, mut whole: Value, mut index: u32) -> Origin {
+        for _ in 0..LONGEST_CHAIN {
+            if let Some(constant) = whole.as_constant() {
+                return Origin::Whole(self.module.store.part(constant, index).into());
+            }
+            (whole, index) = match self.definition(whole) {
+                Some((Kind::Insert(at), &[_, part])) if at == index => return Origin::Whole(part),
+                Some((Kind::Insert(_), &[base, _])) => (base, index),
+                Some((Kind::Shuffle(components), &[first, second])) => {
+                    let (component, split) = (components[index as usize].into(), self.lane_count(first));
+                    if component < split { (first, component) } else { (second, component - split) }
+                }
+                Some((Kind::Construct, parts)) if self.type_of(whole).is_vector() => {
+                    let mut holder = parts[0];
+                    for &part in &parts[1..] {
+                        let Some(later) = index.checked_sub(self.lane_count(holder)) else { break };
+                        (holder, index) = (part, later);
+                    }
+                    if self.type_of(holder).is_scalar() {
+                        return Origin::Whole(holder);
+                    }
+                    (holder, index)
+                }
+                Some((Kind::Construct, parts)) => return Origin::Whole(parts[index as usize]),
+                _ => break,
+            };
+        }
+        Origin::PartOf(whole, index)
+    }
+
+    pub(super) fn extract(&mut self, ty: TypeId, whole: Value, index: u32) -> Value {
+        match self.origin(whole, index) {
+            Origin::Whole(part) => part,
+            Origin::PartOf(whole, index) => {
+                self.number(Kind::Extract(index), ty, &[whole], self.range_over(ty, [whole]))
+            }
+        }
+    }
+
+    pub(super) fn extract_dynamic(&mut self, ty: TypeId, vector: Value, index: Value) -> Value {
+        match self.index_of(index) {
+            Some(index) if index < self.lane_count(vector) => self.extract(ty, vector, index),
+            _ => self.number(
+                Kind::ExtractDynamic,
+                ty,
+                &[vector, self.without_sign_change(index)],
+                self.range_over(ty, [vector]),
+            ),
+        }
+    }
+
+    pub(super) fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
+        let better = if !ty.is_vector() {
+            self.constant_of(ty, parts).or_else(|| self.reassembled(ty, parts))
+        } else if parts.iter().all(|&part| part == parts[0]) && self.type_of(parts[0]).is_scalar() {
+            // A splat keeps this form, which the rules know.
+            parts[0].as_constant().map(|part| self.module.store.splat(ty, part).into())
+        } else {
+            let (mut lanes, mut count) = ([Lane::default(); 4], 0);
+            for &part in parts {
+                let width = self.lane_count(part);
+                for index in 0..width {
+                    lanes[count] = if width == 1 { self.scalar_lane(part) } else { self.lane(part, index) };
+                    count += 1;
+                }
+            }
+            self.assemble(ty, &lanes[..count], 3 + parts.len())
+        };
+        better.unwrap_or_else(|| self.number(Kind::Construct, ty, parts, self.range_over(ty, parts.iter().copied())))
+    }
+
+    pub(super) fn shuffle(&mut self, ty: TypeId, sources: [Value; 2], components: [u8; 4]) -> Value {
+        let (split, count) = (self.lane_count(sources[0]), ty.lanes().unwrap_or(0).into());
+        let mut lanes = [Lane::default(); 4];
+        for (lane, component) in lanes.iter_mut().zip(components.map(u32::from)).take(count) {
+            *lane = if component < split {
+                self.lane(sources[0], component)
+            } else {
+                self.lane(sources[1], component - split)
+            };
+        }
+        self.assemble(ty, &lanes[..count], 5 + count)
+            .unwrap_or_else(|| self.number(Kind::Shuffle(components), ty, &sources, self.range_over(ty, sources)))
+    }
+
+    pub(super) fn insert(&mut self, ty: TypeId, whole: Value, index: u32, part: Value) -> Value {
+        let better = match ty.lanes().map(usize::from) {
+            Some(count) => {
+                let mut lanes = [Lane::default(); 4];
+                for (lane, at) in lanes.iter_mut().zip(0..).take(count) {
+                    *lane = if at == index { self.scalar_lane(part) } else { self.lane(whole, at) };
+                }
+                self.assemble(ty, &lanes[..count], 7)
+            }
+            None => self.rebuilt_with(ty, whole, index, part),
+        };
+        better
+            .unwrap_or_else(|| self.number(Kind::Insert(index), ty, &[whole, part], self.range_over(ty, [whole, part])))
+    }
+
+    /// One `Construct` in place of a chain of inserts that has set most parts of an aggregate.
+    fn rebuilt_with(&mut self, ty: TypeId, whole: Value, index: u32, part: Value) -> Option<Value> {
+        let count = self.module.store.part_count(ty).filter(|&count| count as usize <= LONGEST_CHAIN)?;
+        let mut parts: SmallVec<[Value; 16]> = SmallVec::new();
+        for at in 0..count {
+            let Origin::Whole(old) = (if at == index { Origin::Whole(part) } else { self.origin(whole, at) }) else {
+                return None;
+            };
+            parts.push(old);
+        }
+        Some(self.construct(ty, &parts))
+    }
+
+    fn constant_of(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
+        let parts: Option<SmallVec<[_; 8]>> = parts.iter().map(|part| part.as_constant()).collect();
+        Some(self.module.store.composite(ty, &parts?).into())
+    }
+
+    /// The aggregate that `parts` were extracted from, in order.
+    fn reassembled(&self, ty: TypeId, parts: &[Value]) -> Option<Value> {
+        let whole = self.args_of(*parts.first()?, Kind::Extract(0))?[0];
+        let is_next = |(&part, index)| self.args_of(part, Kind::Extract(index)) == Some(&[whole]);
+        (self.type_of(whole) == ty && parts.iter().zip(0..).all(is_next)).then_some(whole)
+    }
+
+    fn scalar_lane(&self, scalar: Value) -> Lane {
+        let place = match self.definition(scalar) {
+            Some((Kind::Extract(index), &[vector])) if self.type_of(vector).is_vector() => Some((vector, index as u8)),
+            _ => None,
+        };
+        Lane { scalar: Some(scalar), place }
+    }
+
+    fn lane(&self, vector: Value, index: u32) -> Lane {
+        match self.origin(vector, index) {
+            Origin::Whole(scalar) => self.scalar_lane(scalar),
+            Origin::PartOf(source, index) => Lane { scalar: None, place: Some((source, index as u8)) },
+        }
+    }
+
+    /// A vector of these lanes, if there is a way to make it in no more than `words` from values that exist.
+    fn assemble(&mut self, ty: TypeId, lanes: &[Lane], words: usize) -> Option<Value> {
+        // A run of lanes that is a whole vector is one operand of a `Construct`.
+        let (mut parts, mut count, mut extracts, mut rest) = ([super::UNUSED; 4], 0, 0, lanes);
+        while let [first, ..] = rest {
+            let run = first.place.filter(|&(_, index)| index == 0).and_then(|(vector, _)| {
+                let run = rest.get(..self.lane_count(vector) as usize)?;
+                run.iter()
+                    .zip(0..)
+                    .all(|(lane, index)| lane.place == Some((vector, index)))
+                    .then_some((vector, run.len()))
+            });
+            let Some((part, width)) = run.or(first.scalar.map(|scalar| (scalar, 1))) else {
+                return self.as_shuffle(ty, lanes);
+            };
+            extracts += usize::from(width == 1 && first.place.is_some());
+            (parts[count], count, rest) = (part, count + 1, &rest[width..]);
+        }
+        let parts = &parts[..count];
+        if let [whole] = parts {
+            return Some(*whole);
+        }
+        if parts[0].as_constant().is_some()
+            && let Some(constant) = self.constant_of(ty, parts)
+        {
+            return Some(constant);
+        }
+        if extracts > 0
+            && let Some(shuffle) = self.as_shuffle(ty, lanes)
+        {
+            return Some(shuffle);
+        }
+        (3 + count <= words)
+            .then(|| self.number(Kind::Construct, ty, parts, self.range_over(ty, parts.iter().copied())))
+    }
+
+    fn as_shuffle(&mut self, ty: TypeId, lanes: &[Lane]) -> Option<Value> {
+        let (first, _) = lanes[0].place?;
+        let (mut second, mut components) = (None, [0; 4]);
+        for (component, lane) in components.iter_mut().zip(lanes) {
+            let (source, index) = lane.place?;
+            if source != first && *second.get_or_insert(source) != source {
+                return None;
+            }
+            *component = if source == first { index } else { index + self.lane_count(first) as u8 };
+        }
+        let sources = [first, second.unwrap_or(first)];
+        Some(self.number(Kind::Shuffle(components), ty, &sources, self.range_over(ty, sources)))
+    }
+}

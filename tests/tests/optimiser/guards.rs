@@ -1,0 +1,96 @@
+//! Range analysis at its boundaries: each guard goes where it cannot fire, and stays one step further on.
+
+use shc::Options;
+use shc_tests::{Result, assert_each, ensure};
+
+/// Statements with a `$`, the IR of a guard, what `$` is for the guard to go, and what it is for the guard to stay.
+#[rustfmt::skip]
+const CASES: &[(&str, &str, &str, &str)] = &[
+    // Indices into an array of 8.
+    ("o.r = o.a[u & $];", "umin", "7", "8"),
+    ("o.r = o.a[u % $];", "umin", "7", "9"),
+    ("o.r = o.a[u >> $];", "umin", "29", "28"),
+    ("o.r = o.a[u / $];", "umin", "536870913", "536870911"),
+    ("o.r = o.a[(u & 3) + $];", "umin", "4", "5"),
+    ("o.r = o.a[(u & 3) + 2 - $];", "umin", "2", "3"),
+    ("o.r = o.a[(u & 1) * $];", "umin", "7", "9"),
+    ("o.r = o.a[(u & 3) << $];", "umin", "1", "2"),
+    ("o.r = o.a[(u & 3) | $];", "umin", "4", "8"),
+    ("o.r = o.a[(u & 3) ^ $];", "umin", "7", "8"),
+    ("o.r = o.a[extractBits(u, 4, $)];", "umin", "3", "4"),
+    ("o.r = o.a[select(0, $, u > 9)];", "umin", "7", "8"),
+    ("o.r = o.a[clamp(s, $, 7)];", "umin", "0", "-1"),
+    ("o.r = o.a[clamp(s, 0, $)];", "umin", "7", "8"),
+    ("o.r = o.a[$(u & 7) >> 1];", "umin", "i32", "-i32"),
+    ("o.r = o.a[countOneBits(u) / $];", "umin", "5", "4"),
+    ("o.r = o.a[(vec2(u, v) & vec2(3, $))[v & 1]];", "umin", "7", "8"),
+    ("o.r = o.a[index + $];", "umin", "2", "3"),
+    ("var i = 0u; if u > 9 { i = $; o.r = 1; } o.a[i] = 1;", "umin", "7", "8"),
+    // What branches have tested.
+    ("if u < $ { o.r = o.a[u]; }", "umin", "8", "9"),
+    ("if u <= $ { o.r = o.a[u]; }", "umin", "7", "8"),
+    ("if $ > u { o.r = o.a[u]; }", "umin", "8", "9"),
+    ("if u >= $ { return; } o.r = o.a[u];", "umin", "8", "9"),
+    ("if u > $ { o.r = 1; } else { o.r = o.a[u]; }", "umin", "7", "8"),
+    ("if u < 8 { $ } else { return; } o.r = o.a[u];", "umin", "o.r = 1;", "u += 1;"),
+    ("if u >= 8 { $ } o.r = o.a[u];", "umin", "return;", "o.r = 1;"),
+    ("if s >= $ && s < 8 { o.r = o.a[s]; }", "umin", "0", "-1"),
+    ("if v > 2 $ u < 8 { o.r = o.a[u]; }", "umin", "&&", "||"),
+    ("if v > 2 $ u >= 8 { return; } o.r = o.a[u];", "umin", "||", "&&"),
+    ("if u $ arrayLength(&o.rest) { o.r = o.rest[u]; }", "umin", "<", "<="),
+    ("if u $ arrayLength(&o.rest) { return; } o.r = o.rest[u];", "umin", ">=", ">"),
+    // Loop counters.
+    ("for (var i = 0u; i < $; i++) { o.a[i] = 1; }", "umin", "8", "9"),
+    ("for (var i = 0; i <= $; i++) { o.a[i] = 1; }", "umin", "7", "8"),
+    ("for (var i = $; i < 8; i++) { o.a[i] = 1; }", "umin", "0", "-1"),
+    ("for (var i = $; i >= 0; i--) { o.a[i] = 1; }", "umin", "7", "8"),
+    ("for (var i = 7; i >= $; i--) { o.a[i] = 1; }", "umin", "0", "-1"),
+    ("for (var i = 0; i < 8; i += $) { o.a[i] = 1; }", "umin", "2147483640", "2147483641"),
+    ("for (var i = 0; i < 8; i++) { o.a[i] = 1; $ }", "umin", "", "i -= s;"),
+    ("for (var i = 0; i < 8; i = $ + 1) { o.a[i] = 1; }", "umin", "i", "s"),
+    ("var i = 0; loop { if i >= 8 { break; } o.a[i] = 1; continuing { i++; $ } }", "umin", "", "i -= 2;"),
+    ("var i = 0; loop { $ if i >= 8 { break; } o.a[i] = 1; continuing { i++; } }", "umin", "", "if o.r > 0 { continue; }"),
+    ("var i = 0; loop { if i >= 8 { $ } o.a[i] = 1; continuing { i++; } }", "umin", "break;", "continue;"),
+    // Divisors.
+    ("o.r = v / ((u & 3) + $);", "umax", "1", "0"),
+    ("o.r = v % (u | $);", "umax", "1", "0"),
+    ("o.r = v / ((u >> 1) + $);", "umax", "0x80000000", "0x80000001"),
+    ("if u > $ { o.r = v / (u - 1); }", "umax", "1", "0"),
+    ("if u != $ { o.r = v / u; }", "umax", "0", "1"),
+    ("o.r = u32(s / (i32(u & 3) + $));", "select", "1", "0"),
+    ("o.r = u32(s / (i32(u & 3) - $));", "select", "5", "4"),
+    ("o.r = u32(max(s, -2147483647 - $) / (i32(u & 3) - 4));", "select", "0", "1"),
+    ("o.r = u32(max(s, $) % 3);", "sdiv", "0", "-1"),
+    // Shift counts and bit fields.
+    ("o.r = v << (u % $);", "iand", "31", "33"),
+    ("o.r = v >> (u >> $);", "iand", "27", "26"),
+    ("o.r = extractBits(v, u & 15, $);", "umin", "17", "18"),
+];
+
+fn has_guard(statements: &str, guard: &str) -> Result<(bool, String)> {
+    let source = format!(
+        "struct Data {{ r: u32, u: u32, v: u32, s: i32, a: array<u32, 8>, rest: array<u32> }}
+        @group(0) @binding(0) var<storage, read_write> o: Data;
+        @compute @workgroup_size(2, 3) fn main(@builtin(local_invocation_index) index: u32) {{
+            var u = o.u; let v = o.v; let s = o.s;
+            {statements}
+        }}"
+    );
+    let ir = shc::check(&source, &Options::default())?.ir(&Options::default())?;
+    Ok((ir.contains(&format!("= {guard}")), ir))
+}
+
+#[test]
+fn a_guard_goes_only_where_it_cannot_fire() {
+    assert_each(
+        CASES,
+        |case| case.0.to_owned(),
+        |&(statements, guard, goes, stays)| {
+            for (text, wanted) in [(goes, false), (stays, true)] {
+                let (found, ir) = has_guard(&statements.replace('$', text), guard)?;
+                ensure!(found == wanted, "with `{text}`, {guard} {}:\n{ir}", if found { "stays" } else { "is gone" });
+            }
+            Ok(())
+        },
+    );
+}

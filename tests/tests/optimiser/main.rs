@@ -1,0 +1,5 @@
+//! Checks that `-O1` keeps what a shader does. What each pass makes of the IR is under `golden/opt`.
+
+mod generator;
+mod guards;
+mod programs;
