@@ -209,7 +209,7 @@ mod tests {
     }
 
     /// Where SPIR-V gives a result that folding does not merely choose.
-    fn is_defined(op: Alu, [a, b, c]: [u32; 3]) -> bool {
+    fn is_defined(op: Alu, [_, b, c]: [u32; 3]) -> bool {
         match op {
             Alu::UDiv | Alu::UMod => b != 0,
             Alu::UClamp => b <= c,
