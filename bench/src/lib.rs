@@ -3,6 +3,9 @@
 //! This crate is internal and is not published.
 
 #[cfg(feature = "naga")]
+pub mod chart;
+mod grow;
+#[cfg(feature = "naga")]
 mod peer;
 
 use std::error::Error;
@@ -48,24 +51,36 @@ impl Shader {
     }
 }
 
-/// Reads shaders, folders of them, and `.txt` lists whose lines are relative to the list; by default the examples.
-/// Leaves out, and names, those that naga does not compile. One that shc does not compile is an error.
-pub fn load(inputs: &[PathBuf]) -> Result<Vec<Shader>> {
-    let examples = [Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")];
-    let mut shaders = Vec::new();
-    for input in if inputs.is_empty() { &examples } else { inputs } {
-        for path in expand(input).map_err(|error| format!("{}: {error}", input.display()))? {
-            let text = shc::Source::open(&path)?.text().to_owned();
-            shc_default(&text).map_err(|error| format!("shc does not compile {}:\n{error}", path.display()))?;
-            match NAGA.map(|naga| std::panic::catch_unwind(|| naga(&text).is_ok())) {
-                None | Some(Ok(true)) => shaders.push(Shader { path, text }),
-                Some(_) => println!("skipped, since naga does not compile it: {}", path.display()),
-            }
-        }
-    }
-    if shaders.is_empty() { Err("there is no shader to measure".into()) } else { Ok(shaders) }
+/// The shaders that a benchmark measures.
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Shaders, folders of them, or .txt lists of them [default: the examples]
+    paths: Vec<PathBuf>,
+    /// Repeat each shader's declarations this many times, to see how costs grow
+    #[arg(long, default_value_t = 1)]
+    copies: u32,
 }
 
+impl Inputs {
+    /// Leaves out, and names, the shaders that naga does not compile. One that shc does not compile is an error.
+    pub fn load(&self) -> Result<Vec<Shader>> {
+        let examples = [Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")];
+        let mut shaders = Vec::new();
+        for input in if self.paths.is_empty() { &examples } else { &self.paths[..] } {
+            for path in expand(input).map_err(|error| format!("{}: {error}", input.display()))? {
+                let text = grow::repeat(shc::Source::open(&path)?.text(), self.copies)?;
+                shc_default(&text).map_err(|error| format!("shc does not compile {}:\n{error}", path.display()))?;
+                match NAGA.map(|naga| std::panic::catch_unwind(|| naga(&text).is_ok())) {
+                    None | Some(Ok(true)) => shaders.push(Shader { path, text }),
+                    Some(_) => println!("skipped, since naga does not compile it: {}", path.display()),
+                }
+            }
+        }
+        if shaders.is_empty() { Err("there is no shader to measure".into()) } else { Ok(shaders) }
+    }
+}
+
+/// The lines of a `.txt` list are relative to the list.
 fn expand(input: &Path) -> Result<Vec<PathBuf>> {
     let has_extension = |path: &Path, wanted: &str| path.extension().is_some_and(|extension| extension == wanted);
     if input.is_dir() {

@@ -1,11 +1,10 @@
 //! The peak heap of shc and naga. It is a program of its own because counting allocations would slow the timings.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use peak_alloc::PeakAlloc;
-use shc_bench::{Compiler, NAGA, Result, geometric_mean, shc_default};
+use shc_bench::{Compiler, Inputs, NAGA, Result, geometric_mean, shc_default};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -15,8 +14,8 @@ const NAME_WIDTH: usize = 36;
 /// Measures the peak heap of a default build, beside naga's if built with `--features naga`.
 #[derive(Parser)]
 struct Args {
-    /// Shaders, folders of them, or .txt lists of them [default: the examples]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 fn main() -> ExitCode {
@@ -24,7 +23,7 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<()> {
-    let (shaders, mut ratios) = (shc_bench::load(&args.inputs)?, Vec::new());
+    let (shaders, mut ratios) = (args.inputs.load()?, Vec::new());
     println!("{:NAME_WIDTH$}   source      shc{}", "KB", if NAGA.is_some() { "     naga  shc/naga" } else { "" });
     for shader in &shaders {
         let ours = peak(shc_default, &shader.text)?;

@@ -3,12 +3,11 @@
 //! The contenders take turns, and each keeps its best batch, so that a busy machine slows them alike.
 
 use std::hint::black_box;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use shc_bench::{Compiler, NAGA, Result, Shader, geometric_mean, shc_default, shc_raw};
+use shc_bench::{Compiler, Inputs, NAGA, Result, Shader, geometric_mean, shc_default, shc_raw};
 
 const STAGES: [&str; 6] = ["parse", "check", "lower", "optimise", "emit", "validate"];
 const NAME_WIDTH: usize = 36;
@@ -16,8 +15,8 @@ const NAME_WIDTH: usize = 36;
 /// Times shc by stage and as a whole, beside naga if built with `--features naga`.
 #[derive(Parser)]
 struct Args {
-    /// Shaders, folders of them, or .txt lists of them [default: the examples]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// How many batches each contender runs on each file
     #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
     batches: u32,
@@ -30,6 +29,10 @@ struct Args {
     /// With --profile: use -O0 and no validator
     #[arg(long, requires = "profile")]
     raw: bool,
+    /// Draw the ratios into this SVG file
+    #[cfg(feature = "naga")]
+    #[arg(long, value_name = "FILE")]
+    chart: Option<std::path::PathBuf>,
 }
 
 /// The best times for one file, in microseconds.
@@ -40,12 +43,16 @@ struct Row {
     naga: Option<f64>,
 }
 
+type Time = fn(&Row) -> f64;
+
+const MODES: [(&str, Time); 2] = [("default", |row| row.default), ("-O0, validator off", |row| row.raw)];
+
 fn main() -> ExitCode {
     shc_bench::exit_code(run(&Args::parse()))
 }
 
 fn run(args: &Args) -> Result<()> {
-    let shaders = shc_bench::load(&args.inputs)?;
+    let shaders = args.inputs.load()?;
     if let Some(times) = args.profile {
         return profiled(&shaders, if args.raw { shc_raw } else { shc_default }, times);
     }
@@ -70,6 +77,12 @@ fn run(args: &Args) -> Result<()> {
         rows.push(row);
     }
     summarize(&rows);
+    #[cfg(feature = "naga")]
+    if let Some(path) = &args.chart {
+        let sized = || shaders.iter().map(|shader| shader.text.len() as f64 / 1e3).zip(&rows);
+        let points = |time: Time| sized().filter_map(|(size, row)| Some((size, row.naga? / time(row)))).collect();
+        shc_bench::chart::draw(path, MODES.map(|(name, time)| (name, points(time))))?;
+    }
     Ok(())
 }
 
@@ -142,8 +155,7 @@ fn summarize(rows: &[Row]) {
         let share = geometric_mean(rows.iter().map(|row| row.stages[index] / row.naga.unwrap_or(row.default)));
         println!("  {stage:9}{:5.1}%", 100.0 * share);
     }
-    let default: fn(&Row) -> f64 = |row| row.default;
-    for (name, time) in [("default", default), ("-O0, validator off", |row| row.raw)] {
+    for (name, time) in MODES {
         let mean_time = geometric_mean(rows.iter().map(time));
         match rows.iter().map(|row| Some(row.naga? / time(row))).collect::<Option<Vec<_>>>() {
             Some(ratios) => {

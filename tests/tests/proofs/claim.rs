@@ -74,7 +74,9 @@ fn claim(rule: &Rule, name: String, elements: &[Sort]) -> Claim {
 
 fn factor(rule: &Rule) -> Option<usize> {
     let is_variable = |term: &TermId| matches!(rule.terms[*term], Term::Variable { .. });
-    let scales = |&term: &TermId| rule.row(term).is_some_and(|row| ["imul", "udiv", "sdiv", "umod"].contains(&SIGNATURES[row].name));
+    let scales = |&term: &TermId| {
+        rule.row(term).is_some_and(|row| ["imul", "udiv", "sdiv", "umod"].contains(&SIGNATURES[row].name))
+    };
     let mut factors = (0..=rule.pattern).filter(scales).map(|term| rule.operands(term)[1]);
     let found = factors.find(|term| is_variable(term) && rule.is_constant(*term))?;
     Some((0..found).filter(is_variable).count())

@@ -15,7 +15,8 @@ use crate::rulegen::Kind;
 /// z3's own count of its work, so that what it gives up on does not depend on the machine or its load.
 const RESOURCE_LIMIT: u32 = 5_000_000;
 /// Lifting choices out of the operands of arithmetic first often leaves both sides with the same multiplier or divider.
-const TACTIC: &str = "(then simplify (using-params simplify :push_ite_bv true) propagate-values solve-eqs simplify qffpbv)";
+const TACTIC: &str =
+    "(then simplify (using-params simplify :push_ite_bv true) propagate-values solve-eqs simplify qffpbv)";
 const SAMPLES: usize = 3000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +64,8 @@ impl Z3 {
                 failure = format!("(or {})", cases.collect::<Vec<_>>().join(" "));
             }
         }
-        let output = self.run(&format!("{}(reset)\n{}(get-value ({all}))", ask(&format!("(applies {all})")), ask(&failure)))?;
+        let output =
+            self.run(&format!("{}(reset)\n{}(get-value ({all}))", ask(&format!("(applies {all})")), ask(&failure)))?;
         Ok(match output.splitn(3, '\n').collect::<Vec<_>>()[..] {
             ["sat", "unsat", _] => Verdict::Proved,
             ["sat", "sat", values] => Verdict::Refuted(values.trim().to_owned()),

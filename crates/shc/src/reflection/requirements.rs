@@ -102,7 +102,8 @@ pub(crate) fn requirements(
         .filter(|(.., version)| version.is_none_or(|version| options.target < version))
         .filter_map(|&(_, extension, _)| extension)
         .collect();
-    let used = EXTENSIONS.iter().filter(|(name, _, version)| module.extensions.contains(name) && options.target < *version);
+    let used =
+        EXTENSIONS.iter().filter(|(name, _, version)| module.extensions.contains(name) && options.target < *version);
     extensions.extend(used.map(|&(_, extension, _)| extension));
     // Each subgroup capability implies the basic one.
     let any_subgroup = SUBGROUP_OPERATIONS.iter().any(|(capability, _)| declared(capability));
