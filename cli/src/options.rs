@@ -14,7 +14,7 @@ pub struct SourceFlags {
     /// Read the input as WESL, whatever its extension
     #[arg(long)]
     wesl: bool,
-    /// Set a flag for `@if`, or supply `constants::NAME` with a number
+    /// Supply `constants::NAME`, and set a flag for `@if` unless the value is `false` or 0
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]", value_parser = define)]
     defines: Vec<(String, Define)>,
     /// Say where a package's modules are; the root package is named `package`
@@ -130,11 +130,13 @@ fn define(text: &str) -> Parsed<(String, Define)> {
         return Ok((text.to_owned(), true.into()));
     }
     let (name, value) = assignment(text).ok_or("expected NAME or NAME=VALUE")?;
-    let parsed = value.parse().map(Define::Flag).or_else(|_| value.parse().map(Define::Int)).ok();
-    Ok((
-        name,
-        parsed.or_else(|| finite(value).map(Define::Float)).ok_or("the value must be `true`, `false` or a number")?,
-    ))
+    let parsed = match (value.parse(), value.strip_prefix("0x")) {
+        (Ok(flag), _) => Some(Define::Flag(flag)),
+        (_, Some(digits)) => i64::from_str_radix(digits, 16).ok().map(Define::Int),
+        _ if value.contains(['.', 'e', 'E']) => finite(value).map(Define::Float),
+        _ => value.parse().ok().map(Define::Int),
+    };
+    Ok((name, parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")?))
 }
 
 fn package(text: &str) -> Parsed<(String, PathBuf)> {
@@ -142,16 +144,20 @@ fn package(text: &str) -> Parsed<(String, PathBuf)> {
     if PathBuf::from(folder).is_dir() { Ok((name, folder.into())) } else { Err("there is no such folder") }
 }
 
-fn filter(text: &str) -> Parsed<(String, Option<Severity>)> {
+fn filter(text: &str) -> Result<(String, Option<Severity>), String> {
     let (severity, rule) = text.split_once(',').ok_or("expected SEVERITY,RULE, such as off,derivative_uniformity")?;
     let severity = match severity.trim() {
         "error" => Some(Severity::Error),
         "warning" => Some(Severity::Warning),
         "info" => Some(Severity::Info),
         "off" => None,
-        _ => return Err("the severity must be `error`, `warning`, `info` or `off`"),
+        _ => return Err("the severity must be `error`, `warning`, `info` or `off`".into()),
     };
-    Ok((rule.trim().to_owned(), severity))
+    // The library knows the rules, and an empty shader fails for nothing else.
+    match shc::check("", &Options::default().diagnostic(rule.trim(), severity)) {
+        Ok(_) => Ok((rule.trim().to_owned(), severity)),
+        Err(error) => Err(error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect()),
+    }
 }
 
 fn override_value(text: &str) -> Parsed<(String, f64)> {

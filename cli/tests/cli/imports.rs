@@ -44,6 +44,7 @@ fn definitions_set_flags_and_constants() {
     let project = Project::with(&[("a.wesl", source)]);
     assert_width(&project, "a.wesl", 1);
     assert_width(&project, "a.wesl -D BIG -DSIZE=64", 64);
+    assert_width(&project, "a.wesl -D BIG=0.5 -DSIZE=0x1e", 30);
     assert_width(&project, "a.wesl -D BIG -D BIG=false --strict-features", 1);
     project.shc("check a.wesl --strict-features").says(1, &["a.wesl:1:5", "BIG"]);
 }
@@ -77,16 +78,53 @@ fn a_manifest_gives_the_root_and_the_dependencies() {
 }
 
 #[test]
+fn each_manifest_has_its_own_names_for_its_dependencies() {
+    let main =
+        "@compute @workgroup_size(math::V * 100 + noise::V * 10 + old::V) fn main() { _ = noise::same(old::S()); }";
+    let project = Project::with(&[
+        ("game/wesl.toml", "[dependencies]\nmath.path = '../v2'\nnoise.path = '../noise'\nold.path = '../v1'"),
+        ("game/main.wesl", main),
+        ("noise/wesl.toml", "root = '.'\n[dependencies]\nmath.path = '../v1'\nold.path = '../v0'"),
+        ("noise/package.wesl", "const V = math::V + old::V; fn same(s: math::S) -> i32 { return s.a; }"),
+        ("v0/wesl.toml", "root = '.'"),
+        ("v0/package.wesl", "const V = 4;"),
+        ("v1/wesl.toml", "[package]\nedition = 'unstable_2025'\nroot = 'src'"),
+        ("v1/src/package.wesl", "const V = 1; struct S { a: i32 }"),
+        ("v2/wesl.toml", "root = '.'"),
+        ("v2/package.wesl", "const V = 2;"),
+    ]);
+    assert_width(&project, "game/main.wesl", 251);
+    std::fs::rename(project.path("v2"), project.path("moved")).unwrap();
+    project.shc("check game/main.wesl").says(1, &["game/wesl.toml:2:13", "no folder `../v2`"]);
+    project.write("noise/package.wesl", "const V = 3; fn same(s: v1::S) -> i32 { return s.a; }");
+    assert_width(&project, "game/main.wesl --package math=moved --package v1=v1/src", 231);
+}
+
+#[test]
+fn a_filter_on_the_command_line_reaches_the_wildcards_of_a_library() {
+    let project = Project::with(&[
+        ("main.wesl", "const a = lib::b;"),
+        ("lib/package.wesl", "import math::*; const b = sin;"),
+        ("math/package.wesl", "@!wildcardable; const sin = 1;"),
+    ]);
+    let check = |flags| project.shc(&format!("check main.wesl --package lib=lib --package math=math {flags}"));
+    check("").says(1, &["error[wildcard-import]", "lib/package.wesl:1:8", "`sin` hides a builtin"]);
+    check("--diagnostic off,cross_package_wildcard --diagnostic off,builtin_shadow").quiet();
+}
+
+#[test]
 fn a_bad_manifest_is_shown_at_its_place() {
     let cases = [
         ("edition = '2099'", "wesl.toml:1:11"),
         ("\nroot = 3", "wesl.toml:2:8"),
         ("root = 'absent'", "no folder `absent`"),
         ("[dependencies]\nnoise = '1.0'", "wesl.toml:2:9"),
+        ("[package]\nedition = '2099'", "wesl.toml:2:11"),
+        ("dependencies.noise.path = 'bare'", "`bare` has no `wesl.toml`"),
         ("root = = 1", "wesl.toml:1:"),
     ];
     for (manifest, expected) in cases {
-        let project = Project::with(&[("a.wesl", ""), ("a.wgsl", ""), ("wesl.toml", manifest)]);
+        let project = Project::with(&[("a.wesl", ""), ("a.wgsl", ""), ("bare/b.wesl", ""), ("wesl.toml", manifest)]);
         project.shc("check a.wesl").says(1, &["invalid-manifest", expected]);
         project.shc("check a.wgsl").quiet();
     }
@@ -97,6 +135,14 @@ fn errors_point_into_the_file_that_has_them() {
     let project = Project::with(&[("main.wesl", MAIN), ("far.wesl", "const a = noise::b;")]);
     project.shc("check main.wesl").says(1, &["main.wesl:1:8", "`util/size.wesl`"]);
     project.shc("check far.wesl").says(1, &["far.wesl:1:11", "--package noise=DIR"]);
+    project.write("clash.wesl", "import package::util::size::WIDTH;\nconst WIDTH = 1;");
+    project.shc("check clash.wesl").says(1, &["error[name-clash]", "clash.wesl:2:7", "first imported here"]);
+    project.write("util/size.wesl", "import package::other::N;\nconst WIDTH = N;");
+    project.write("other.wesl", "const N = package::util::size::WIDTH;");
+    project.shc("check main.wesl").says(1, &["util/size.wesl:2:", "other.wesl:1:"]);
+    project.write("util/size.wesl", "public import package::other::WIDTH;");
+    project.write("other.wesl", "\npublic import package::util::size::WIDTH;");
+    project.shc("check main.wesl").says(1, &["error[import-cycle]", "util/size.wesl:1:15", "other.wesl:2:15"]);
     project.write("util/size.wesl", "\u{feff}\r\nconst WIDTH = nothing;");
     project.shc("check main.wesl").says(1, &["util/size.wesl:2:15", "const WIDTH = nothing;"]);
 }

@@ -48,6 +48,7 @@ fn malformed_flags_are_usage_errors() {
         "--target universal",
         "--remap 0:0",
         "-D N=x",
+        "-D N=18446744073709551616",
         "--package a=absent",
         "--diagnostic loud,derivative_uniformity",
         "--feature magic",
@@ -68,7 +69,7 @@ fn a_filter_turns_an_error_into_a_warning_or_into_nothing() {
             .says(0, &["warning[derivative-uniformity]"]);
         project.shc(&format!("{command} a.wgsl --diagnostic off,derivative_uniformity")).quiet();
     }
-    project.shc("check a.wgsl --diagnostic off,derivatives").says(1, &["invalid-option", "`derivative_uniformity`"]);
+    project.shc("check a.wgsl --diagnostic off,derivatives").says(2, &["invalid value", "`derivative_uniformity`"]);
 }
 
 #[test]

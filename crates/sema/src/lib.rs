@@ -46,6 +46,11 @@ pub fn check(ast: Ast, options: &CheckOptions) -> Result<(Program, Store), Vec<D
     Ok((program, store))
 }
 
+/// Whether an identifier means something in a module that does not declare it.
+pub fn is_predeclared(name: &str) -> bool {
+    predeclared::lookup(name).is_some()
+}
+
 fn has_error(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }

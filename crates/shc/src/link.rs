@@ -69,6 +69,8 @@ impl<'a> Linker<'a> {
             root_path,
             defines: &Vec::from_iter(defines),
             strict_features: self.options.strict_features,
+            filters: &Vec::from_iter(self.options.filters(wesl::Rule::from_name)),
+            is_builtin: shc_sema::is_predeclared,
         };
         let root_name = root.name.clone();
         let wesl::Linked { mut sources, warnings, ast } = wesl::link(self.admit(root_path, root), &self, &options);
@@ -134,5 +136,10 @@ impl<'a> Linker<'a> {
 impl wesl::Resolver for Linker<'_> {
     fn resolve(&self, path: &[&str]) -> Result<ModuleSource, String> {
         Ok(self.admit(path, self.find(path)?))
+    }
+
+    #[cfg(feature = "fs")]
+    fn renamed(&self, within: &str, name: &str) -> Option<&str> {
+        self.packages.renamed(within, name)
     }
 }

@@ -86,6 +86,21 @@ pub(crate) fn set<V>(pairs: &mut Vec<(String, V)>, key: String, value: V) {
     pairs.push((key, value));
 }
 
+impl Options {
+    /// The filters of one stage, which knows its own rules by name.
+    pub(crate) fn filters<R>(
+        &self,
+        rule: impl Fn(&str) -> Option<R>,
+    ) -> impl Iterator<Item = (R, Option<shc_frontend::Severity>)> {
+        let internal = |severity| match severity {
+            Severity::Error => shc_frontend::Severity::Error,
+            Severity::Warning => shc_frontend::Severity::Warning,
+            Severity::Info => shc_frontend::Severity::Info,
+        };
+        self.filters.iter().filter_map(move |(name, severity)| Some((rule(name)?, severity.map(internal))))
+    }
+}
+
 /// # Reading the source
 ///
 /// These apply when a shader is checked. [`Shader::compile`](crate::Shader::compile) does not look at them again.
@@ -96,9 +111,10 @@ impl Options {
         self
     }
 
-    /// Acts as if the shader began with `diagnostic(severity, rule);`, where `None` is `off`.
+    /// Acts as if the shader began with `diagnostic(severity, rule);`, in place of its own. `None` is `off`.
     ///
-    /// The rules are `derivative_uniformity` and `subgroup_uniformity`.
+    /// The rules are `derivative_uniformity` and `subgroup_uniformity`, and WESL's `unsupported_wildcard`,
+    /// `cross_package_wildcard`, `wildcard_shadow` and `builtin_shadow`. Checking fails for any other.
     pub fn diagnostic(mut self, rule: impl Into<String>, severity: Option<Severity>) -> Self {
         set(&mut self.filters, rule.into(), severity);
         self
@@ -110,7 +126,7 @@ impl Options {
         self
     }
 
-    /// Sets a flag for WESL's `@if` with a bool, or supplies `constants::NAME` with a number.
+    /// Supplies `constants::NAME` to WESL, and sets a flag for `@if` unless the value is false or zero.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
         set(&mut self.defines, name.into(), value.into());
         self

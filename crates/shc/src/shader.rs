@@ -6,16 +6,14 @@ use std::path::PathBuf;
 
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
-use shc_frontend::{self as frontend, SourceMap, quote};
+use shc_frontend::{self as frontend, SourceMap, quote, wesl};
 use shc_opt::ir;
 use shc_sema::program::{Program, Rule};
 use shc_sema::{CheckOptions, Pipeline, Request};
 
 use crate::locate::locate_all;
 use crate::reflection::{self, Reflection};
-use crate::{
-    Diagnostic, Error, ErrorKind, Feature, OptLevel, Options, Output, Severity, Source, codes, link, remap, spirv,
-};
+use crate::{Diagnostic, Error, ErrorKind, Feature, OptLevel, Options, Output, Source, codes, link, remap, spirv};
 
 /// Compiles WGSL, or WESL if [`Options::wesl`] says so, to a SPIR-V module.
 pub fn compile(source: &str, options: &Options) -> Result<Output, Error> {
@@ -154,24 +152,14 @@ impl<'a> Parsed<'a> {
 }
 
 fn check_options(options: &Options) -> Result<CheckOptions, frontend::Diagnostic> {
-    let filter = |(name, severity): &(String, Option<Severity>)| {
-        let rule = Rule::from_name(name).ok_or_else(|| {
-            let known = Vec::from_iter(Rule::ALL.iter().map(|rule| quote(rule.name()))).join(" and ");
-            frontend::Diagnostic::error(
-                codes::INVALID_OPTION,
-                None,
-                format!("there is no diagnostic rule {}", quote(name)),
-            )
-            .help(format!("the rules are {known}"))
-        })?;
-        let severity = severity.map(|severity| match severity {
-            Severity::Error => frontend::Severity::Error,
-            Severity::Warning => frontend::Severity::Warning,
-            Severity::Info => frontend::Severity::Info,
-        });
-        Ok((rule, severity))
-    };
-    Ok(CheckOptions { filters: options.filters.iter().map(filter).collect::<Result<_, _>>()? })
+    let known = || Rule::ALL.iter().map(|rule| rule.name()).chain(wesl::Rule::ALL.map(wesl::Rule::name));
+    if let Some((name, _)) = options.filters.iter().find(|(name, _)| known().all(|rule| rule != name)) {
+        let (message, known) =
+            (format!("there is no diagnostic rule {}", quote(name)), Vec::from_iter(known().map(quote)));
+        let error = frontend::Diagnostic::error(codes::INVALID_OPTION, None, message);
+        return Err(error.help(format!("the rules are {}", known.join(", "))));
+    }
+    Ok(CheckOptions { filters: options.filters(Rule::from_name).collect() })
 }
 
 #[derive(Clone)]

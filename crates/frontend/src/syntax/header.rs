@@ -20,17 +20,43 @@ pub(crate) enum Visibility {
 }
 
 /// The triggering rules that WESL adds to `diagnostic` filters.
-#[derive(Clone, Copy)]
-pub(crate) enum Rule {
+#[derive(Clone, Copy, Debug)]
+pub enum Rule {
     UnsupportedWildcard,
     CrossPackageWildcard,
     WildcardShadow,
     BuiltinShadow,
 }
 
+impl Rule {
+    pub const ALL: [Self; 4] =
+        [Self::UnsupportedWildcard, Self::CrossPackageWildcard, Self::WildcardShadow, Self::BuiltinShadow];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnsupportedWildcard => "unsupported_wildcard",
+            Self::CrossPackageWildcard => "cross_package_wildcard",
+            Self::WildcardShadow => "wildcard_shadow",
+            Self::BuiltinShadow => "builtin_shadow",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|rule| rule.name() == name)
+    }
+}
+
 /// For each [`Rule`], the severity that a filter gives it. An inner `None` is `off`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Filters([Option<Option<Severity>>; 4]);
+pub(crate) struct Filters([Option<Option<Severity>>; Rule::ALL.len()]);
+
+impl FromIterator<(Rule, Option<Severity>)> for Filters {
+    fn from_iter<I: IntoIterator<Item = (Rule, Option<Severity>)>>(given: I) -> Self {
+        let mut filters = Self::default();
+        given.into_iter().for_each(|(rule, severity)| filters.0[rule as usize] = Some(severity));
+        filters
+    }
+}
 
 impl Filters {
     pub fn get(self, rule: Rule) -> Option<Option<Severity>> {
@@ -44,13 +70,7 @@ impl Filters {
             _ => None,
         };
         let [severity, rule] = ast.expr_lists[args] else { return None };
-        let rule = match word(rule)? {
-            "unsupported_wildcard" => Rule::UnsupportedWildcard,
-            "cross_package_wildcard" => Rule::CrossPackageWildcard,
-            "wildcard_shadow" => Rule::WildcardShadow,
-            "builtin_shadow" => Rule::BuiltinShadow,
-            _ => return None,
-        };
+        let rule = Rule::from_name(word(rule)?)?;
         self.0[rule as usize] = Some(match word(severity)? {
             "off" => None,
             "info" => Some(Severity::Info),

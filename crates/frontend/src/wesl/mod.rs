@@ -10,15 +10,20 @@ mod references;
 mod resolve;
 mod scope;
 mod visibility;
+mod wildcards;
+
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arena::{Arena, Id};
 use crate::ast::Ast;
 use crate::syntax::conditions::Features;
+use crate::syntax::header::Filters;
+pub use crate::syntax::header::Rule;
 use crate::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
 use items::Item;
-use modules::{Module, ModuleId};
+use modules::{Module, ModuleId, Rivals};
 use visibility::Use;
 
 /// One file.
@@ -34,6 +39,11 @@ pub trait Resolver {
     /// `path` is a package's name followed by the modules within it. The name alone means its `package.wesl`.
     /// An error is shown to the user as a note, so it should say where the module was looked for.
     fn resolve(&self, path: &[&str]) -> Result<ModuleSource, String>;
+
+    /// The package that `name` stands for in the package `within`, if that is not the one of that name.
+    fn renamed(&self, _within: &str, _name: &str) -> Option<&str> {
+        None
+    }
 }
 
 /// What a name is defined as. Each serves as `constants::NAME`, and as a flag that is set unless false or zero.
@@ -52,6 +62,10 @@ pub struct Options<'a> {
     pub defines: &'a [(String, Value)],
     /// Whether a flag that is not defined is an error. Otherwise it is false.
     pub strict_features: bool,
+    /// Severities that take the place of every module's `diagnostic` directives. `None` is `off`.
+    pub filters: &'a [(Rule, Option<Severity>)],
+    /// Whether a name is one of WGSL's own.
+    pub is_builtin: fn(&str) -> bool,
 }
 
 #[derive(Debug)]
@@ -71,6 +85,8 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
         resolver,
         features: Features { flags, strict: options.strict_features },
         defines,
+        filters: options.filters.iter().copied().collect(),
+        is_builtin: options.is_builtin,
         ast: Ast::default(),
         sources: SourceMap::default(),
         modules: Arena::default(),
@@ -82,6 +98,7 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
         reached: Vec::new(),
         spellings: FxHashSet::default(),
         uses: Vec::new(),
+        rivals: VecDeque::new(),
         errors: Vec::new(),
         warnings: Vec::new(),
     };
@@ -104,6 +121,8 @@ struct Linker<'a> {
     resolver: &'a dyn Resolver,
     features: Features<'a>,
     defines: FxHashMap<&'a str, Value>,
+    filters: Filters,
+    is_builtin: fn(&str) -> bool,
     /// Holds every module's declarations until the reached ones are picked out.
     ast: Ast,
     sources: SourceMap<'static>,
@@ -121,6 +140,8 @@ struct Linker<'a> {
     spellings: FxHashSet<String>,
     /// References between modules. Their visibility is judged once it is known which packages use it.
     uses: Vec<Use>,
+    /// Judged last, since that may read modules that the program does not need.
+    rivals: VecDeque<Rivals>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
@@ -133,6 +154,7 @@ impl Linker<'_> {
             self.bind_references(item, &mut scope);
             next += 1;
         }
+        self.check_rivals();
         self.check_visibility();
         self.assemble();
     }

@@ -5,13 +5,13 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::items::{Item, ItemId};
-use super::{Linker, ModuleSource, ROOT, Reported};
+use super::{Linker, ModuleSource, Reported};
 use crate::arena::{Id, List};
 use crate::ast::Directive;
-use crate::syntax::header::{Filters, Header, Import, Rule};
+use crate::syntax::header::Header;
 use crate::syntax::parse_wesl;
 use crate::tokens::Source;
-use crate::{Diagnostic, Severity, Span, Symbol, codes, limits, quote};
+use crate::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, codes, limits, quote};
 
 pub(super) type ModuleId = Id<Module>;
 
@@ -20,6 +20,13 @@ pub(super) enum Binding {
     Item(ItemId),
     /// An index into the header's imports.
     Import(usize),
+}
+
+/// Two imports of a module that bind one name by different paths. They clash unless they lead to one declaration.
+pub(super) struct Rivals {
+    module: ModuleId,
+    name: Symbol,
+    imports: [Binding; 2],
 }
 
 pub(super) struct Module {
@@ -101,6 +108,7 @@ impl Linker<'_> {
         }
         self.modules.push(module);
         self.bind_names(id);
+        self.check_builtin_shadowing(id);
         Ok(id)
     }
 
@@ -125,12 +133,37 @@ impl Linker<'_> {
                 return;
             }
         };
+        let (Binding::Import(first), Binding::Import(second)) = (earlier, binding) else {
+            return self.clash(id, name, [earlier, binding]);
+        };
+        if self.is_reexport(id, second) {
+            self.modules[id].bindings.insert(name, binding);
+        }
+        if !self.same_import(id, first, second) {
+            self.rivals.push_back(Rivals { module: id, name, imports: [earlier, binding] });
+        }
+    }
+
+    pub(super) fn check_rivals(&mut self) {
+        while let Some(Rivals { module, name, imports }) = self.rivals.pop_front()
+            && self.errors.len() < MAX_DIAGNOSTICS
+        {
+            let earlier_errors = self.errors.len();
+            if !matches!(imports.map(|import| self.follow(module, import)), [Ok(first), Ok(second)] if first == second)
+            {
+                // An import may name a module, so it is no fault that it leads to no declaration.
+                self.errors.truncate(earlier_errors);
+                self.clash(module, name, imports);
+            }
+        }
+    }
+
+    fn clash(&mut self, id: ModuleId, name: Symbol, [earlier, binding]: [Binding; 2]) {
         let (name, how) = (quote(self.ast.names.text(name)), |binding| match binding {
             Binding::Item(_) => "declared",
             Binding::Import(_) => "imported",
         });
         let message = match (earlier, binding) {
-            (Binding::Import(first), Binding::Import(second)) if self.same_import(id, first, second) => return,
             (Binding::Import(_), Binding::Item(_)) => format!("{name} is both imported and declared in this module"),
             _ => format!("{name} is {} twice", how(binding)),
         };
@@ -149,75 +182,10 @@ impl Linker<'_> {
         header.path(&header.imports[index], &self.ast.names)
     }
 
-    fn binding_span(&self, id: ModuleId, binding: Binding) -> Span {
+    pub(super) fn binding_span(&self, id: ModuleId, binding: Binding) -> Span {
         match binding {
             Binding::Item(item) => self.name_span(item),
             Binding::Import(index) => self.modules[id].header.imports[index].span,
-        }
-    }
-
-    pub(super) fn load_wildcards(&mut self, id: ModuleId) {
-        for index in 0..self.modules[id].header.imports.len() {
-            let import = self.modules[id].header.imports[index];
-            if import.name.is_none()
-                && let Ok(target) = self.module_at(id, &self.import_path(id, index), import.span)
-                && !self.modules[id].wildcards.contains(&target)
-            {
-                self.modules[id].wildcards.push(target);
-                self.check_wildcard(id, import, target);
-                self.check_shadowing(id, import, target);
-            }
-        }
-    }
-
-    fn check_wildcard(&mut self, id: ModuleId, import: Import, target: ModuleId) {
-        let (package, target) = (self.modules[id].package(), &self.modules[target]);
-        let (rule, name, message) = if package == target.package() {
-            return;
-        } else if !target.header.wildcardable {
-            let message = format!("{} is in another package and is not marked `@!wildcardable`", quote(&target.path));
-            (Rule::UnsupportedWildcard, "unsupported_wildcard", message)
-        } else if package != self.modules[ROOT].package() {
-            let message = "a library should not import another package with a wildcard".into();
-            (Rule::CrossPackageWildcard, "cross_package_wildcard", message)
-        } else {
-            return;
-        };
-        let help = format!("import the items by name, or put `@diagnostic(off, {name})` before the import");
-        let error = Diagnostic::error(codes::WILDCARD_IMPORT, import.span, message).help(help);
-        self.report_filtered(id, import.modifiers.filters, rule, error);
-    }
-
-    fn check_shadowing(&mut self, id: ModuleId, wildcard: Import, target: ModuleId) {
-        let own = &self.modules[id].bindings;
-        let names = self.modules[target].bindings.keys().filter(|&&name| self.offers(target, name, id));
-        let mut shared: Vec<_> = names.filter_map(|name| Some((*name, *own.get(name)?))).collect();
-        shared.sort_by_key(|&(_, binding)| self.binding_span(id, binding).start);
-        for (name, binding) in shared.into_iter().filter(|_| target != id) {
-            let text = self.ast.names.text(name);
-            let modifiers = match binding {
-                Binding::Item(item) => self.items[item].modifiers,
-                Binding::Import(index) => {
-                    // Naming the very item that the wildcard gives hides nothing.
-                    let same = format!("{}::{text}", self.modules[target].path);
-                    if self.absolute(id, &self.import_path(id, index)) == Some(same) {
-                        continue;
-                    }
-                    self.modules[id].header.imports[index].modifiers
-                }
-            };
-            let message = format!("{} hides an item of a wildcard import", quote(text));
-            let warning = Diagnostic::error(codes::WILDCARD_IMPORT, self.binding_span(id, binding), message)
-                .severity(Severity::Warning)
-                .label(wildcard.span, "the hidden item is imported here");
-            self.report_filtered(id, modifiers.filters, Rule::WildcardShadow, warning);
-        }
-    }
-
-    fn report_filtered(&mut self, id: ModuleId, own: Filters, rule: Rule, diagnostic: Diagnostic) {
-        let filter = own.get(rule).or(self.modules[id].header.filters.get(rule));
-        if let Some(severity) = filter.unwrap_or(Some(diagnostic.severity)) {
-            self.report(diagnostic.severity(severity));
         }
     }
 }

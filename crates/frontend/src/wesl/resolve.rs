@@ -180,6 +180,8 @@ impl Linker<'_> {
         while segments.next_if_eq(&"super").is_some() {
             base = Some(base.unwrap_or(&module.path).rsplit_once("::")?.0);
         }
+        let base =
+            base.or_else(|| segments.next().map(|name| self.resolver.renamed(module.package(), name).unwrap_or(name)));
         Some(base.into_iter().chain(segments).collect::<Vec<_>>().join("::"))
     }
 }

@@ -6,6 +6,7 @@ mod literals;
 mod print;
 mod syntax;
 mod wesl;
+mod wesl_suite;
 
 use shc_frontend::{Diagnostic, parse};
 

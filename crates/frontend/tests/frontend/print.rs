@@ -16,12 +16,16 @@ fn optional<T>(prefix: &str, part: Option<T>, print: impl FnOnce(T) -> String) -
 
 impl Printer<'_> {
     pub fn module(&self) -> String {
-        let directives = self.0.directives.iter().map(|&directive| match directive {
+        let declarations = self.0.declarations.iter().map(|declaration| self.declaration(declaration));
+        join(self.directives().chain(declarations), "; ")
+    }
+
+    pub fn directives(&self) -> impl Iterator<Item = String> {
+        self.0.directives.iter().map(|&directive| match directive {
             Directive::Enable(name) => format!("enable {}", self.name(name.symbol)),
             Directive::Requires(name) => format!("requires {}", self.name(name.symbol)),
             Directive::Diagnostic { args, .. } => format!("diagnostic({})", self.exprs(args)),
-        });
-        join(directives.chain(self.0.declarations.iter().map(|declaration| self.declaration(declaration))), "; ")
+        })
     }
 
     /// A `'` marks a name that is spelled like a module-scope declaration but is not its symbol.

@@ -21,7 +21,13 @@ fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked {
     let defines =
         [("ON", Value::Bool(true)), ("OFF", Value::Bool(false)), ("N", Value::Int(3)), ("ZERO", Value::Int(0))];
     let defines = defines.map(|(name, value)| (name.to_owned(), value));
-    let options = Options { root_path: &["app", "main"], defines: &defines, strict_features };
+    let options = Options {
+        root_path: &["app", "main"],
+        defines: &defines,
+        strict_features,
+        filters: &[],
+        is_builtin: |name| name == "clamp",
+    };
     link(ModuleSource { name: "app::main".into(), text: root.into() }, &InMemory(modules), &options)
 }
 
@@ -147,6 +153,7 @@ fn faults_in_the_root_are_located() {
         ("const a = super::super::b;", "unresolved-import", "super::super::b: `super` goes above"),
         ("const a = constants::M;", "unresolved-import", "constants::M: `constants::M` is not defined"),
         ("import package::a::x; import lib::x;", "name-clash", "lib::x: `x` is imported twice"),
+        ("import package::a; import lib::a;", "name-clash", "lib::a: `a` is imported twice"),
         ("import lib::x; fn x() {}", "name-clash", "x: `x` is both imported and declared"),
         ("fn x() {} const x = 1;", "name-clash", "x: `x` is declared twice"),
         ("const a = 1; import lib::x;", "misplaced", "import"),
@@ -235,6 +242,31 @@ fn wildcards() {
     assert_fails("import shut::*;", &modules, &["wildcard-import in app::main at shut::*"]);
     let linked = link_with("import open::*; const w = 3;", &modules, false);
     assert_starts(&describe(&linked, &linked.warnings), &["wildcard-import in app::main at w"]);
+}
+
+#[test]
+fn a_library_is_held_to_the_rules_on_wildcards() {
+    let modules = [
+        ("shut", "const w = 2;"),
+        ("user", "@diagnostic(off, unsupported_wildcard) import shut::*; const u = w;"),
+        ("loud", "@!wildcardable; fn clamp() {} const w = 1;"),
+        ("meant", "@!wildcardable; @diagnostic(off, builtin_shadow) fn clamp() {}"),
+        ("hidden", "@!wildcardable; private fn clamp() {}"),
+    ];
+    assert_fails("const r = user::u;", &modules, &["wildcard-import in user at shut::*: a library"]);
+    let linked = link_with("import loud::*;", &modules, false);
+    assert_starts(&describe(&linked, &linked.warnings), &["wildcard-import in loud at clamp"]);
+    assert_links("import {meant::*, hidden::*}; fn f() { clamp(); }", &modules, "fn f() {clamp()}; fn clamp() {}");
+}
+
+#[test]
+fn two_routes_to_one_declaration_do_not_clash() {
+    let modules = [
+        ("lib::a", "public const x = 1;"),
+        ("lib::prelude", "import super::a::x; public import super::a::x; public import super::a::x as y;"),
+    ];
+    let root = "import lib::{a::x, prelude::x, prelude::y as x}; const r = x;";
+    assert_links(root, &modules, "const r = x; const x = 1");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `wesl.toml`: where a package's modules are, and which folders it depends on.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
@@ -7,7 +8,7 @@ use shc_frontend::{Diagnostic, SourceMap, Span, quote};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{FileResolver, real_folder};
+use super::{FileResolver, Rename, real_folder};
 use crate::link::ROOT_PACKAGE;
 use crate::locate::locate;
 use crate::{Error, ErrorKind, Source, codes};
@@ -23,21 +24,27 @@ pub(super) fn add_packages(folder: &Path, resolver: &mut FileResolver) -> Result
     let mut ancestors = std::iter::successors(Some(folder.to_owned()), |folder| Some(join(folder, ".."))).take(depth);
     let Some(nearest) = ancestors.find(|folder| folder.join(FILE_NAME).is_file()) else { return Ok(Vec::new()) };
 
-    let (mut read, mut pending) = (Vec::new(), std::collections::VecDeque::from([(ROOT_PACKAGE.to_owned(), nearest)]));
-    while let Some((name, folder)) = pending.pop_front() {
-        let known = resolver.folder(&name).is_some();
-        if known && !read.is_empty() {
-            continue;
-        }
+    // Each folder is one package, whatever each manifest calls it.
+    let (given, mut names) = (resolver.clone(), BTreeMap::from([(real_folder(&nearest), ROOT_PACKAGE.to_owned())]));
+    let (mut read, mut pending) = (Vec::new(), VecDeque::from([(ROOT_PACKAGE.to_owned(), nearest)]));
+    while let Some((within, folder)) = pending.pop_front() {
         let path = folder.join(FILE_NAME);
         read.push(path.clone());
-        let manifest = Manifest::open(&path).map_err(|error| error.depending_on(&read))?;
+        let manifest = Manifest::open(&path, &given).map_err(|error| error.depending_on(&read))?;
         // Without its default folder, the root package falls back to that of the main file.
         let root = join(&folder, manifest.root.as_deref().unwrap_or("shaders"));
-        if !known && (name != ROOT_PACKAGE || real_folder(&root).is_some()) {
-            resolver.packages.push((name, root));
+        if given.folder(&within).is_none() && (within != ROOT_PACKAGE || real_folder(&root).is_some()) {
+            resolver.packages.push((within.clone(), root));
         }
-        pending.extend(manifest.dependencies.into_iter().map(|(name, path)| (name, join(&folder, &path))));
+        for (name, path) in manifest.dependencies {
+            let (folder, is_taken) = (join(&folder, &path), names.values().any(|other| *other == name));
+            let package = names.entry(real_folder(&folder)).or_insert_with(|| {
+                let package = if is_taken { format!("{within}/{name}") } else { name.clone() };
+                pending.push_back((package.clone(), folder));
+                package
+            });
+            resolver.renames.push(Rename { within: within.clone(), name, package: package.clone() });
+        }
     }
     Ok(read)
 }
@@ -57,21 +64,23 @@ fn join(folder: &Path, relative: &str) -> PathBuf {
 
 struct Manifest {
     root: Option<String>,
-    /// Those with a `path`. The rest come from a package manager, and are named by an option.
+    /// Those with a `path`, unless an option says where they are. The rest come from a package manager.
     dependencies: Vec<(String, String)>,
 }
 
 impl Manifest {
-    fn open(path: &Path) -> Result<Self, Error> {
+    fn open(path: &Path, given: &FileResolver) -> Result<Self, Error> {
         let Source { name, text, .. } = Source::open(path)?;
-        Self::parse(&text, path.parent().unwrap_or(path))
+        Self::parse(&text, path.parent().unwrap_or(path), given)
             .map_err(|fault| Error::new(ErrorKind::Rejected, vec![locate(&SourceMap::single(name, &text), *fault)]))
     }
 
-    fn parse(text: &str, folder: &Path) -> Result<Self, Box<Diagnostic>> {
+    fn parse(text: &str, folder: &Path, given: &FileResolver) -> Result<Self, Box<Diagnostic>> {
         let table =
             DeTable::parse(text).map_err(|error| fault(error.span().unwrap_or(0..0), error.message()))?.into_inner();
-        if let Some(edition) = table.get("edition")
+        // Before the first edition, these were in a table of their own.
+        let field = |key| table.get(key).or_else(|| table.get("package")?.get_ref().get(key));
+        if let Some(edition) = field("edition")
             && !EDITIONS.contains(&string(edition, "edition")?)
         {
             return Err(fault(edition.span(), format!("shc does not know this edition; it reads `{}`", EDITIONS[0])));
@@ -86,11 +95,18 @@ impl Manifest {
             table.get("dependencies").and_then(|value| value.get_ref().as_table()).into_iter().flatten()
         {
             let malformed = || fault(dependency.span(), "a dependency is a table, such as `{ path = \"../noise\" }`");
-            if let Some(path) = dependency.get_ref().as_table().ok_or_else(malformed)?.get("path") {
-                dependencies.push((name.get_ref().to_string(), existing_folder(path, "path")?));
+            if let Some(path) = dependency.get_ref().as_table().ok_or_else(malformed)?.get("path")
+                && given.folder(name.get_ref()).is_none()
+            {
+                let found = existing_folder(path, "path")?;
+                if !join(folder, &found).join(FILE_NAME).is_file() {
+                    let error = fault(path.span(), format!("{} has no `{FILE_NAME}`", quote(&found)));
+                    return Err(error.help("add one, or name the folder of its modules with `--package`").into());
+                }
+                dependencies.push((name.get_ref().to_string(), found));
             }
         }
-        Ok(Self { root: table.get("root").map(|root| existing_folder(root, "root")).transpose()?, dependencies })
+        Ok(Self { root: field("root").map(|root| existing_folder(root, "root")).transpose()?, dependencies })
     }
 }
 

@@ -80,6 +80,15 @@ fn unreadable(name: &str, error: &io::Error) -> io::Error {
 #[derive(Clone, Debug, Default)]
 pub struct FileResolver {
     packages: Vec<(String, PathBuf)>,
+    renames: Vec<Rename>,
+}
+
+/// What one package's manifest calls another.
+#[derive(Clone, Debug)]
+struct Rename {
+    within: String,
+    name: String,
+    package: String,
 }
 
 impl FileResolver {
@@ -97,6 +106,13 @@ impl FileResolver {
 
     fn folder(&self, package: &str) -> Option<&Path> {
         self.packages.iter().find(|(name, _)| name == package).map(|(_, folder)| folder.as_path())
+    }
+
+    /// A name that a package's own manifest does not give means what it means elsewhere.
+    pub(crate) fn renamed(&self, within: &str, name: &str) -> Option<&str> {
+        let mut named = self.renames.iter().filter(|rename| rename.name == name);
+        let own = named.clone().find(|rename| rename.within == within);
+        own.or_else(|| named.next()).map(|rename| rename.package.as_str())
     }
 
     /// The files that could hold a module, in the order of preference; none if its package is unknown.
