@@ -74,6 +74,7 @@ function(shc_add_shaders target)
             DEPFILE "${output}.d"
             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
             COMMENT "Compiling shader ${source}"
+            COMMAND_EXPAND_LISTS # drops a generator expression that gives nothing
             VERBATIM)
         target_sources(${target} PRIVATE "${output}")
     endforeach()

@@ -15,4 +15,4 @@ target_link_libraries(post_effects PRIVATE shc::shc)
 shc_add_shaders(post_effects
     FORMAT c-header
     SOURCES shaders/blur.wesl shaders/grain.wesl shaders/tonemap.wesl
-    OPTIONS -D RADIUS=4 --package package=shaders)
+    OPTIONS -D RADIUS=4 --package package=shaders $<$<CONFIG:Debug>:-g>)

@@ -20,6 +20,7 @@ pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
         from_stdin && (several || args.out_dir.is_some()),
         "standard input has no name to give its output; use `-o`",
     )?;
+    refuse_if(args.symbol.is_some() && args.emit != Emit::CHeader, "`--symbol` needs `--emit c-header`")?;
     refuse_if(from_stdin && args.watch, "standard input cannot be watched")?;
 
     let job = |input: &PathBuf| Ok(Job { input: input.clone(), output: destination(input, args)? });

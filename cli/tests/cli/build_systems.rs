@@ -50,6 +50,7 @@ fn a_c_header_holds_the_module_under_a_legal_name() {
     let words = header.split("0x").skip(1).map(|rest| u32::from_str_radix(&rest[..8], 16).unwrap());
     assert_eq!(Vec::from_iter(words.flat_map(u32::to_le_bytes)), project.module("3d-blur.wgsl"));
     assert!(project.shc("build 3d-blur.wgsl --emit c-header --symbol kBlur -o -").quiet().text().contains(" kBlur["));
+    project.shc("build 3d-blur.wgsl --symbol kBlur -o blur.h").says(2, &["needs `--emit c-header`"]);
 }
 
 #[test]

@@ -25,6 +25,28 @@ fn every_way_of_saving_a_shader_gives_the_same_module() {
 }
 
 #[test]
+fn so_does_every_way_of_saving_imports_and_manifests_with_debug_information() {
+    let files = [
+        ("wesl.toml", "# größe\nroot = 'gpu'\n"),
+        ("gpu/a/main.wesl", "import package::b::f;\n\n@compute @workgroup_size(1)\nfn main() {\n  f();\n}\n"),
+        ("gpu/b.wesl", "// größe\nfn f() {\n  var 幅 = 1;\n  幅++;\n}\n"),
+    ];
+    let project = Project::with(&files);
+    let expected = project.module("gpu/a/main.wesl -g");
+    let ways: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for save in ways {
+        files.iter().for_each(|(name, text)| project.write(name, save(text)));
+        assert!(project.module("gpu/a/main.wesl -g") == expected);
+    }
+    files[1..].iter().for_each(|(name, text)| project.write(name, text.replace('\n', "\r")));
+    assert!(project.module("gpu/a/main.wesl -g") == expected);
+}
+
+#[test]
 fn the_output_goes_beside_the_input_by_default() {
     let project = Project::with(&[("shaders/a.frag.wgsl", COMPUTE)]);
     project.shc("build shaders/a.frag.wgsl").quiet();

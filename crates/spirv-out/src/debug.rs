@@ -41,7 +41,7 @@ fn clipped(text: &str) -> &str {
 struct File<'a> {
     source: SourceFile<'a>,
     id: Id,
-    /// Debuggers count lines by line feeds alone.
+    /// Debuggers know none of WGSL's rarer line breaks.
     line_starts: Vec<u32>,
 }
 
@@ -79,7 +79,9 @@ impl<'a> Writer<'a> {
         self.info().set = self.id();
         let unnamed = [SourceFile { name: "", text: "", start: 0 }];
         for &source in if files.is_empty() { &unnamed } else { files } {
-            let mut rest = source.text;
+            // Bytes must not depend on how a checkout ends its lines.
+            let unified = source.text.replace("\r\n", "\n").replace('\r', "\n");
+            let mut rest = unified.as_str();
             let mut next_piece = |this: &mut Self| {
                 let piece = clipped(rest);
                 let whole_lines = piece.rfind('\n').filter(|_| piece.len() < rest.len());
@@ -94,7 +96,9 @@ impl<'a> Writer<'a> {
                 self.describe(DebugOp::DebugSourceContinued, &[text]);
                 is_done = is_last;
             }
-            let breaks = source.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let breaks =
+                source.text.match_indices(['\r', '\n']).filter(|&(at, _)| !source.text[at..].starts_with("\r\n"));
+            let breaks = breaks.map(|(at, _)| at as u32 + 1);
             self.info().files.push(File { source, id, line_starts: std::iter::once(0).chain(breaks).collect() });
         }
         let [version, dwarf, language] = self.numbers([VERSION, DWARF_VERSION, SourceLanguage::WGSL as u32]);
