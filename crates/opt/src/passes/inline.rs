@@ -5,6 +5,7 @@ use std::mem;
 
 use shc_consteval::{Access, AddressSpace, Store, Type, TypeId};
 
+use super::limit_constant_indices;
 use super::survey::{Fate, Survey};
 use crate::ir::{Body, FunctionId, Inst, Kind, Module, Source, Value};
 
@@ -31,7 +32,12 @@ impl Inliner {
         if facts.locals.is_none() && !(facts.makes_calls && own.insts.iter().any(is_inlined)) {
             return mem::take(own);
         }
-        let mut out = Body::default();
+        self.copy(module, survey, function)
+    }
+
+    /// The function's body without its `Nop`s, and with the chosen calls expanded.
+    pub fn copy(&mut self, module: &mut Module, survey: &Survey, function: FunctionId) -> Body {
+        let (mut out, own) = (Body::default(), &module.functions[function].body);
         out.insts.reserve(2 * own.insts.len());
         out.operands.reserve(2 * own.operands.len());
         self.declare_locals(module, survey, function, &mut out);
@@ -85,10 +91,15 @@ impl Inliner {
                     self.values.push(out.operands[args].first().copied().unwrap_or(nothing));
                     break;
                 }
-                Kind::Access
-                    if body.args(inst)[0].as_global().is_some() && out.operands[args][0].as_inst().is_some() =>
-                {
-                    ty = as_local(&mut module.store, ty);
+                Kind::Access => {
+                    if body.args(inst)[0].as_global().is_some() && out.operands[args][0].as_inst().is_some() {
+                        ty = as_local(&mut module.store, ty);
+                    }
+                    if is_inlined && !module.options.bounds_checks {
+                        let variable = module.type_of(out, out.operands[args][0]);
+                        let indices = &mut out.operands.as_mut_slice()[args.range()][1..];
+                        limit_constant_indices(&mut module.store, variable, indices);
+                    }
                 }
                 _ => {}
             }

@@ -16,6 +16,8 @@ mod sweep;
 
 use std::mem;
 
+use shc_consteval::{Store, TypeId};
+
 use crate::ir::{self, Body, FunctionId, Kind, Module, Value};
 use inline::Inliner;
 use rebuild::Rebuilder;
@@ -41,6 +43,10 @@ pub fn optimize(module: &mut Module) {
         debug_check(rebuilder.module, id, &body, "sweeping");
         rebuilder.survey.finish(id, &body, has_effects, &sweeper.callees);
         rebuilder.module.functions[id].body = body;
+        if rebuilder.survey.function(id).fate == Fate::Copied {
+            // Otherwise each copy would take time for the instructions that sweeping erased.
+            rebuilder.module.functions[id].body = inliner.copy(rebuilder.module, &rebuilder.survey, id);
+        }
     }
     let mut survey = mem::take(&mut rebuilder.survey);
     survey.remove_unreached(module);
@@ -61,6 +67,21 @@ fn split_pointer(body: &Body, pointer: Value) -> (Value, &[Value]) {
     match pointer.as_inst().map(|id| &body.insts[id]) {
         Some(inst) if matches!(inst.kind, Kind::Access) => (body.args(inst)[0], &body.args(inst)[1..]),
         _ => (pointer, &[]),
+    }
+}
+
+/// Brings the constant indices into a `pointer`'s target within range. SPIR-V refuses others even in code that never
+/// runs, and an index that had no bounds check can turn out to be any constant.
+fn limit_constant_indices(store: &mut Store, pointer: TypeId, indices: &mut [Value]) {
+    let mut whole = store.pointee(pointer);
+    for index in indices {
+        let Some(ty) = whole else { return };
+        let last = store.part_count(ty).map_or(i32::MAX as u32, |count| count - 1);
+        let number = index.as_constant().and_then(|constant| store.integer(constant)).map_or(0, |number| number as u32);
+        if number > last {
+            *index = store.u32(last).into();
+        }
+        whole = store.part_type(ty, number.min(last));
     }
 }
 

@@ -29,7 +29,7 @@ struct Open {
     targets: [usize; 2],
     /// The exits so far that arrive at its `Continuing`, and at its `End`.
     arrivals: [u32; 2],
-    /// Its `BreakIf` or `Repeat`.
+    /// Its `BreakIf` or `Repeat`. There is none if the continuing block holds an endless loop.
     back_edge: u32,
 }
 
@@ -181,13 +181,15 @@ impl Sweeper {
     fn follow_phi(&mut self, body: &Body, place: u32, position: usize) {
         let (marker, mut exit) = (&body.insts[InstId::new(place as usize)], self.nodes[place as usize].place);
         let args_of = |index: u32| body.args(&body.insts[InstId::new(index as usize)]);
-        let is_break_if = |index: u32| body.insts[InstId::new(index as usize)].kind == Kind::BreakIf;
         if marker.kind == Kind::Loop {
             self.need_value(args_of(place)[position]);
-            return self.need_value(args_of(exit)[position + usize::from(is_break_if(exit))]);
+            if exit != NONE {
+                self.need_value(args_of(exit)[position + usize::from(is_break_if(body, exit))]);
+            }
+            return;
         }
         while exit != NONE {
-            let skip = if is_break_if(exit) { 1 + args_of(self.nodes[place as usize].region).len() } else { 0 };
+            let skip = if is_break_if(body, exit) { 1 + args_of(self.nodes[place as usize].region).len() } else { 0 };
             self.need_value(args_of(exit)[skip + position]);
             exit = self.nodes[exit as usize].next_arrival;
         }
@@ -210,19 +212,20 @@ impl Sweeper {
 
     /// Renumbers the live phis after `marker`, and leaves only their values in the exits that arrive.
     fn drop_dead_positions(&mut self, body: &mut Body, marker: InstId) {
-        let kept = &mut self.work;
-        for (inst, node) in body.insts.iter_mut().zip(&self.nodes).skip(marker.index() + 1) {
+        let (kept, first) = (&mut self.work, marker.index() + 1);
+        for (inst, node) in body.insts.as_mut_slice()[first..].iter_mut().zip(&self.nodes[first..]) {
             let Kind::Phi(position) = &mut inst.kind else { break };
             if node.uses > 0 {
                 kept.push(std::mem::replace(position, kept.len() as u32));
             }
         }
         let (node, count) = (self.nodes[marker.index()], body.insts[marker].args.len());
-        let is_break_if = |body: &Body, exit: u32| body.insts[InstId::new(exit as usize)].kind == Kind::BreakIf;
         if body.insts[marker].kind == Kind::Loop {
-            let skip = usize::from(is_break_if(body, node.place));
             keep_operands(body, marker.index() as u32, 0, None, kept);
-            keep_operands(body, node.place, skip, Some(skip + count), kept);
+            if node.place != NONE {
+                let skip = usize::from(is_break_if(body, node.place));
+                keep_operands(body, node.place, skip, Some(skip + count), kept);
+            }
         } else {
             let mut exit = node.place;
             while exit != NONE {
@@ -234,6 +237,10 @@ impl Sweeper {
         }
         kept.clear();
     }
+}
+
+fn is_break_if(body: &Body, exit: u32) -> bool {
+    body.insts[InstId::new(exit as usize)].kind == Kind::BreakIf
 }
 
 /// Of an instruction's operands from `start` up to `end`, keeps those at the rising positions `kept`.

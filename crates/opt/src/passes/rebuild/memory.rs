@@ -1,12 +1,13 @@
 //! Variables that become values, and the reuse of what was loaded from or stored to those that do not.
 
-use shc_consteval::{Access, AddressSpace, Type, TypeId};
+use shc_consteval::{Access, AddressSpace, Count, Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::{Rebuilder, UNUSED};
+use crate::alu::Reading;
 use crate::ir::{Inst, InstId, Kind, Module, Source, Value};
 use crate::passes::range::Range;
-use crate::passes::split_pointer;
+use crate::passes::{limit_constant_indices, split_pointer};
 use crate::rules::Rewriter;
 
 /// When each kind of memory may last have changed. What was seen of it before then is stale.
@@ -64,7 +65,16 @@ impl Rebuilder<'_> {
         if self.plan.promoted(self.input.args(inst)[0]).is_some() {
             return UNUSED;
         }
-        args[1..].iter_mut().for_each(|index| *index = self.without_sign_change(*index));
+        // Even with bounds checks, an index into a runtime-sized binding array has none.
+        let mut is_unchecked = !self.module.options.bounds_checks;
+        for index in &mut args[1..] {
+            *index = self.without_sign_change(*index);
+            is_unchecked |= self.index_of(*index) > Some(i32::MAX as u32);
+        }
+        if is_unchecked {
+            let variable = self.type_of(args[0]);
+            limit_constant_indices(&mut self.module.store, variable, &mut args[1..]);
+        }
         self.number(Kind::Access, inst.ty, args, Range::ANY)
     }
 
@@ -130,8 +140,18 @@ impl Rebuilder<'_> {
         let (component, store) = (self.index_of(last)?, &self.module.store);
         let global = &self.module.globals[root.as_global()?];
         let step = |ty, &index: &Value| store.part_type(ty, self.index_of(index).unwrap_or(0));
-        let vector = outer.iter().try_fold(global.ty, step)?;
-        if vector.lanes().is_none_or(|lanes| component >= lanes.into()) || outer.is_empty() {
+        let (place, path) = outer.split_last()?;
+        let holder = path.iter().try_fold(global.ty, step)?;
+        let vector = step(holder, place)?;
+        if vector.lanes().is_none_or(|lanes| component >= lanes.into()) {
+            return None;
+        }
+        // A uniform buffer that is declared as an array of words may end before its last word does.
+        if let (AddressSpace::Uniform, Type::Array { count: Count::Fixed(count), .. }) =
+            (global.space, store.ty(holder))
+            && vector == TypeId::vector(4, Scalar::U32)
+            && self.range(*place).bounds(Reading::Unsigned).1 + 1 >= count.into()
+        {
             return None;
         }
         let args: SmallVec<[Value; 8]> = [root].iter().chain(outer).copied().collect();

@@ -1,6 +1,6 @@
 //! Replaces an `If` whose blocks are short and harmless to run by selects.
 
-use shc_consteval::{AddressSpace, Scalar, TypeId};
+use shc_consteval::{AddressSpace, Scalar, Type, TypeId};
 
 use super::Rebuilder;
 use crate::alu::{Alu, Flags, Reading};
@@ -59,10 +59,12 @@ impl Rebuilder<'_> {
             Kind::Access => fixed(1).then_some(0),
             Kind::Load => {
                 let (root, indices) = split_pointer(&self.out, args[0]);
-                let space = root.as_global().map(|id| self.module.globals[id].space);
-                let is_shared =
-                    matches!(space, Some(AddressSpace::Storage | AddressSpace::Workgroup | AddressSpace::Handle));
-                (!is_shared && indices.iter().all(is_constant) && inst.ty.lanes().is_some()).then_some(2)
+                // Others may be writing shared memory, and the engine need not bind all of a binding array.
+                let is_harmless = root.as_global().map(|id| &self.module.globals[id]).is_none_or(|global| {
+                    !matches!(global.space, AddressSpace::Storage | AddressSpace::Workgroup)
+                        && !matches!(self.module.store.ty(global.ty), Type::BindingArray { .. })
+                });
+                (is_harmless && indices.iter().all(is_constant) && inst.ty.lanes().is_some()).then_some(2)
             }
             Kind::Alu(SDiv | SRem) => None,
             Kind::Alu(UDiv | UMod) => (fixed(1) && self.range(args[1]).bounds(Reading::Unsigned).0 > 0).then_some(4),

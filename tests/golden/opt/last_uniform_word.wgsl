@@ -1,0 +1,9 @@
+// flags: --emit ir
+// This buffer has 24 bytes, so a load of all of its second word would pass the end of the binding.
+// contains: access @weights.0, 0u, 1u, 0u
+// contains: access @weights.0, 0u, 1u, 1u
+@group(0) @binding(0) var<uniform> weights: array<f32, 6>;
+@fragment
+fn main() -> @location(0) vec2f {
+    return vec2(weights[0] + weights[1], weights[4] + weights[5]);
+}

@@ -1,0 +1,14 @@
+// flags: --emit ir
+// Only the used part of a read-only value is loaded, and an operation gives the signedness that is wanted.
+// contains: access @view.0, 1u, 2u
+// lacks: bitcast
+// lacks: : View = load
+struct View { colour: vec4f, depth: vec4f, layer: i32 }
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage, read_write> out: u32;
+@fragment
+fn main() -> @location(0) vec2f {
+    let copy = view;
+    out = u32(copy.layer + 1);
+    return vec2(view.colour.x * view.colour.y, view.depth.z);
+}
