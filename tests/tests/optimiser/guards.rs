@@ -15,7 +15,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("o.r = o.a[(u & 3) + 2 - $];", "umin", "2", "3"),
     ("o.r = o.a[(u & 1) * $];", "umin", "7", "9"),
     ("o.r = o.a[(u & 3) << $];", "umin", "1", "2"),
-    ("o.r = o.a[(u & 3) | $];", "umin", "4", "8"),
+    ("o.r = o.a[(u & 3) | (v & $)];", "umin", "4", "8"),
     ("o.r = o.a[(u & 3) ^ $];", "umin", "7", "8"),
     ("o.r = o.a[extractBits(u, 4, $)];", "umin", "3", "4"),
     ("o.r = o.a[select(0, $, u > 9)];", "umin", "7", "8"),
@@ -50,7 +50,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("for (var i = 0; i < 8; i = $ + 1) { o.a[i] = 1; }", "umin", "i", "s"),
     ("var i = 0; loop { if i >= 8 { break; } o.a[i] = 1; continuing { i++; $ } }", "umin", "", "i -= 2;"),
     ("var i = 0; loop { $ if i >= 8 { break; } o.a[i] = 1; continuing { i++; } }", "umin", "", "if o.r > 0 { continue; }"),
-    ("var i = 0; loop { if i >= 8 { $ } o.a[i] = 1; continuing { i++; } }", "umin", "break;", "continue;"),
+    ("var i = 0; loop { if i >= 8 { $ } o.a[i] = 1; continuing { i++; break if o.r > 0; } }", "umin", "break;", "continue;"),
     // Divisors.
     ("o.r = v / ((u & 3) + $);", "umax", "1", "0"),
     ("o.r = v % (u | $);", "umax", "1", "0"),

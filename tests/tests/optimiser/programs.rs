@@ -4,7 +4,7 @@ use std::env;
 use std::ops::Range;
 
 use fastrand::Rng;
-use shc::{Lowering, OptLevel, Options};
+use shc::{Lowering, OptLevel, Options, Target};
 use shc_tests::gpu::{Gpu, Job, Resource, Shader};
 use shc_tests::{Result, assert_each, ensure};
 
@@ -22,6 +22,15 @@ fn seeds() -> Range<u64> {
     first.parse().expect("a first seed")..end.parse().expect("an end")
 }
 
+/// Any mix of the options that must not change what a well-defined program does.
+fn options(rng: &mut Rng) -> Options {
+    let forced = if rng.bool() { &[Lowering::Bitfield, Lowering::Sign][..] } else { &[] };
+    let target = [Target::Vulkan1_1, Target::Vulkan1_1, Target::Vulkan1_3][rng.usize(..3)];
+    let mut seldom = || rng.u8(..6) == 0;
+    let options = Options::default().target(target).bounds_checks(!seldom()).loop_bounding(seldom());
+    forced.iter().copied().fold(options.debug_info(seldom()), Options::lower)
+}
+
 fn run(gpu: &Gpu, seeds: Range<u64>) -> Result {
     let programs: Vec<_> = seeds.clone().map(Program::new).collect();
     let (source, mut rng) = (generator::module(&programs, INVOCATIONS), Rng::with_seed(seeds.start));
@@ -29,8 +38,7 @@ fn run(gpu: &Gpu, seeds: Range<u64>) -> Result {
     let mut expected = input.clone();
     expected.chunks_mut(WORDS).enumerate().for_each(|(index, own)| programs[index / INVOCATIONS].evaluate(own));
 
-    let forced = if rng.bool() { &[Lowering::Bitfield, Lowering::Sign][..] } else { &[] };
-    let options = forced.iter().copied().fold(Options::default(), Options::lower);
+    let options = options(&mut rng);
     for level in [OptLevel::None, OptLevel::Default] {
         let output = shc::compile(&source, &options.clone().opt_level(level))?;
         let job = Job::compute(Shader::new(output.words(), "main"), [1, 1, 1]).bind(0, 0, Resource::storage(&input));
