@@ -4,6 +4,11 @@ pub mod corpus;
 pub mod gpu;
 pub mod tools;
 
+/// Runs the manual's examples as tests. They are not in the `shc` crate, since its package has no manual.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../docs/library.md"), include_str!("../../docs/migrating.md"))]
+struct Manual;
+
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;

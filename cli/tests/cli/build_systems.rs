@@ -21,6 +21,8 @@ fn a_depfile_lists_every_import_escaped() {
     let folder = r"my\ \#1\ $$haders";
     assert_eq!(project.text("out.d"), format!("a\\ b.spv: {folder}/main.wesl {folder}/size.wesl lib/deep.wgsl\n"));
     project.shc("build lib/plain.wgsl -o - --depfile out.d").says(2, &["needs an output file"]);
+    // Make would take the rest of the line for a recipe.
+    project.shc("build lib/plain.wgsl -o a;b.spv --depfile out.d").says(2, &["a depfile cannot hold"]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn the_command_line_and_the_library_agree() {
         ("--entry work", base().entry("work")),
         ("--override 3=-0.0", base().override_value("3", -0.0)),
         ("--override 3=1e+30", base().override_value("3", 1e30)),
-        ("--override FLAG=true", base().override_value("FLAG", 1.0)),
+        ("--override FLAG=true", base().override_value("FLAG", true)),
         ("--spec-constants", base().spec_constants(true)),
         ("--target vulkan1.2", base().target(Target::Vulkan1_2)),
         ("--target 1.3", base().target(Target::Vulkan1_3)),

@@ -50,6 +50,24 @@ fn definitions_set_flags_and_constants() {
 }
 
 #[test]
+fn a_forgotten_flag_is_blamed_for_what_it_removes() {
+    let io = "struct In { a: f32,\n@if(UV) uv: f32 }\nstruct Other { a: f32 }\n@if(FOG) const fog = 1;";
+    let project = Project::with(&[("io.wesl", io)]);
+    for (source, removed_at) in [
+        ("fn f(v: package::io::In) { _ = v.uv; }", Some("uv: f32")),
+        ("const a = package::io::fog;", Some("const fog")),
+        ("@if(FOG) import package::io::fog;\nconst a = fog;", Some("@if(FOG) import")),
+        ("@if(A) const b = 1;\nconst a = b;", Some("const b")),
+        ("fn f(v: package::io::Other, w: package::io::In) { _ = v.uv; }", None),
+        ("fn f(v: package::io::In) { _ = fog; }", None),
+    ] {
+        project.write("a.wesl", source);
+        let report = project.shc("check a.wesl").says(1, removed_at.as_slice()).stderr;
+        assert_eq!(report.contains("its condition is false"), removed_at.is_some(), "{report}");
+    }
+}
+
+#[test]
 fn a_manifest_gives_the_root_and_the_dependencies() {
     let project = Project::with(&[
         (

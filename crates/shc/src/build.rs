@@ -41,7 +41,7 @@ pub fn script(
 
 /// A rule for Make or Ninja, saying that `target` is built from `dependencies`.
 ///
-/// It fails for a path that such a file cannot hold: one with a line break or a tab, or one that is not Unicode.
+/// It fails for a path that such a file cannot hold: one with a line break, a tab, `;` or `|`, or not in Unicode.
 ///
 /// ```
 /// let rule = shc::build::depfile("out/sky.spv", &["my shaders/sky.wesl", "noise.wesl"])?;
@@ -60,7 +60,7 @@ pub fn depfile(target: impl AsRef<Path>, dependencies: &[impl AsRef<Path>]) -> i
 }
 
 fn escape_path(path: &Path, rule: &mut String) -> io::Result<()> {
-    let Some(text) = path.to_str().filter(|text| !text.contains(['\n', '\r', '\t'])) else {
+    let Some(text) = path.to_str().filter(|text| !text.contains(['\n', '\r', '\t', ';', '|'])) else {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("a depfile cannot hold the path {path:?}")));
     };
     let mut backslashes = 0;

@@ -39,8 +39,8 @@
 //!     @fragment fn main() -> @location(0) vec4f { return vec4f(1.0 / f32(SAMPLES)); }";
 //! let options = shc::Options::default().target(shc::Target::Vulkan1_3);
 //! let shader = shc::check(source, &options)?;
-//! let low = shader.compile(&options.clone().override_value("SAMPLES", 4.0))?;
-//! let high = shader.compile(&options.clone().override_value("SAMPLES", 64.0))?;
+//! let low = shader.compile(&options.clone().override_value("SAMPLES", 4))?;
+//! let high = shader.compile(&options.clone().override_value("SAMPLES", 64))?;
 //! assert_ne!(low.words(), high.words());
 //! # Ok::<(), shc::Error>(())
 //! ```
@@ -103,8 +103,3 @@ pub use render::{Format, render};
 pub use shader::{Shader, check, check_module, compile};
 pub use source::{MemoryResolver, Resolver, Source};
 pub use target::{Feature, Lowering, Target};
-
-/// Runs the manual's examples as tests.
-#[cfg(all(doctest, feature = "fs"))]
-#[doc = concat!(include_str!("../../../docs/library.md"), include_str!("../../../docs/migrating.md"))]
-struct Manual;

@@ -73,7 +73,8 @@ impl<'a> Linker<'a> {
             is_builtin: shc_sema::is_predeclared,
         };
         let root_name = root.name.clone();
-        let wesl::Linked { mut sources, warnings, ast } = wesl::link(self.admit(root_path, root), &self, &options);
+        let wesl::Linked { mut sources, warnings, removed, ast } =
+            wesl::link(self.admit(root_path, root), &self, &options);
         if sources.files().is_empty() {
             // The root was too large to take in, but the error that says so needs its name.
             sources.add(root_name, "");
@@ -81,7 +82,7 @@ impl<'a> Linker<'a> {
         let Seen { files, missing, unreadable, portable_names, .. } = self.seen.into_inner();
         let portable = |name: &str| portable_names.get(name).map_or(name, String::as_str).to_owned();
         let portable_names = sources.files().iter().map(|file| portable(&file.name)).collect();
-        Parsed { origin: Origin { sources, portable_names, files }, ast, warnings, missing, unreadable }
+        Parsed { origin: Origin { sources, portable_names, files }, ast, warnings, removed, missing, unreadable }
     }
 
     /// The error says where the module was looked for.

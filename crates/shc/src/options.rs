@@ -160,9 +160,9 @@ impl Options {
         self
     }
 
-    /// Gives a value to the override with this name or decimal `@id`, converted as WebGPU does: 0 or 1 for a bool.
-    pub fn override_value(mut self, name: impl Into<String>, value: f64) -> Self {
-        set(&mut self.overrides, name.into(), value);
+    /// Gives a value to the override with this name or decimal `@id`, converted from a double as WebGPU does.
+    pub fn override_value(mut self, name: impl Into<String>, value: impl Into<f64>) -> Self {
+        set(&mut self.overrides, name.into(), value.into());
         self
     }
 

@@ -108,6 +108,7 @@ pub(crate) struct Parsed<'a> {
     pub origin: Origin<'a>,
     pub ast: Result<Ast, Vec<frontend::Diagnostic>>,
     pub warnings: Vec<frontend::Diagnostic>,
+    pub removed: wesl::Removed,
     /// Files that were looked for and are not there.
     pub missing: Vec<PathBuf>,
     /// Whether a module exists but could not be read.
@@ -118,7 +119,7 @@ impl<'a> Parsed<'a> {
     pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>) -> Self {
         let ast = frontend::parse(&text);
         let origin = Origin { sources: SourceMap::single(name, text), portable_names: Vec::new(), files: Vec::new() };
-        Self { origin, ast, warnings: Vec::new(), missing: Vec::new(), unreadable: false }
+        Self { origin, ast, warnings: Vec::new(), removed: Default::default(), missing: Vec::new(), unreadable: false }
     }
 
     pub fn compile(self, options: &Options) -> Result<Output, Error> {
@@ -134,7 +135,7 @@ impl<'a> Parsed<'a> {
     }
 
     fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
-        let Self { origin, ast, mut warnings, missing, unreadable } = self;
+        let Self { origin, ast, mut warnings, removed, missing, unreadable } = self;
         match ast.and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?)) {
             Ok((mut program, store)) => {
                 warnings.append(&mut program.warnings);
@@ -142,7 +143,11 @@ impl<'a> Parsed<'a> {
                 Ok((Checked { origin, program, warnings }, store))
             }
             Err(errors) => {
-                warnings.extend(errors);
+                warnings.extend(errors.into_iter().map(|error| match error.code {
+                    shc_sema::codes::UNKNOWN_NAME => removed.explain_name(&origin.sources, error),
+                    shc_sema::codes::UNKNOWN_MEMBER => removed.explain_member(&origin.sources, error),
+                    _ => error,
+                }));
                 let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
                 let error = Error::new(kind, locate_all(&origin.sources, warnings));
                 Err(error.depending_on(&origin.files).depending_on(&missing))

@@ -154,6 +154,8 @@ impl Builder<'_, '_> {
         if let Some(attributes) = self.translate(&mut siblings.chain, attributes.unwrap_or_default()) {
             let name = self.ident(name);
             self.ast.fields.push(Field { attributes, name, ty: ty.id });
+        } else {
+            self.remove_field(name);
         }
         siblings
     }

@@ -117,8 +117,10 @@ pub(crate) struct Header {
     groups: Vec<Group>,
     /// One for each declaration of the file.
     pub modifiers: Vec<Modifiers>,
-    /// The names of the declarations that conditions removed.
-    pub removed: Vec<Symbol>,
+    /// The names of the declarations and imports that conditions removed.
+    pub removed: Vec<Ident>,
+    /// Likewise for members and parameters, in source order.
+    pub removed_fields: Vec<Ident>,
     /// The compound statements that were kept under a condition.
     pub conditional_blocks: FxHashSet<StmtId>,
     pub filters: Filters,
@@ -230,15 +232,24 @@ impl<'w> Builder<'_, 'w> {
         self.wesl().header.conditional_blocks.insert(id);
     }
 
+    pub fn remove_field(&mut self, name: At) {
+        let name = self.ident(name);
+        self.wesl().header.removed_fields.push(name);
+    }
+
     fn remove(&mut self, item: Item) {
         match item {
             Item::Directives(first) => self.ast.directives.truncate(first as usize),
             Item::Declaration(id) => {
                 let name = self.ast.declared_name(&self.ast.declarations[id]);
-                self.wesl().header.removed.extend(name.map(|name| name.symbol));
+                self.wesl().header.removed.extend(name);
                 self.ast.declarations.truncate(id.index());
             }
-            Item::Imports(_, first) => self.wesl().header.imports.truncate(first as usize),
+            Item::Imports(_, first) => {
+                let Header { imports, removed, .. } = &mut self.wesl().header;
+                let imports = imports.drain(first as usize..);
+                removed.extend(imports.filter_map(|import| Some(Ident { symbol: import.name?, span: import.span })));
+            }
             Item::ModuleAttribute(_) => {}
         }
     }

@@ -7,6 +7,7 @@
 mod items;
 mod modules;
 mod references;
+mod removed;
 mod resolve;
 mod scope;
 mod visibility;
@@ -24,6 +25,7 @@ pub use crate::syntax::header::Rule;
 use crate::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
 use items::Item;
 use modules::{Module, ModuleId, Rivals};
+pub use removed::Removed;
 use visibility::Use;
 
 /// One file.
@@ -73,6 +75,7 @@ pub struct Linked {
     /// Every file that was read, the root first.
     pub sources: SourceMap<'static>,
     pub warnings: Vec<Diagnostic>,
+    pub removed: Removed,
     pub ast: Result<Ast, Vec<Diagnostic>>,
 }
 
@@ -106,9 +109,13 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
     if let Ok(root) = linker.add_module(path, root, None) {
         linker.link_from(root);
     }
+    let removed = linker.removed();
+    if linker.errors.is_empty() {
+        linker.assemble();
+    }
     let Linker { sources, warnings, mut errors, ast, .. } = linker;
     errors.sort_by_key(|error| error.span.map(|span| span.start));
-    Linked { sources, warnings, ast: if errors.is_empty() { Ok(ast) } else { Err(errors) } }
+    Linked { sources, warnings, removed, ast: if errors.is_empty() { Ok(ast) } else { Err(errors) } }
 }
 
 const ROOT: ModuleId = Id::new(0);
@@ -156,7 +163,6 @@ impl Linker<'_> {
         }
         self.check_rivals();
         self.check_visibility();
-        self.assemble();
     }
 
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {

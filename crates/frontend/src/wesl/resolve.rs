@@ -3,7 +3,7 @@
 use super::items::ItemId;
 use super::modules::{Binding, ModuleId};
 use super::visibility::Use;
-use super::{Linker, Reported};
+use super::{Linker, Reported, removed};
 use crate::syntax::header::Visibility;
 use crate::{Diagnostic, Span, Symbol, codes, quote};
 
@@ -149,13 +149,13 @@ impl Linker<'_> {
             Some(&Binding::Import(index)) => missing()
                 .label(module.header.imports[index].span, "it is only imported there")
                 .help("import it from the module that declares it, or re-export it with `public import`"),
-            None if module.header.removed.contains(&symbol) => {
-                missing().note("it is declared there under a condition that is false; set flags with `-D`")
-            }
-            None => {
-                let names = module.items.ids().filter_map(|item| self.name_of(item));
-                missing().suggest(name, names.map(|name| self.ast.names.text(name.symbol)))
-            }
+            None => match module.header.removed.iter().find(|removed| removed.symbol == symbol) {
+                Some(removed) => removed::blame(missing(), removed.span),
+                None => {
+                    let names = module.items.ids().filter_map(|item| self.name_of(item));
+                    missing().suggest(name, names.map(|name| self.ast.names.text(name.symbol)))
+                }
+            },
         };
         Err(self.report(error))
     }
