@@ -22,7 +22,7 @@ pub struct Enumerant {
 macro_rules! operand_kinds {
     (masks: $($mask:ident)+; values: $($value:ident)+;) => {
         #[inline(always)]
-fn is_mask(kind: Kind) -> bool {
+        pub fn is_mask(kind: Kind) -> bool {
             matches!(kind, $(Kind::$mask)|+)
         }
 

@@ -120,6 +120,7 @@ const fn section(op: Op) -> Section {
         ModuleProcessed => Section::Processes,
         DecorateId | DecorateString | MemberDecorateString => Section::Annotations,
         _ if within(op, Decorate, GroupMemberDecorate) => Section::Annotations,
+        TypeAccelerationStructureKHR | TypeRayQueryKHR => Section::Globals,
         _ if within(op, TypeVoid, SpecConstantOp) => Section::Globals,
         Function | FunctionParameter | FunctionEnd | Label | Phi => Section::Functions,
         Variable | Undef | Line | NoLine | ExtInst => Section::Functions,
@@ -144,6 +145,11 @@ const fn accepts(op: Op) -> Class {
         Load | AccessChain | InBoundsAccessChain | CopyMemory | ArrayLength | ImageTexelPointer => MEMORY,
         AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => MEMORY,
         _ if within(op, AtomicLoad, AtomicXor) => MEMORY,
+        TraceRayKHR | ExecuteCallableKHR | EmitMeshTasksEXT | RayQueryGetIntersectionTriangleVertexPositionsKHR => {
+            MEMORY
+        }
+        _ if within(op, RayQueryInitializeKHR, RayQueryGetIntersectionTypeKHR) => MEMORY,
+        _ if within(op, RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR) => MEMORY,
         TypeArray => VALUE.union(Class::TYPE),
         TypeForwardPointer => Class::UNDEFINED,
         _ if within(op, TypeVoid, TypePipe) => Class::TYPE,

@@ -7,6 +7,6 @@ mod versions;
 
 pub use common::common;
 pub(crate) use common::for_common_opcodes;
-pub use enumerants::{Enumerant, enumerant, operand, parts};
+pub use enumerants::{Enumerant, enumerant, is_mask, operand, parts};
 pub use instructions::{Form, Section, Shape, shape};
 pub use versions::NEVER;

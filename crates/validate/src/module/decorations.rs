@@ -29,6 +29,7 @@ const fn bit(decoration: Decoration) -> u64 {
         Decoration::NonUniform => 1 << 51,
         Decoration::NoSignedWrap => 1 << 52,
         Decoration::NoUnsignedWrap => 1 << 53,
+        Decoration::PerPrimitiveEXT => 1 << 54,
         Decoration::FuncParamAttr => 0,
         _ if (decoration as u32) < 48 => 1 << decoration as u32,
         _ => 0,

@@ -32,7 +32,7 @@ bitflags! {
     pub struct Traits: u16 {
         const BOOL = 1;
         const RUNTIME_ARRAY = 1 << 1;
-        /// An image, sampler or sampled image.
+        /// An image, sampler, sampled image or acceleration structure.
         const OPAQUE = 1 << 2;
         const LOGICAL_POINTER = 1 << 3;
         const PHYSICAL_POINTER = 1 << 4;
@@ -46,6 +46,7 @@ bitflags! {
         const MATRIX = 1 << 10;
         /// On a pointer value rather than a type: it points into a uniform buffer.
         const READ_ONLY = 1 << 11;
+        const RAY_QUERY = 1 << 12;
 
         const NARROW = Self::NARROW_8.bits() | Self::NARROW_16.bits();
     }

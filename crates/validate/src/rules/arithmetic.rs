@@ -162,6 +162,6 @@ pub fn derivative(m: &mut Module, i: &Inst) -> Check {
 }
 
 pub fn needs_derivatives(m: &mut Module, i: &Inst) {
-    let rule = rule!("derivatives are only for fragment shaders, and compute shaders with a derivative group mode");
+    let rule = rule!("derivatives are only for fragment shaders, and others with a derivative group mode");
     m.restrict(i.at, Stages::WITH_DERIVATIVES, rule);
 }

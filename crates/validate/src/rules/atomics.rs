@@ -13,7 +13,7 @@ pub fn atomic(m: &mut Module, i: &Inst) -> Check {
     require!(i.op == Op::AtomicStore || pointer.pointee == i.ty, "the result type must be the type pointed to");
     operand_type(m, i.op, m.num(pointer.pointee))?;
     match pointer.class {
-        Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer => {}
+        Uniform | StorageBuffer | Workgroup | Image | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT => {}
         _ if m.vulkan() => fail!("Vulkan has no atomics in this storage class", "None-04686"),
         class => require!(
             matches!(class, CrossWorkgroup | Generic | AtomicCounter)

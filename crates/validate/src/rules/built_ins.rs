@@ -2,22 +2,14 @@
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
+use super::expected::Expected;
 use crate::error::Check;
-use crate::module::{BOOL, FLOAT, INT, Module, Pointer, Scalar, Stages, Variable};
+use crate::module::{Decorations, FLOAT, INT, Module, Pointer, Stages, Variable};
 use crate::{Error, ErrorKind};
-
-#[derive(Clone, Copy)]
-enum Type {
-    Bool,
-    /// So many 32-bit components.
-    Numbers(Scalar, u32),
-    /// Of 32-bit scalars, and of any length if none is given.
-    Array(Scalar, Option<i64>),
-}
 
 struct Rules {
     built_in: BuiltIn,
-    ty: Type,
+    ty: Expected,
     input: Stages,
     output: Stages,
     /// The numbers of the VUIDs about its stages, its storage class and its type.
@@ -26,8 +18,8 @@ struct Rules {
 
 const RULES: &[Rules] = {
     use BuiltIn::*;
-    use Type::{Array, Bool, Numbers};
-    const fn row(built_in: BuiltIn, ty: Type, input: Stages, output: Stages, vuids: [u16; 3]) -> Rules {
+    use Expected::{Array, Bool, Numbers, Transform};
+    const fn row(built_in: BuiltIn, ty: Expected, input: Stages, output: Stages, vuids: [u16; 3]) -> Rules {
         Rules { built_in, ty, input, output, vuids }
     }
     const NONE: Stages = Stages::empty();
@@ -37,12 +29,16 @@ const RULES: &[Rules] = {
     const TESE: Stages = Stages::TESSELLATION_EVALUATION;
     const GEOM: Stages = Stages::GEOMETRY;
     const FRAG: Stages = Stages::FRAGMENT;
-    const COMP: Stages = Stages::COMPUTE;
+    const MESH: Stages = Stages::MESH;
+    const COMP: Stages = Stages::DISPATCHED;
+    const HITS: Stages = Stages::HITS;
+    const RAYS: Stages = HITS.union(Stages::MISS);
+    const FOUND: Stages = HITS.difference(Stages::INTERSECTION);
     // The stages between the vertex shader and the rasteriser, and those with the one at either end.
     const MIDDLE: Stages = Stages::TESSELLATION.union(GEOM);
-    const EARLY: Stages = MIDDLE.union(VERT);
+    const EARLY: Stages = MIDDLE.union(VERT).union(MESH);
     const LATE: Stages = MIDDLE.union(FRAG);
-    const INTEGER: Type = Numbers(INT, 1);
+    const INTEGER: Expected = Expected::INTEGER;
     &[
         row(Position, Numbers(FLOAT, 4), MIDDLE, EARLY, [4318, 4320, 4321]),
         row(GlobalInvocationId, Numbers(INT, 3), COMP, NONE, [4236, 4237, 4238]),
@@ -58,17 +54,17 @@ const RULES: &[Rules] = {
         row(HelperInvocation, Bool, FRAG, NONE, [4239, 4240, 4241]),
         row(PointCoord, Numbers(FLOAT, 2), FRAG, NONE, [4311, 4312, 4313]),
         row(PointSize, Numbers(FLOAT, 1), MIDDLE, EARLY, [4314, 4316, 4317]),
-        row(ClipDistance, Array(FLOAT, None), LATE, EARLY, [4187, 4190, 4191]),
-        row(CullDistance, Array(FLOAT, None), LATE, EARLY, [4196, 4199, 4200]),
+        row(ClipDistance, Array(FLOAT, 1, None), LATE, EARLY, [4187, 4190, 4191]),
+        row(CullDistance, Array(FLOAT, 1, None), LATE, EARLY, [4196, 4199, 4200]),
         row(SampleId, INTEGER, FRAG, NONE, [4354, 4355, 4356]),
-        row(SampleMask, Array(INT, None), FRAG, FRAG, [4357, 4358, 4359]),
+        row(SampleMask, Array(INT, 1, None), FRAG, FRAG, [4357, 4358, 4359]),
         row(SamplePosition, Numbers(FLOAT, 2), FRAG, NONE, [4360, 4361, 4362]),
-        row(PrimitiveId, INTEGER, LATE, GEOM, [4330, 4334, 4337]),
+        row(PrimitiveId, INTEGER, LATE.union(HITS), GEOM.union(MESH), [4330, 4334, 4337]),
         row(InvocationId, INTEGER, TESC.union(GEOM), NONE, [4257, 4258, 4259]),
         row(Layer, INTEGER, FRAG, EARLY.difference(TESC), [4272, 4274, 4276]),
         row(ViewportIndex, INTEGER, FRAG, EARLY.difference(TESC), [4404, 4406, 4408]),
-        row(TessLevelOuter, Array(FLOAT, Some(4)), TESE, TESC, [4390, 4391, 4393]),
-        row(TessLevelInner, Array(FLOAT, Some(2)), TESE, TESC, [4394, 4395, 4397]),
+        row(TessLevelOuter, Array(FLOAT, 1, Some(4)), TESE, TESC, [4390, 4391, 4393]),
+        row(TessLevelInner, Array(FLOAT, 1, Some(2)), TESE, TESC, [4394, 4395, 4397]),
         row(TessCoord, Numbers(FLOAT, 3), TESE, NONE, [4387, 4388, 4389]),
         row(PatchVertices, INTEGER, Stages::TESSELLATION, NONE, [4308, 4309, 4310]),
         row(NumSubgroups, INTEGER, COMP, NONE, [4293, 4294, 4295]),
@@ -82,10 +78,10 @@ const RULES: &[Rules] = {
         row(SubgroupLtMask, Numbers(INT, 4), ALL, NONE, [4378, 4378, 4379]),
         row(BaseVertex, INTEGER, VERT, NONE, [4184, 4185, 4186]),
         row(BaseInstance, INTEGER, VERT, NONE, [4181, 4182, 4183]),
-        row(DrawIndex, INTEGER, VERT, NONE, [4207, 4208, 4209]),
+        row(DrawIndex, INTEGER, VERT.union(Stages::TASK).union(MESH), NONE, [4207, 4208, 4209]),
         row(DeviceIndex, INTEGER, ALL, NONE, [4205, 4205, 4206]),
-        row(ViewIndex, INTEGER, ALL.difference(COMP), NONE, [4401, 4402, 4403]),
-        row(PrimitiveShadingRateKHR, INTEGER, NONE, VERT.union(GEOM), [4484, 4485, 4486]),
+        row(ViewIndex, INTEGER, EARLY.union(FRAG), NONE, [4401, 4402, 4403]),
+        row(PrimitiveShadingRateKHR, INTEGER, NONE, VERT.union(GEOM).union(MESH), [4484, 4485, 4486]),
         row(ShadingRateKHR, INTEGER, FRAG, NONE, [4490, 4491, 4492]),
         row(BaryCoordKHR, Numbers(FLOAT, 3), FRAG, NONE, [4154, 4155, 4156]),
         row(BaryCoordNoPerspKHR, Numbers(FLOAT, 3), FRAG, NONE, [4160, 4161, 4162]),
@@ -93,6 +89,27 @@ const RULES: &[Rules] = {
         row(FullyCoveredEXT, Bool, FRAG, NONE, [4232, 4233, 4234]),
         row(FragSizeEXT, Numbers(INT, 2), FRAG, NONE, [4220, 4221, 4222]),
         row(FragInvocationCountEXT, INTEGER, FRAG, NONE, [4217, 4218, 4219]),
+        row(PrimitivePointIndicesEXT, Array(INT, 1, None), NONE, MESH, [7041, 7043, 7044]),
+        row(PrimitiveLineIndicesEXT, Array(INT, 2, None), NONE, MESH, [7047, 7049, 7050]),
+        row(PrimitiveTriangleIndicesEXT, Array(INT, 3, None), NONE, MESH, [7053, 7055, 7056]),
+        row(CullPrimitiveEXT, Bool, NONE, MESH, [7034, 7035, 7036]),
+        row(LaunchIdKHR, Numbers(INT, 3), Stages::RAY_TRACING, NONE, [4266, 4267, 4268]),
+        row(LaunchSizeKHR, Numbers(INT, 3), Stages::RAY_TRACING, NONE, [4269, 4270, 4271]),
+        row(WorldRayOriginKHR, Expected::POINT, RAYS, NONE, [4431, 4432, 4433]),
+        row(WorldRayDirectionKHR, Expected::POINT, RAYS, NONE, [4428, 4429, 4430]),
+        row(RayTminKHR, Expected::REAL, RAYS, NONE, [4351, 4352, 4353]),
+        row(RayTmaxKHR, Expected::REAL, RAYS, NONE, [4348, 4349, 4350]),
+        row(IncomingRayFlagsKHR, INTEGER, RAYS, NONE, [4248, 4249, 4250]),
+        row(CullMaskKHR, INTEGER, RAYS, NONE, [6735, 6736, 6737]),
+        row(ObjectRayOriginKHR, Expected::POINT, HITS, NONE, [4302, 4303, 4304]),
+        row(ObjectRayDirectionKHR, Expected::POINT, HITS, NONE, [4299, 4300, 4301]),
+        row(ObjectToWorldKHR, Transform, HITS, NONE, [4305, 4306, 4307]),
+        row(WorldToObjectKHR, Transform, HITS, NONE, [4434, 4435, 4436]),
+        row(InstanceId, INTEGER, HITS, NONE, [4254, 4255, 4256]),
+        row(InstanceCustomIndexKHR, INTEGER, HITS, NONE, [4251, 4252, 4253]),
+        row(RayGeometryIndexKHR, INTEGER, HITS, NONE, [4345, 4346, 4347]),
+        row(HitKindKHR, INTEGER, FOUND, NONE, [4242, 4243, 4244]),
+        row(HitTriangleVertexPositionsKHR, Expected::TRIANGLE, FOUND, NONE, [8747, 8748, 8749]),
     ]
 };
 
@@ -105,43 +122,22 @@ impl Rules {
             Some(BuiltIn::WorkgroupSize) => {
                 fail!("WorkgroupSize must be a constant", in "WorkgroupSize", "WorkgroupSize-04426")
             }
-            Some(BuiltIn::VertexId | BuiltIn::InstanceId) | None => {
-                fail!("Vulkan's shader stages do not have this built-in")
+            Some(BuiltIn::VertexId) | None => {
+                fail!("Vulkan does not have this built-in", "BuiltIn-04668")
             }
             Some(built_in) => fail_with!(Unsupported, "the {built_in:?} built-in"),
         }
     }
 
     #[cold]
-    fn broken(&self, vuid: u16, what: &str) -> Error {
-        let name = self.built_in;
-        Error::new(ErrorKind::Invalid, format!("the {name:?} built-in {what}"))
-            .with_vuid(format!("VUID-{name:?}-{name:?}-{vuid:05}"))
-    }
-
-    fn fits(&self, m: &Module, ty: u32) -> bool {
-        match self.ty {
-            Type::Bool => m.num(ty).is_scalar(BOOL),
-            Type::Numbers(kinds, count) => m.num(ty).is_32(kinds, count),
-            Type::Array(kinds, length) => {
-                m.def(ty).op == Op::TypeArray
-                    && m.num(m.element(ty)).is_32(kinds, 1)
-                    && length.is_none_or(|length| m.array_length(ty) == Some(length))
-            }
-        }
-    }
-
-    #[cold]
     fn wrong_type(&self) -> Error {
-        let noun = |kinds| if kinds == FLOAT { "float" } else { "integer" };
-        let ty = match self.ty {
-            Type::Bool => "a bool".into(),
-            Type::Numbers(kinds, 1) => format!("a 32-bit {}", noun(kinds)),
-            Type::Numbers(kinds, count) => format!("a vector of {count} 32-bit {}s", noun(kinds)),
-            Type::Array(kinds, None) => format!("an array of 32-bit {}s", noun(kinds)),
-            Type::Array(kinds, Some(length)) => format!("an array of {length} 32-bit {}s", noun(kinds)),
-        };
-        self.broken(self.vuids[2], &format!("must be {ty}"))
+        broken(self.built_in, self.vuids[2], &format!("must be {}", self.ty))
+    }
+
+    /// Whether some stage sees it once for each vertex or primitive.
+    fn may_be_arrayed(&self) -> bool {
+        self.output.contains(Stages::MESH) && self.built_in < BuiltIn::PrimitivePointIndicesEXT
+            || self.built_in == BuiltIn::CullPrimitiveEXT
     }
 
     fn stages(&self, m: &Module, class: StorageClass) -> Stages {
@@ -154,11 +150,17 @@ impl Rules {
             lifting.is_some_and(|lifting| !m.has_any(&[lifting, Capability::ShaderViewportIndexLayerEXT]));
         match class {
             StorageClass::Input => self.input,
-            StorageClass::Output if geometry_only => Stages::GEOMETRY,
+            StorageClass::Output if geometry_only => Stages::GEOMETRY | Stages::MESH,
             StorageClass::Output => self.output,
             _ => Stages::empty(),
         }
     }
+}
+
+#[cold]
+pub fn broken(built_in: BuiltIn, vuid: u16, what: &str) -> Error {
+    Error::new(ErrorKind::Invalid, format!("the {built_in:?} built-in {what}"))
+        .with_vuid(format!("VUID-{built_in:?}-{built_in:?}-{vuid:05}"))
 }
 
 /// Checks the type of a structure's member that is the built-in `word`.
@@ -167,7 +169,7 @@ pub fn check_type(m: &Module, word: u32, ty: u32) -> Check {
         return Ok(());
     }
     let rules = Rules::of(word)?;
-    if rules.fits(m, ty) { Ok(()) } else { Err(rules.wrong_type()) }
+    if rules.ty.fits(m, ty) { Ok(()) } else { Err(rules.wrong_type()) }
 }
 
 #[inline]
@@ -175,10 +177,19 @@ pub fn is_built_in(m: &Module, variable: u32, pointee: u32) -> bool {
     m.decorations_of(variable).has(Decoration::BuiltIn) || m.on_any_member(m.element(pointee)).has(Decoration::BuiltIn)
 }
 
-/// The built-ins that a variable is, or has as members.
-pub fn held_by<'m>(m: &'m Module, variable: u32, pointee: u32) -> impl Iterator<Item = u32> + 'm {
+/// The decorations of each built-in that a variable is, or has as a member.
+pub fn held_by<'m>(m: &'m Module, variable: u32, pointee: u32) -> impl Iterator<Item = &'m Decorations> {
     let sets = std::iter::once(m.decorations_of(variable)).chain(m.member_decorations(m.element(pointee)));
-    sets.filter(|set| set.has(Decoration::BuiltIn)).map(|set| set.built_in)
+    sets.filter(|set| set.has(Decoration::BuiltIn))
+}
+
+/// Checks a built-in variable of a stage that has only one of each, and so no outer array.
+pub fn check_single(m: &Module, variable: &Variable) -> Check {
+    let decorations = m.decorations_of(variable.id);
+    if decorations.has(Decoration::BuiltIn) && m.def(variable.pointee).is_array() {
+        return check_type(m, decorations.built_in, variable.pointee);
+    }
+    Ok(())
 }
 
 /// Checks a module-scope variable's built-ins, and returns the stages that may use them all.
@@ -195,19 +206,15 @@ pub fn stages(m: &Module, variable: u32, Pointer { class, pointee }: Pointer) ->
     );
     if decorations.has(Decoration::BuiltIn) {
         let rules = Rules::of(decorations.built_in)?;
-        if !rules.fits(m, pointee) {
-            // Tessellation and geometry shaders see these once for each vertex.
-            let per_vertex = rules.built_in <= BuiltIn::CullDistance;
-            if !per_vertex || !rules.fits(m, m.element(pointee)) {
-                return Err(rules.wrong_type());
-            }
+        if !(rules.ty.fits(m, pointee) || rules.may_be_arrayed() && rules.ty.fits(m, m.element(pointee))) {
+            return Err(rules.wrong_type());
         }
     }
-    for word in held_by(m, variable, pointee) {
-        let rules = Rules::of(word)?;
+    for set in held_by(m, variable, pointee) {
+        let rules = Rules::of(set.built_in)?;
         let allowed = rules.stages(m, class);
         if allowed.is_empty() {
-            return Err(rules.broken(rules.vuids[1], &format!("cannot be in the {class:?} storage class")));
+            return Err(broken(rules.built_in, rules.vuids[1], &format!("cannot be in the {class:?} storage class")));
         }
         stages &= allowed;
     }
@@ -216,17 +223,17 @@ pub fn stages(m: &Module, variable: u32, Pointer { class, pointee }: Pointer) ->
 
 /// Fails if one of the variable's built-ins is why an entry point of `stage` may not use it.
 pub fn explain_stage(m: &Module, variable: &Variable, stage: Stages) -> Check {
-    for word in held_by(m, variable.id, variable.pointee) {
-        let rules = Rules::of(word)?;
+    for set in held_by(m, variable.id, variable.pointee) {
+        let rules = Rules::of(set.built_in)?;
         if rules.stages(m, variable.class).contains(stage) {
             continue;
         }
         return Err(if rules.built_in == BuiltIn::FragDepth && stage == Stages::PLAIN_FRAGMENT {
-            rules.broken(4216, "needs the DepthReplacing execution mode")
+            broken(rules.built_in, 4216, "needs the DepthReplacing execution mode")
         } else if (rules.input | rules.output).contains(stage) {
-            rules.broken(rules.vuids[1], &format!("cannot be an {:?} of this stage", variable.class))
+            broken(rules.built_in, rules.vuids[1], &format!("cannot be an {:?} of this stage", variable.class))
         } else {
-            rules.broken(rules.vuids[0], "is not available in this stage")
+            broken(rules.built_in, rules.vuids[0], "is not available in this stage")
         });
     }
     Ok(())

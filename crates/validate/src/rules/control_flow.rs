@@ -126,7 +126,10 @@ pub fn exit(m: &mut Module, i: &Inst) -> Check {
             !returns_void && m.type_of(i.arg(0)) == m.body.return_type,
             "the value must be of the function's return type, which cannot be void"
         ),
-        Op::Unreachable => {}
+        Op::Unreachable | Op::EmitMeshTasksEXT => {}
+        Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => {
+            m.restrict(i.at, Stages::ANY_HIT, rule!("only an any-hit shader can ignore a hit or end a ray"))
+        }
         _ => m.restrict(i.at, Stages::FRAGMENT, rule!("only a fragment shader can end its invocation early")),
     }
     terminate(m, i, &[]);

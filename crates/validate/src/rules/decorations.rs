@@ -83,7 +83,8 @@ pub fn decorate_member<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         | XfbStride
         | UserSemantic
         | UserTypeGOOGLE
-        | PerVertexKHR => {}
+        | PerVertexKHR
+        | PerPrimitiveEXT => {}
         _ if decoration <= MaxByteOffsetId => fail!("this decoration cannot be applied to a structure's member"),
         _ => fail_with!(Unsupported, "the {decoration:?} decoration on a member"),
     }
@@ -179,7 +180,7 @@ pub fn check_target(m: &Module, i: &Inst) -> Check {
         }
         NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile | Coherent | NonWritable
         | NonReadable | XfbBuffer | XfbStride | Component | Stream | RestrictPointer | AliasedPointer
-        | PerVertexKHR => {
+        | PerVertexKHR | PerPrimitiveEXT => {
             not_superseded(m, decoration)?;
             on_memory(m, i, decoration, target)?;
         }
@@ -218,7 +219,7 @@ fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Chec
         NonWritable | NonReadable => {
             let element = m.element(pointer.pointee);
             let allowed = match class {
-                S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer => true,
+                S::Uniform | S::StorageBuffer | S::PhysicalStorageBuffer | S::ShaderRecordBufferKHR => true,
                 S::UniformConstant => m.def(element).op == Op::TypeImage && m.operand(element, 5) == 2,
                 S::Function | S::Private => decoration == NonWritable && m.version >= 4 && target.op == Op::Variable,
                 _ => false,
@@ -226,6 +227,7 @@ fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Chec
             require!(allowed, "this decoration is only for buffers and storage images");
         }
         _ if !m.vulkan() => {}
+        Location | Component if (S::CallableDataKHR..=S::ShaderRecordBufferKHR).contains(&class) => {}
         Location => require!(is_interface, "only an input or output can have a Location", "Location-06672"),
         Component => {
             require!(is_interface, "only an input or output can have a Component", "Location-06672");
@@ -245,6 +247,7 @@ fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Chec
         Flat | NoPerspective | Centroid | Sample => {
             require!(is_interface, "only an input or output can have an interpolation decoration", "Flat-04670")
         }
+        PerPrimitiveEXT => require!(is_interface, "only an input or output can be PerPrimitiveEXT"),
         PerVertexKHR => require!(class == S::Input, "only an input can be PerVertexKHR", "PerVertexKHR-06777"),
         _ => {}
     }

@@ -2,9 +2,9 @@
 
 use rspirv::spirv::ExecutionMode::{self, *};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ids;
+use super::{ids, meshes};
 use crate::Target;
 use crate::binary::{self, Inst};
 use crate::error::Check;
@@ -12,20 +12,24 @@ use crate::module::{BOOL, EntryPoint, INT, Module, Stages};
 
 /// The execution modes of all entry points.
 #[derive(Default)]
-pub struct Modes {
-    /// The function, the mode, and for a mode that may be given once for each float type, that type.
-    declared: FxHashSet<(u32, ExecutionMode, u32)>,
+pub struct Modes<'a> {
+    /// The operands, by function, mode, and for a mode that may be given once for each float type, that type.
+    declared: FxHashMap<(u32, ExecutionMode, u32), &'a [u32]>,
     has_workgroup_size: bool,
 }
 
-impl Modes {
+impl Modes<'_> {
     /// Looks out for the decoration that stands in for `LocalSize`.
     pub fn note(&mut self, decorate: &Inst) {
         self.has_workgroup_size |= decorate.args_from(1) == [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32];
     }
 
-    fn count(&self, function: u32, modes: &[ExecutionMode]) -> usize {
-        modes.iter().filter(|&&mode| self.declared.contains(&(function, mode, 0))).count()
+    pub fn get(&self, function: u32, mode: ExecutionMode) -> Option<&[u32]> {
+        self.declared.get(&(function, mode, 0)).copied()
+    }
+
+    pub fn count(&self, function: u32, modes: &[ExecutionMode]) -> usize {
+        modes.iter().filter(|&&mode| self.get(function, mode).is_some()).count()
     }
 }
 
@@ -38,7 +42,15 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         Some(ExecutionModel::Fragment) => Stages::PLAIN_FRAGMENT,
         Some(ExecutionModel::GLCompute) => Stages::PLAIN_COMPUTE,
         Some(ExecutionModel::Kernel) => Stages::KERNEL,
-        _ => fail!(Unsupported: "mesh, task and ray tracing shaders"),
+        Some(ExecutionModel::TaskEXT) => Stages::PLAIN_TASK,
+        Some(ExecutionModel::MeshEXT) => Stages::PLAIN_MESH,
+        Some(ExecutionModel::RayGenerationKHR) => Stages::RAY_GENERATION,
+        Some(ExecutionModel::IntersectionKHR) => Stages::INTERSECTION,
+        Some(ExecutionModel::AnyHitKHR) => Stages::ANY_HIT,
+        Some(ExecutionModel::ClosestHitKHR) => Stages::CLOSEST_HIT,
+        Some(ExecutionModel::MissKHR) => Stages::MISS,
+        Some(ExecutionModel::CallableKHR) => Stages::CALLABLE,
+        _ => fail!(Unsupported: "the task and mesh shaders of SPV_NV_mesh_shader"),
     };
     let id = i.arg(1);
     let function = *m.def(id);
@@ -63,7 +75,6 @@ fn mode_stages(mode: ExecutionMode) -> Check<Stages> {
         | InputLines
         | InputLinesAdjacency
         | InputTrianglesAdjacency
-        | OutputPoints
         | OutputLineStrip
         | OutputTriangleStrip => Stages::GEOMETRY,
         SpacingEqual
@@ -74,7 +85,10 @@ fn mode_stages(mode: ExecutionMode) -> Check<Stages> {
         | PointMode
         | Quads
         | Isolines => Stages::TESSELLATION,
-        Triangles | OutputVertices => Stages::GEOMETRY | Stages::TESSELLATION,
+        Triangles => Stages::GEOMETRY | Stages::TESSELLATION,
+        OutputVertices => Stages::GEOMETRY | Stages::TESSELLATION | Stages::MESH,
+        OutputPoints => Stages::GEOMETRY | Stages::MESH,
+        OutputLinesEXT | OutputTrianglesEXT | OutputPrimitivesEXT => Stages::MESH,
         PixelCenterInteger
         | OriginUpperLeft
         | OriginLowerLeft
@@ -87,8 +101,8 @@ fn mode_stages(mode: ExecutionMode) -> Check<Stages> {
         | PostDepthCoverage
         | RequireFullQuadsKHR => Stages::FRAGMENT,
         QuadDerivativesKHR => Stages::FRAGMENT | Stages::COMPUTE,
-        DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => Stages::COMPUTE,
-        LocalSize | LocalSizeId => Stages::COMPUTE | Stages::KERNEL,
+        DerivativeGroupQuadsKHR | DerivativeGroupLinearKHR => Stages::DISPATCHED,
+        LocalSize | LocalSizeId => Stages::DISPATCHED | Stages::KERNEL,
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff | SubgroupSize => Stages::KERNEL,
         Xfb
         | DenormPreserve
@@ -102,7 +116,7 @@ fn mode_stages(mode: ExecutionMode) -> Check<Stages> {
     })
 }
 
-pub fn mode(m: &Module, modes: &mut Modes, i: &Inst) -> Check {
+pub fn mode<'a>(m: &Module, modes: &mut Modes<'a>, i: &Inst<'a>) -> Check {
     let Some(mode) = ExecutionMode::from_u32(i.arg(1)) else { fail!("the operand is not an execution mode") };
     let (function, operands) = (m.def(i.arg(0)), i.args_from(2));
     let stages =
@@ -138,7 +152,7 @@ pub fn mode(m: &Module, modes: &mut Modes, i: &Inst) -> Check {
     }
     let per_type = (DenormPreserve..=RoundingModeRTZ).contains(&mode) || mode == FPFastMathDefault;
     require!(
-        modes.declared.insert((i.arg(0), mode, if per_type { i.arg(2) } else { 0 })),
+        modes.declared.insert((i.arg(0), mode, if per_type { i.arg(2) } else { 0 }), operands).is_none(),
         "the entry point already has this execution mode"
     );
     Ok(())
@@ -171,15 +185,11 @@ fn final_stage(m: &Module, modes: &Modes, entry: &EntryPoint) -> Check<Stages> {
                 return Ok(Stages::DEPTH_REPLACING_FRAGMENT);
             }
         }
-        Stages::PLAIN_COMPUTE => {
-            require!(
-                !m.vulkan() || modes.has_workgroup_size || count(&[LocalSize, LocalSizeId]) > 0,
-                "a compute shader needs LocalSize, LocalSizeId or the WorkgroupSize built-in",
-                "None-10685"
-            );
-            if count(&[DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR]) > 0 {
-                return Ok(Stages::DERIVATIVE_COMPUTE);
-            }
+        Stages::PLAIN_COMPUTE => return workgroup_stage(m, modes, entry, Stages::DERIVATIVE_COMPUTE),
+        Stages::PLAIN_TASK => return workgroup_stage(m, modes, entry, Stages::DERIVATIVE_TASK),
+        Stages::PLAIN_MESH => {
+            meshes::modes(m, modes, entry.function)?;
+            return workgroup_stage(m, modes, entry, Stages::DERIVATIVE_MESH);
         }
         Stages::GEOMETRY => require!(
             count(&[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency]) == 1
@@ -195,6 +205,29 @@ fn final_stage(m: &Module, modes: &Modes, entry: &EntryPoint) -> Check<Stages> {
         _ => {}
     }
     Ok(entry.stage)
+}
+
+/// Checks the size of a workgroup, and returns `with_derivatives` if the modes group its invocations in fours.
+fn workgroup_stage(m: &Module, modes: &Modes, entry: &EntryPoint, with_derivatives: Stages) -> Check<Stages> {
+    let get = |mode| modes.get(entry.function, mode);
+    require!(
+        !m.vulkan() || modes.has_workgroup_size || get(LocalSize).or_else(|| get(LocalSizeId)).is_some(),
+        "this stage needs LocalSize, LocalSizeId or the WorkgroupSize built-in",
+        "None-10685"
+    );
+    let [quads, linear] = [DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR].map(|mode| get(mode).is_some());
+    if !quads && !linear {
+        return Ok(entry.stage);
+    }
+    if let Some(&[x, y, z]) = get(LocalSize).filter(|_| m.vulkan() && !modes.has_workgroup_size) {
+        require!(!quads || (x | y) & 1 == 0, "quads need an even width and height", "DerivativeGroupQuadsKHR-10151");
+        require!(
+            !linear || x.wrapping_mul(y).wrapping_mul(z).is_multiple_of(4),
+            "derivatives need a multiple of four invocations",
+            "DerivativeGroupLinearKHR-10152"
+        );
+    }
+    Ok(with_derivatives)
 }
 
 pub fn stage_instruction(m: &mut Module, i: &Inst) -> Check {

@@ -83,9 +83,8 @@ pub fn use_in_block(m: &mut Module, site: Site, id: u32, accepts: Class, block: 
             Class::GLOBAL_VARIABLE => return use_global(m, site, id, link, accepts),
             Class::SAMPLED_IMAGE if accepts.contains(Class::VALUE) => use_sampled_image(site, home == block)?,
             Class::WORKGROUP_SIZE if accepts.contains(Class::VALUE) => {
-                let rule =
-                    rule!("WorkgroupSize is only for compute shaders", in "WorkgroupSize", "WorkgroupSize-04425");
-                m.restrict(site.at, Stages::COMPUTE | Stages::KERNEL, rule);
+                let rule = rule!("WorkgroupSize is only for compute, task and mesh shaders", in "WorkgroupSize", "WorkgroupSize-04425");
+                m.restrict(site.at, Stages::DISPATCHED | Stages::KERNEL, rule);
             }
             Class::FORWARD_POINTER if site.op.is_type() => {}
             _ => return misuse(m, id, class),

@@ -22,6 +22,11 @@ pub fn check(m: &mut Module, i: &Inst, image: &Image, access: Access, texel: u32
     require!((mask & OFFSETS).bits().count_ones() <= 1, "an image instruction takes at most one kind of offset");
     require!(!mask.intersects(OFFSETS) || image.dim != Dim::DimCube, "a cube image takes no offset");
     require!(
+        !mask.intersects(OFFSETS) || !m.vulkan() || image.sampled == 1,
+        "a storage image takes no offset",
+        "Offset-04865"
+    );
+    require!(
         !mask.intersects(Mask::BIAS | Mask::LOD | Mask::MIN_LOD) || image.has_levels() && !image.multisampled,
         "this image has no levels of detail"
     );

@@ -83,7 +83,7 @@ pub enum Access {
 pub fn declare_type(m: &Module, i: &Inst) -> Check {
     if i.op == Op::TypeSampledImage {
         let image = Image::of_type(m, i.arg(0))?;
-        require!(image.sampled != 2, "a storage image cannot be combined with a sampler", "OpTypeImage-04657");
+        require!(image.sampled != 2, "a storage image cannot be combined with a sampler", "OpTypeSampledImage-06671");
         require!(m.version < 6 || image.dim != Dim::DimBuffer, "from SPIR-V 1.6, a buffer cannot be a sampled image");
     }
     let Some(image) = Image::read(i.args).filter(|_| i.op == Op::TypeImage) else { return Ok(()) };

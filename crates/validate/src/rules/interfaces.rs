@@ -2,8 +2,9 @@
 
 use rspirv::spirv::{Decoration, Op, StorageClass};
 
-use super::built_ins;
-use crate::error::Check;
+use super::entry_points::Modes;
+use super::{built_ins, meshes};
+use crate::error::{Check, Rule};
 use crate::module::{Class, Decorations, EntryPoint, INT, Module, Stages, Variable};
 
 /// A run of locations, and the components taken in each.
@@ -50,13 +51,28 @@ pub fn locations(m: &Module, mut ty: u32) -> Option<u32> {
     }
 }
 
-pub fn check(m: &Module) -> Check {
+/// The storage classes of which an entry point may list only one variable.
+const SINGLE: [(StorageClass, &Rule); 5] = [
+    (StorageClass::PushConstant, rule!("the interface lists two push constant blocks", "OpVariable-06673")),
+    (StorageClass::TaskPayloadWorkgroupEXT, rule!("the interface lists two task payloads")),
+    (StorageClass::HitAttributeKHR, rule!("the interface lists two hit attributes", "HitAttributeKHR-04702")),
+    (
+        StorageClass::IncomingRayPayloadKHR,
+        rule!("the interface lists two incoming ray payloads", "IncomingRayPayloadKHR-04700"),
+    ),
+    (
+        StorageClass::IncomingCallableDataKHR,
+        rule!("the interface lists two variables of incoming callable data", "IncomingCallableDataKHR-04706"),
+    ),
+];
+
+pub fn check(m: &Module, modes: &Modes) -> Check {
     let mut interface = Interface::default();
-    m.entry_points.iter().try_for_each(|entry| interface.check(m, entry).map_err(|error| error.at(entry.at)))
+    m.entry_points.iter().try_for_each(|entry| interface.check(m, modes, entry).map_err(|error| error.at(entry.at)))
 }
 
 impl Interface {
-    fn check(&mut self, m: &Module, entry: &EntryPoint) -> Check {
+    fn check(&mut self, m: &Module, modes: &Modes, entry: &EntryPoint) -> Check {
         let mut ids = std::mem::take(&mut self.variables);
         entry.interface.clone_into(&mut ids);
         ids.sort_unstable();
@@ -64,24 +80,27 @@ impl Interface {
         require!(m.version < 4 || ids.len() == entry.interface.len(), "the interface lists a variable twice");
         self.built_ins.clear();
         self.slots.clear();
-        let mut push_constants = 0;
+        let mut seen = [false; SINGLE.len()];
         for &id in &ids {
             let def = m.def(id);
             require!(def.class == Class::GLOBAL_VARIABLE, "an interface can only list module-scope variables");
             let variable = &m.variables[def.link as usize];
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output) {
                 require!(m.version >= 4, "before SPIR-V 1.4, an interface can only list inputs and outputs");
-                push_constants += u32::from(variable.class == StorageClass::PushConstant);
+                if let Some(index) = SINGLE.iter().position(|&(class, _)| class == variable.class)
+                    && std::mem::replace(&mut seen[index], true)
+                    && m.vulkan()
+                {
+                    return Err(crate::Error::of(SINGLE[index].1));
+                }
             } else if m.vulkan() {
+                if Stages::MESH.contains(entry.stage) && variable.class == StorageClass::Output {
+                    meshes::output(m, modes, entry.function, variable).map_err(|error| error.at(def.at))?;
+                }
                 self.add(m, entry.stage, variable).map_err(|error| error.at(def.at))?;
             }
         }
         self.variables = ids;
-        require!(
-            !m.vulkan() || push_constants <= 1,
-            "the interface lists two push constant blocks",
-            "OpVariable-06673"
-        );
 
         self.built_ins.sort_unstable();
         match self.built_ins.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -94,6 +113,19 @@ impl Interface {
     fn add(&mut self, m: &Module, stage: Stages, variable: &Variable) -> Check {
         let (decorations, is_output) = (m.decorations_of(variable.id), variable.class == StorageClass::Output);
         interpolation(m, stage, variable)?;
+        let is_fragment = Stages::FRAGMENT.contains(stage);
+        require!(
+            !decorations.has(Decoration::PerPrimitiveEXT)
+                || if is_output { Stages::MESH.contains(stage) } else { is_fragment },
+            "only a mesh shader's outputs and a fragment shader's inputs can be PerPrimitiveEXT"
+        );
+        let is_patch = decorations.has(Decoration::Patch) || m.on_any_member(variable.pointee).has(Decoration::Patch);
+        let is_arrayed = match stage {
+            Stages::TESSELLATION_CONTROL => !is_patch,
+            Stages::TESSELLATION_EVALUATION | Stages::GEOMETRY => !is_patch && !is_output,
+            Stages::PLAIN_MESH | Stages::DERIVATIVE_MESH => is_output,
+            _ => decorations.has(Decoration::PerVertexKHR),
+        };
         if built_ins::is_built_in(m, variable.id, variable.pointee) {
             require!(
                 decorations.has(Decoration::BuiltIn)
@@ -101,28 +133,22 @@ impl Interface {
                 "a structure of built-ins must be a Block",
                 "Location-04919"
             );
-            self.built_ins.extend(built_ins::held_by(m, variable.id, variable.pointee).map(|word| (is_output, word)));
+            let held = built_ins::held_by(m, variable.id, variable.pointee);
+            self.built_ins.extend(held.map(|set| (is_output, set.built_in)));
+            return if is_arrayed { Ok(()) } else { built_ins::check_single(m, variable) };
+        }
+        if (Stages::COMPUTE | Stages::TASK | Stages::RAY_TRACING).contains(stage) {
             return Ok(());
         }
-        if Stages::COMPUTE.contains(stage) {
-            return Ok(());
-        }
-        let is_fragment = Stages::FRAGMENT.contains(stage);
         require!(
             is_fragment || !decorations.has(Decoration::Index),
             "only a fragment shader's outputs can have an Index"
         );
-        let is_patch = decorations.has(Decoration::Patch) || m.on_any_member(variable.pointee).has(Decoration::Patch);
-        let per_vertex = match stage {
-            Stages::TESSELLATION_CONTROL => !is_patch,
-            Stages::TESSELLATION_EVALUATION | Stages::GEOMETRY => !is_patch && !is_output,
-            _ => decorations.has(Decoration::PerVertexKHR),
-        };
         if decorations.has(Decoration::PerVertexKHR) {
             require!(is_fragment, "PerVertexKHR is only for fragment shaders", "PerVertexKHR-06777");
             require!(m.def(variable.pointee).is_array(), "a PerVertexKHR input must be an array", "Input-06778");
         }
-        let ty = if per_vertex { m.element(variable.pointee) } else { variable.pointee };
+        let ty = if is_arrayed { m.element(variable.pointee) } else { variable.pointee };
         let index = if decorations.has(Decoration::Index) { decorations.offset_or_index } else { 0 };
         self.locate(m, Space { is_output, is_patch, index }, decorations, ty)
     }

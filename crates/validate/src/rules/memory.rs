@@ -5,7 +5,7 @@ use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 use super::scopes;
 use crate::binary::{Inst, Site};
 use crate::error::Check;
-use crate::module::{INT, Module, Pointer, Traits, UINT};
+use crate::module::{INT, Module, Pointer, Stages, Traits, UINT};
 
 /// The type of a pointer that memory is reached through.
 #[inline(always)]
@@ -21,7 +21,8 @@ pub fn load(m: &mut Module, i: &Inst) -> Check {
     let pointer = dereference(m, i.arg(0))?;
     require!(pointer.pointee == i.ty, "the result type must be the type pointed to");
     let ty = m.def(i.ty);
-    if ty.traits.intersects(Traits::RUNTIME_ARRAY | Traits::NARROW) {
+    if ty.traits.intersects(Traits::RUNTIME_ARRAY | Traits::NARROW | Traits::RAY_QUERY) {
+        require!(!ty.traits.contains(Traits::RAY_QUERY), "a ray query cannot be loaded");
         require!(!ty.traits.contains(Traits::RUNTIME_ARRAY), "a runtime array cannot be loaded");
         require!(
             !matches!(ty.op, Op::TypeArray | Op::TypeStruct),
@@ -33,32 +34,40 @@ pub fn load(m: &mut Module, i: &Inst) -> Check {
 
 #[inline(always)]
 pub fn store(m: &mut Module, i: &Inst) -> Check {
-    let pointer = writable(m, i.arg(0))?;
+    let pointer = writable(m, i.at, i.arg(0))?;
     require!(pointer.pointee == m.type_of(i.arg(1)), "the object must be of the type pointed to");
     let ty = m.def(pointer.pointee);
     require!(ty.op != Op::TypeVoid, "void cannot be stored");
     require!(
         !ty.traits.contains(Traits::OPAQUE) || !m.vulkan(),
-        "an image or sampler cannot be stored",
+        "an image, sampler or acceleration structure cannot be stored",
         "OpTypeImage-06924"
     );
     access(m, i, pointer, i.args_from(2), MemoryAccess::MAKE_POINTER_VISIBLE).map(drop)
 }
 
 #[inline(always)]
-fn writable(m: &Module, id: u32) -> Check<Pointer> {
-    use StorageClass::{Input, PushConstant, UniformConstant};
+fn writable(m: &mut Module, at: u32, id: u32) -> Check<Pointer> {
+    use StorageClass::{HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, UniformConstant};
     let pointer = dereference(m, id)?;
-    require!(!matches!(pointer.class, UniformConstant | Input | PushConstant), "this storage class is read-only");
+    match pointer.class {
+        UniformConstant | Input | PushConstant | ShaderRecordBufferKHR => fail!("this storage class is read-only"),
+        HitAttributeKHR => {
+            let rule = rule!("only intersection shaders write hit attributes", "HitAttributeKHR-04703");
+            m.restrict(at, Stages::INTERSECTION, rule);
+        }
+        _ => {}
+    }
     require!(!m.def(id).traits.contains(Traits::READ_ONLY), "a uniform buffer is read-only", "Uniform-06925");
     Ok(pointer)
 }
 
 pub fn copy(m: &mut Module, i: &Inst) -> Check {
-    let (target, source) = (writable(m, i.arg(0))?, dereference(m, i.arg(1))?);
+    let (target, source) = (writable(m, i.at, i.arg(0))?, dereference(m, i.arg(1))?);
     let ty = m.def(target.pointee);
     require!(target.pointee == source.pointee && ty.op != Op::TypeVoid, "both pointers must be to one type, not void");
     require!(!ty.traits.intersects(Traits::NARROW), "copying 8- or 16-bit types needs Int8, Int16 or Float16");
+    require!(!ty.traits.contains(Traits::RAY_QUERY), "a ray query cannot be copied");
     let first = i.args_from(2);
     let second = access(m, i, target, first, MemoryAccess::empty())?;
     require!(second.is_empty() || m.version >= 4, "a second set of memory operands needs SPIR-V 1.4");

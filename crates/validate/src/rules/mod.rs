@@ -13,6 +13,7 @@ mod debug;
 mod decorations;
 mod dominators;
 mod entry_points;
+mod expected;
 mod explicit_layout;
 mod extended;
 mod functions;
@@ -24,7 +25,9 @@ mod interfaces;
 pub mod layout;
 mod logic;
 mod memory;
+mod meshes;
 pub mod operands;
+mod rays;
 mod scopes;
 mod structure;
 mod subgroups;
@@ -84,6 +87,7 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
             types::declare(m, i)
         }
+        TypeAccelerationStructureKHR | TypeRayQueryKHR => types::declare(m, i),
         TypeForwardPointer => types::forward_pointer(m, i),
         ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => constants::boolean(m, i),
         ConstantComposite | SpecConstantComposite => constants::composite(m, i),
@@ -96,6 +100,9 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         FunctionEnd => functions::end(m, scratch),
         Switch => control_flow::switch(m, i),
         Return | ReturnValue | Kill | TerminateInvocation | Unreachable => control_flow::exit(m, i),
+        IgnoreIntersectionKHR | TerminateRayKHR => control_flow::exit(m, i),
+        EmitMeshTasksEXT => meshes::instruction(m, i).and_then(|()| control_flow::exit(m, i)),
+        SetMeshOutputsEXT => meshes::instruction(m, i),
         DemoteToHelperInvocation
         | IsHelperInvocationEXT
         | EmitVertex
@@ -161,7 +168,10 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         op if (GroupNonUniformElect..=GroupNonUniformQuadSwap).contains(&op) => subgroups::check(m, i),
         GroupNonUniformRotateKHR => subgroups::check(m, i),
 
-        _ => operation(m, i),
+        op => match rays::signature(op) {
+            Some(signature) => rays::check(m, i, signature),
+            None => operation(m, i),
+        },
     }
 }
 
@@ -234,7 +244,8 @@ fn operation(m: &Module, i: &Inst) -> Check {
 pub fn supported(op: Op) -> Check {
     let has_rule = op <= CopyLogical
         || (SDot..=SUDotAccSat).contains(&op)
-        || (UCountLeadingZerosINTEL..=UMul32x16INTEL).contains(&op);
+        || (UCountLeadingZerosINTEL..=UMul32x16INTEL).contains(&op)
+        || rays::signature(op).is_some();
     let is_single = matches!(
         op,
         TerminateInvocation
@@ -247,6 +258,12 @@ pub fn supported(op: Op) -> Check {
             | AtomicFMaxEXT
             | DecorateString
             | MemberDecorateString
+            | TypeAccelerationStructureKHR
+            | TypeRayQueryKHR
+            | IgnoreIntersectionKHR
+            | TerminateRayKHR
+            | EmitMeshTasksEXT
+            | SetMeshOutputsEXT
     );
     if has_rule || is_single { Ok(()) } else { unsupported(op) }
 }
@@ -276,6 +293,6 @@ pub fn finish(m: &mut Module) -> Check {
     }
     functions::resolve_calls(m)?;
     entry_points::finish(m, &modes)?;
-    interfaces::check(m)?;
+    interfaces::check(m, &modes)?;
     call_graph::check(m)
 }

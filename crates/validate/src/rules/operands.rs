@@ -96,5 +96,9 @@ fn walk_parameters<'w>(
 
 #[cold]
 fn unknown<T>(kind: Kind, word: u32) -> Check<T> {
+    // Extensions number their values from 4096, and new ones come with each release of the grammar, as do languages.
+    if (4096..=0xffff).contains(&word) && !grammar::is_mask(kind) || kind == Kind::SourceLanguage && word < 64 {
+        fail_with!(Unsupported, "the {kind:?} {word}, which is not in the SPIR-V grammar");
+    }
     fail_with!(Invalid, "{word} is not a valid {kind:?}")
 }

@@ -37,7 +37,7 @@ pub fn subgroup(m: &Module, id: u32) -> Check {
 pub fn execution(m: &mut Module, i: &Inst, id: u32) -> Check {
     match scope(m, id)? {
         Some(Scope::Workgroup) if m.vulkan() => {
-            let rule = rule!("only compute and tessellation control shaders can wait for a workgroup", "None-04637");
+            let rule = rule!("this stage has no workgroup to wait for", "None-04637");
             m.restrict(i.at, Stages::WITH_WORKGROUPS, rule);
         }
         scope => require!(
@@ -60,16 +60,20 @@ pub fn memory(m: &mut Module, site: Site, id: u32) -> Check {
         _ if !m.vulkan() => {}
         Some(Scope::CrossDevice) => fail!("Vulkan does not have the CrossDevice scope", "None-04638"),
         Some(Scope::ShaderCallKHR) => {
-            m.restrict(site.at, Stages::empty(), rule!("the ShaderCallKHR scope is only for ray tracing", "None-04640"))
+            let rule = rule!("the ShaderCallKHR scope is only for ray tracing", "None-04640");
+            m.restrict(site.at, Stages::RAY_TRACING, rule);
         }
+        Some(Scope::Subgroup) => require!(
+            m.has_any(&[Capability::GroupNonUniform, Capability::SubgroupVoteKHR, Capability::SubgroupBallotKHR]),
+            "the Subgroup memory scope needs a subgroup capability",
+            "SubgroupVoteKHR-07951"
+        ),
         Some(Scope::Workgroup) => {
-            let rule =
-                rule!("only compute and tessellation control shaders have a Workgroup memory scope", "None-07321");
+            let rule = rule!("this stage has no Workgroup memory scope", "None-07321");
             m.restrict(site.at, Stages::WITH_WORKGROUPS, rule);
             if m.memory_model == Some(MemoryModel::GLSL450) {
-                let rule =
-                    rule!("under GLSL450, only compute shaders have a Workgroup memory scope", "ExecutionModel-07320");
-                m.restrict(site.at, Stages::COMPUTE, rule);
+                let rule = rule!("under GLSL450, tessellation has no Workgroup memory scope", "ExecutionModel-07320");
+                m.restrict(site.at, Stages::DISPATCHED, rule);
             }
         }
         _ => {}

@@ -38,6 +38,8 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         Op::TypeStruct => structure(m, i, &mut def)?,
         Op::TypePointer => pointer(m, i, &mut def)?,
         Op::TypeFunction => function(m, i)?,
+        Op::TypeAccelerationStructureKHR => def.traits = Traits::OPAQUE | Traits::NO_NULL,
+        Op::TypeRayQueryKHR => def.traits = Traits::RAY_QUERY | Traits::NO_NULL,
         _ => {
             images::declare_type(m, i)?;
             (def.link, def.traits) = (i.arg(0), Traits::OPAQUE | Traits::NO_NULL);
@@ -170,7 +172,7 @@ fn structure(m: &mut Module, i: &Inst, def: &mut Def) -> Check {
     require!(!is_block || !def.traits.contains(Traits::BLOCK), "a Block or BufferBlock cannot be inside another");
     require!(
         !m.vulkan() || !def.traits.contains(Traits::OPAQUE),
-        "a structure cannot hold an image or sampler",
+        "a structure cannot hold an image, sampler or acceleration structure",
         "None-04667"
     );
     if is_block {
@@ -191,6 +193,13 @@ fn pointer<'a>(m: &mut Module<'a>, i: &Inst<'a>, def: &mut Def) -> Check {
     match class {
         UniformConstant | Input | Uniform | Output | Workgroup | Private | Function | PushConstant | Image
         | StorageBuffer => {}
+        RayPayloadKHR
+        | IncomingRayPayloadKHR
+        | CallableDataKHR
+        | IncomingCallableDataKHR
+        | HitAttributeKHR
+        | ShaderRecordBufferKHR
+        | TaskPayloadWorkgroupEXT => {}
         PhysicalStorageBuffer => m.deferred.push(*i),
         CrossWorkgroup | Generic | AtomicCounter => {
             require!(!m.vulkan(), "Vulkan does not have this storage class", "None-04643")

@@ -5,7 +5,7 @@ use rspirv::spirv::{Capability, Decoration, Op};
 
 use super::built_ins;
 use crate::binary::Inst;
-use crate::error::Check;
+use crate::error::{Check, Rule};
 use crate::module::{Class, Module, Pointer, Stages, Traits, Variable};
 
 pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
@@ -30,11 +30,18 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
     require!(m.variables.len() < 65_535, Limit: "a module may have at most 65,535 global variables");
     require!(!matches!(class, Generic | PhysicalStorageBuffer), "no variable can be in this storage class");
     let stages = if m.vulkan() { in_vulkan(m, i, pointer)? } else { Stages::all() };
+    let stages = stages & class_stages(m, class).map_or(stages, |(allowed, _)| allowed);
     let index = m.variables.len() as u32;
     m.variables.push(Variable { id: i.id, class, pointee: pointer.pointee, stages, last_user: 0 });
     let def = m.def_mut(i.id);
     (def.class, def.link) = (Class::GLOBAL_VARIABLE, index);
     Ok(())
+}
+
+/// The storage class of `id`, if it is a module-scope variable.
+pub fn class_of(m: &Module, id: u32) -> Option<StorageClass> {
+    let def = m.def(id);
+    (def.class == Class::GLOBAL_VARIABLE).then(|| m.variables[def.link as usize].class)
 }
 
 fn initialiser(m: &Module, value: u32, pointer: Pointer) -> Check {
@@ -46,7 +53,8 @@ fn initialiser(m: &Module, value: u32, pointer: Pointer) -> Check {
         Workgroup if m.vulkan() => {
             require!(def.op == Op::ConstantNull, "a Workgroup initialiser must be OpConstantNull", "OpVariable-04734")
         }
-        class => require!(!m.vulkan() && class != Input, "this storage class takes no initialiser", "OpVariable-04651"),
+        UniformConstant | Uniform | Workgroup | CrossWorkgroup | PushConstant | StorageBuffer if !m.vulkan() => {}
+        _ => fail!("this storage class takes no initialiser", "OpVariable-04651"),
     }
     Ok(())
 }
@@ -61,12 +69,16 @@ fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check 
                 "only a built-in input or output may hold a bool",
                 "Input-07290"
             ),
-            _ => require!(
-                matches!(class, Workgroup | CrossWorkgroup | Private | Function | UniformConstant),
-                "a bool has no layout, so it cannot be in memory that the host sees"
-            ),
+            Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR | Image | AtomicCounter => {
+                fail!("a bool has no layout, so it cannot be in memory that the host sees")
+            }
+            _ => {}
         }
     }
+    require!(
+        !traits.contains(Traits::RAY_QUERY) || matches!(class, Private | Function),
+        "a ray query must be in the Private or Function storage class"
+    );
     if traits.contains(Traits::LOGICAL_POINTER) {
         require!(!m.has(Capability::VariablePointersStorageBuffer), Unsupported: "variable pointers");
         fail!("under logical addressing, a variable cannot hold a pointer");
@@ -92,7 +104,7 @@ fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check 
             Op::TypeRuntimeArray => {
                 m.has(Capability::RuntimeDescriptorArray) && matches!(class, StorageBuffer | Uniform | UniformConstant)
             }
-            _ => matches!(class, StorageBuffer | Uniform),
+            _ => matches!(class, StorageBuffer | Uniform | ShaderRecordBufferKHR),
         };
         require!(
             allowed,
@@ -110,7 +122,9 @@ fn narrow_storage(m: &Module, class: StorageClass, pointee: u32, traits: Traits)
         Uniform if !is_buffer_block => {
             (Some(UniformAndStorageBuffer8BitAccess), Some(UniformAndStorageBuffer16BitAccess))
         }
-        Uniform | StorageBuffer => (Some(StorageBuffer8BitAccess), Some(StorageBuffer16BitAccess)),
+        Uniform | StorageBuffer | ShaderRecordBufferKHR => {
+            (Some(StorageBuffer8BitAccess), Some(StorageBuffer16BitAccess))
+        }
         PushConstant => (Some(StoragePushConstant8), Some(StoragePushConstant16)),
         Input | Output => (None, Some(StorageInputOutput16)),
         Workgroup => {
@@ -134,8 +148,11 @@ fn in_vulkan<'a>(m: &mut Module<'a>, i: &Inst<'a>, Pointer { class, pointee }: P
     let is_block = on_element.has(Decoration::Block);
     match class {
         UniformConstant => require!(
-            matches!(m.def(element).op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage),
-            "a UniformConstant variable must be an image, a sampler or an array of them",
+            matches!(
+                m.def(element).op,
+                Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR
+            ),
+            "a UniformConstant variable must be an image, a sampler, an acceleration structure or an array of them",
             "UniformConstant-04655"
         ),
         Uniform => {
@@ -172,25 +189,51 @@ fn in_vulkan<'a>(m: &mut Module<'a>, i: &Inst<'a>, Pointer { class, pointee }: P
     if class == Uniform && is_block {
         m.def_mut(i.id).traits = Traits::READ_ONLY;
     }
-    if on_element.is_block() && matches!(class, Uniform | StorageBuffer | PushConstant | Workgroup) {
+    if on_element.is_block()
+        && matches!(class, Uniform | StorageBuffer | PushConstant | Workgroup | ShaderRecordBufferKHR)
+    {
         // The layout is checked once forward pointers are resolved.
         m.deferred.push(*i);
     }
-    Ok(class_stages(class) & built_ins::stages(m, i.id, Pointer { class, pointee })?)
+    built_ins::stages(m, i.id, Pointer { class, pointee })
 }
 
-fn class_stages(class: StorageClass) -> Stages {
-    match class {
-        Output => !Stages::COMPUTE,
-        Workgroup => Stages::COMPUTE,
-        _ => Stages::all(),
-    }
+/// The stages that may use a storage class, unless all may.
+fn class_stages(m: &Module, class: StorageClass) -> Option<(Stages, &'static Rule)> {
+    Some(match class {
+        Output if m.vulkan() => (
+            !(Stages::COMPUTE | Stages::RAY_TRACING),
+            rule!("compute and ray tracing shaders have no outputs", "None-04644"),
+        ),
+        Workgroup if m.vulkan() => {
+            (Stages::DISPATCHED, rule!("only compute, task and mesh shaders may use Workgroup variables", "None-04645"))
+        }
+        TaskPayloadWorkgroupEXT => {
+            (Stages::TASK | Stages::MESH, rule!("only task and mesh shaders have a task payload"))
+        }
+        RayPayloadKHR => (Stages::TRACERS, rule!("this stage cannot send a ray payload", "RayPayloadKHR-04698")),
+        IncomingRayPayloadKHR => (
+            Stages::ANY_HIT | Stages::CLOSEST_HIT | Stages::MISS,
+            rule!("this stage receives no ray payload", "IncomingRayPayloadKHR-04699"),
+        ),
+        HitAttributeKHR => (Stages::HITS, rule!("this stage has no hit attributes", "HitAttributeKHR-04701")),
+        CallableDataKHR => {
+            (Stages::TRACERS | Stages::CALLABLE, rule!("this stage cannot send callable data", "CallableDataKHR-04704"))
+        }
+        IncomingCallableDataKHR => {
+            (Stages::CALLABLE, rule!("this stage receives no callable data", "IncomingCallableDataKHR-04705"))
+        }
+        ShaderRecordBufferKHR => {
+            (Stages::RAY_TRACING, rule!("only ray tracing has shader records", "ShaderRecordBufferKHR-07119"))
+        }
+        _ => return None,
+    })
 }
 
 /// Says why an entry point of `stage` may not use `variable`.
 #[cold]
 pub fn explain_stage(m: &Module, variable: &Variable, stage: Stages) -> Check {
     built_ins::explain_stage(m, variable, stage)?;
-    require!(variable.class != Output, "a compute shader has no outputs", "None-04644");
-    fail!("only compute shaders may use Workgroup variables", "None-04645")
+    let other = rule!("this stage cannot use this variable");
+    Err(crate::Error::of(class_stages(m, variable.class).map_or(other, |(_, rule)| rule)))
 }

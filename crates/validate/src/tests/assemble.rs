@@ -120,6 +120,8 @@ impl Assembler {
             ("void", "") => "TypeVoid".into(),
             ("bool", "") => "TypeBool".into(),
             ("sampler", "") => "TypeSampler".into(),
+            ("scene", "") => "TypeAccelerationStructureKHR".into(),
+            ("query", "") => "TypeRayQueryKHR".into(),
             ("true", "") => "ConstantTrue %bool".into(),
             ("glsl", "") => "ExtInstImport \"GLSL.std.450\"".into(),
             ("u", "") => format!("TypeInt {size} 0"),

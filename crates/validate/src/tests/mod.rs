@@ -18,6 +18,8 @@ const FILES: &[&str] = &[
     include_str!("cases/control_flow.txt"),
     include_str!("cases/operations.txt"),
     include_str!("cases/memory.txt"),
+    include_str!("cases/rays.txt"),
+    include_str!("cases/meshes.txt"),
 ];
 
 struct Case {
