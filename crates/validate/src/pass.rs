@@ -19,7 +19,8 @@ pub fn run(words: &[u32], target: Target, options: Options) -> Check {
         Target::Vulkan1_3 | Target::Vulkan1_4 | Target::Universal => 6,
     };
     if header.version > newest {
-        fail_with!(Invalid, "the module is SPIR-V 1.{}, and the target takes at most 1.{newest}", header.version);
+        let (version, needed) = (header.version, if header.version == 6 { 3 } else { 2 });
+        fail_with!(Invalid, "SPIR-V 1.{version} needs Vulkan 1.{needed}, and the target takes at most 1.{newest}");
     }
     require!(header.bound <= MAX_BOUND, Limit: "the id bound may be at most 4,194,303");
 

@@ -34,16 +34,19 @@ const NOT_IN_VULKAN: &[Capability] = {
     ]
 };
 
-/// Capabilities that change the rules of core instructions in ways that the validator does not follow.
+/// Capabilities that change the rules of core instructions, or of the whole module, in ways that the validator does not
+/// follow.
 const UNSUPPORTED: &[Capability] = {
     use Capability::*;
     &[
         AtomicFloat16VectorNV,
         BindlessTextureNV,
+        CooperativeMatrixKHR,
         CooperativeMatrixNV,
         DescriptorHeapEXT,
         Float16ImageAMD,
         FunctionPointersINTEL,
+        GraphARM,
         ImageGatherBiasLodAMD,
         ImageReadWriteLodAMD,
         Int4TypeINTEL,
@@ -59,8 +62,18 @@ const UNSUPPORTED: &[Capability] = {
 const UNSUPPORTED_EXTENSIONS: &[&str] = &["SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_int16"];
 
 /// The minor version that an extension builds on.
-const EXTENSION_VERSIONS: &[(&str, u8)] =
-    &[("SPV_KHR_vulkan_memory_model", 3), ("SPV_KHR_workgroup_memory_explicit_layout", 4), ("SPV_EXT_mesh_shader", 4)];
+const EXTENSION_VERSIONS: &[(&str, u8)] = &[
+    ("SPV_KHR_vulkan_memory_model", 3),
+    ("SPV_QCOM_cooperative_matrix_conversion", 3),
+    ("SPV_EXT_mesh_shader", 4),
+    ("SPV_EXT_shader_invocation_reorder", 4),
+    ("SPV_KHR_workgroup_memory_explicit_layout", 4),
+    ("SPV_NV_cluster_acceleration_structure", 4),
+    ("SPV_NV_linear_swept_spheres", 4),
+    ("SPV_NV_shader_invocation_reorder", 4),
+    ("SPV_QCOM_image_processing", 4),
+    ("SPV_QCOM_image_processing2", 4),
+];
 
 pub fn declare<'a>(m: &mut Module<'a>, inst: &Inst<'a>) -> Check {
     let Some(capability) = Capability::from_u32(inst.arg(0)) else { fail!("the operand is not a capability") };

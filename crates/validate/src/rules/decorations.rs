@@ -233,6 +233,8 @@ fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Chec
             require!(is_interface, "only an input or output can have a Component", "Location-06672");
             component(m, pointer.pointee, i.arg(2))?;
         }
+        Decoration::BuiltIn => require!(is_interface, "only an input or output can be a built-in"),
+        Invariant => require!(is_interface, "only an input or output can be Invariant", "Invariant-04677"),
         Index => require!(class == S::Output, "only an output can have an Index"),
         Binding | DescriptorSet => require!(
             matches!(class, S::UniformConstant | S::Uniform | S::StorageBuffer),

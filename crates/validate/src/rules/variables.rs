@@ -104,7 +104,7 @@ fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check 
             Op::TypeRuntimeArray => {
                 m.has(Capability::RuntimeDescriptorArray) && matches!(class, StorageBuffer | Uniform | UniformConstant)
             }
-            _ => matches!(class, StorageBuffer | Uniform | ShaderRecordBufferKHR),
+            _ => matches!(class, StorageBuffer | Uniform),
         };
         require!(
             allowed,
