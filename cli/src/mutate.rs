@@ -1,7 +1,7 @@
 //! `shc mutate`.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::{ArgGroup, Args, value_parser};
 use shc::Feature;
@@ -10,7 +10,7 @@ use shc_mutate::{Log, MAX_STEPS, Module};
 
 use crate::output;
 use crate::report::{Reporter, Status};
-use crate::spirv::with_module;
+use crate::spirv::{read, with_module};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true).args(["seed", "replay"])))]
@@ -28,7 +28,7 @@ pub struct MutateArgs {
     #[arg(long, value_name = "N", default_value_t = 100, conflicts_with = "replay")]
     #[arg(value_parser = value_parser!(u64).range(..=MAX_STEPS as u64))]
     steps: u64,
-    /// Apply the steps of this log, skipping those that do not apply
+    /// Apply the steps of this log, or of standard input for `-`, skipping those that do not apply
     #[arg(long, value_name = "LOG")]
     replay: Option<PathBuf>,
     /// Where to write the steps that were applied
@@ -85,7 +85,7 @@ pub fn read_module(path: &Path, reporter: &mut Reporter) -> Result<Module, Statu
 pub fn read_log(path: &Path, reporter: &mut Reporter) -> Result<Log, Status> {
     let name = path.display();
     let bytes =
-        fs::read(path).map_err(|error| fail(Status::Unusable, format!("cannot read `{name}`: {error}"), reporter))?;
+        read(path).map_err(|error| fail(Status::Unusable, format!("cannot read `{name}`: {error}"), reporter))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     text.parse().map_err(|error| fail(Status::Rejected, format!("`{name}`, {error}"), reporter))
 }

@@ -21,7 +21,7 @@ pub struct ReduceArgs {
     /// The module that was mutated, or `-` for standard input
     #[arg(value_name = "FILE")]
     input: PathBuf,
-    /// The log of the mutation
+    /// The log of the mutation, or `-` for standard input
     #[arg(long, value_name = "LOG")]
     log: PathBuf,
     /// Where to write the shorter log
@@ -61,6 +61,10 @@ fn reduce(args: &ReduceArgs, reporter: &mut Reporter) -> Result<Status, Status> 
         let message = match (error, last_exit) {
             (ReduceError::Test(status), _) => return status,
             (ReduceError::NotInteresting, Some(exit)) => {
+                let (applied, all) = (module.clone().replay(&log).steps.len(), log.steps.len());
+                if applied < all {
+                    reporter.remark(&format!("note: only {applied} of {all} steps applied\n"));
+                }
                 format!("the command must exit with 0 on the whole log's mutant, but it ended with {exit}")
             }
             (ReduceError::NotInteresting, None) => {

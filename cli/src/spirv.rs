@@ -37,7 +37,8 @@ pub fn with_module<T>(
     })
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+/// Reads a file, or standard input for `-`.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if !output::is_standard(path) {
         return std::fs::read(path);
     }

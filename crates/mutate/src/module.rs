@@ -66,6 +66,8 @@ impl Module {
         if module.capabilities().any(|capability| capability == Capability::Kernel) {
             return Err(LoadError("only shader modules can be mutated, and this is a kernel".into()));
         }
+        // rspirv puts its own name here. Drivers choose workarounds by producer, so a mutant keeps the original's.
+        module.header.generator = words[2];
         module.facts = Facts::new(&module);
         Ok(module)
     }

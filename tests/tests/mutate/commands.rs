@@ -61,6 +61,10 @@ fn replay_gives_the_same_bytes() {
         folder.shc(0, "mutate in.spv -o again.spv --replay saved", &[]);
         assert_eq!(folder.read("again.spv"), folder.read("first.spv"));
     }
+    let mut piped = tools::shc();
+    piped.current_dir(&folder.0).args("mutate in.spv -o - --replay -".split(' '));
+    piped.stdin(fs::File::open(folder.0.path().join("log")).unwrap());
+    assert_eq!(piped.output().unwrap().stdout, folder.read("first.spv"));
     assert_eq!(folder.shc(0, "mutate first.spv -o twice.spv --replay log", &[]), "note: only 0 of 100 steps applied\n");
 }
 
@@ -118,6 +122,7 @@ fn reduce_says_why_it_cannot_start() {
     folder.refuses(2, "reduce in.spv --log log -o log -- false {}", "it is an input");
     folder.refuses(2, "reduce in.spv --log log -o absent/out -- false {}", "cannot write `absent/out`");
     folder.refuses(1, "reduce in.spv --log log -o out -- false {}", "ended with exit status: 1");
+    folder.refuses(1, "reduce big.spv --log log -o out -- false {}", "only 0 of 5 steps applied");
     folder.refuses(1, "reduce in.spv --log log -o out -- test -s {}", "no step of the log is the cause");
     folder.refuses(1, "reduce in.spv --log log -o out --timeout 1 -- tail -f {}", "took over 1 s");
 }

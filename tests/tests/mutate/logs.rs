@@ -22,6 +22,13 @@ fn a_stored_log_replays_to_the_same_words() {
 }
 
 #[test]
+fn an_empty_log_gives_the_module_back() {
+    let Some(tools) = SpirvTools::find() else { return };
+    let words = tools.assemble(include_str!("shaders/fixture.spvasm"), "vulkan1.1").unwrap();
+    assert_eq!(shc_mutate::Module::load(&words).unwrap().words(), words);
+}
+
+#[test]
 fn any_part_of_a_log_gives_a_valid_module() {
     let Some(tools) = SpirvTools::find() else { return };
     let module = fixture(&tools);
@@ -83,6 +90,8 @@ fn a_bad_log_is_refused_with_its_line() {
         error(format!("{HEADER}\n{STEP}\n{{\"kind\":\"split_block\",\"fresh\":1}}")),
         "line 3: missing field `at`"
     );
+    let misspelt = error(format!("{HEADER}\n{}", STEP.replace("\"fresh", "\"clober\":1,\"fresh")));
+    assert!(misspelt.starts_with("line 2: unknown field `clober`"), "{misspelt}");
     let unknown = error(format!("{HEADER}\n{{\"kind\":\"\\u001b[2J\",\"fresh\":1}}"));
     assert!(unknown.starts_with("line 2: unknown variant `\\u{1b}[2J`"), "{unknown}");
     let long = format!("{HEADER}\n{}", format!("{STEP}\n").repeat(MAX_STEPS + 1));

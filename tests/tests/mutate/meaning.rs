@@ -89,4 +89,25 @@ fn an_optimiser_cannot_fold_the_condition() {
     }
 }
 
+/// Validity is all that can be asked here, since the harness has no pipeline for these stages.
+#[test]
+fn mutants_of_ray_and_mesh_shaders_are_valid() {
+    let (Some(tools), Some(glslang)) = (SpirvTools::find(), Glslang::find()) else { return };
+    assert_each(
+        &["alpha.rahit", "camera.rgen", "cull.task", "fan.mesh"],
+        |file| file.to_string(),
+        |file| {
+            let path = workspace().join("tests/tests/mutate/shaders").join(file);
+            let words = glslang.compile(&path, &["--target-env", "vulkan1.2"])?;
+            let mut module = Module::load(&words)?;
+            module.mutate(0, 200);
+            shc::spirv::validate(&module.words(), shc::Target::Vulkan1_2)?;
+            tools.validate(&module.words(), "vulkan1.2")?;
+            let [before, after] = [words, module.words()].map(|words| crate::count(&words, OP_I_NOT_EQUAL));
+            ensure!(after > before, "the condition is not computed");
+            Ok(())
+        },
+    );
+}
+
 const OP_I_NOT_EQUAL: u32 = 171;

@@ -11,6 +11,7 @@ use crate::place::{Place, Position};
 
 /// Ends a block early, and goes on in a new one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SplitBlock {
     /// The first instruction of the new block.
     at: Place,
@@ -35,6 +36,7 @@ impl Rule for SplitBlock {
 
 /// Swaps a block with the one after it in the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct MoveBlockDown {
     block: Id,
 }

@@ -13,6 +13,7 @@ use crate::place::Position;
 
 /// Replaces an `OpSelect` by a selection and a phi.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SelectToBranch {
     select: Id,
 }
@@ -70,6 +71,7 @@ fn observes_subgroups(module: &Module) -> bool {
 
 /// Negates the condition of a block's branch, and swaps its targets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct InvertBranch {
     block: Id,
 }

@@ -40,6 +40,7 @@ impl Guard {
 
 /// Adds a block that never runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AddDeadBlock {
     at: Place,
     /// A variable of the same function that the block sets to zero.
@@ -86,6 +87,7 @@ fn plain_content(module: &Module, function: usize, variable: Id) -> Option<Id> {
 
 /// Adds an early return that is never taken.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AddDeadReturn {
     at: Place,
 }
@@ -183,6 +185,7 @@ fn choose_block_in_loop(module: &Module, random: &mut Rng) -> Option<Id> {
 
 /// Adds a branch, never taken, from the end of a block to the merge of the innermost loop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AddDeadBreak {
     block: Id,
 }
@@ -205,6 +208,7 @@ impl Rule for AddDeadBreak {
 
 /// Adds a branch, never taken, from the end of a block to the continue target of the innermost loop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AddDeadContinue {
     block: Id,
 }

@@ -34,6 +34,9 @@ fn input_of(stage: ExecutionModel) -> Option<Input> {
         GLCompute | MeshEXT | TaskEXT => (BuiltIn::NumWorkgroups, false, 3),
         Geometry | TessellationControl => (BuiltIn::InvocationId, false, 1),
         TessellationEvaluation => (BuiltIn::TessCoord, true, 3),
+        RayGenerationKHR | IntersectionKHR | AnyHitKHR | ClosestHitKHR | MissKHR | CallableKHR => {
+            (BuiltIn::LaunchSizeKHR, false, 3)
+        }
         _ => return None,
     };
     Some(Input { built_in, float, components })
@@ -41,6 +44,7 @@ fn input_of(stage: ExecutionModel) -> Option<Input> {
 
 /// Adds the variable that the other transformations read their never-failing conditions from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AddOpaqueCondition {}
 
 /// An entry point that will compute the condition.

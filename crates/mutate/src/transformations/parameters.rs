@@ -14,6 +14,7 @@ use crate::place::pick;
 
 /// Reorders a function's parameters, and the arguments of every call to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct PermuteParameters {
     function: Id,
     /// For each new position, the old position of the parameter that goes there.

@@ -77,6 +77,7 @@ enum Form {
 
 /// Computes an operand's value in another way, and uses that instead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct UseSynonym {
     at: Place,
     operand: usize,
@@ -146,6 +147,7 @@ impl Rule for UseSynonym {
 
 /// Stores an operand's value in a new local variable, and uses what is loaded back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct PushThroughVariable {
     at: Place,
     operand: usize,
@@ -214,6 +216,7 @@ fn swapped(op: Op) -> Option<Op> {
 
 /// Swaps the operands of a commutative instruction, or of a comparison, which it mirrors.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SwapOperands {
     instruction: Id,
 }

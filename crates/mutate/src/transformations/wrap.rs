@@ -13,6 +13,7 @@ use crate::place::{Place, Position, Use, pick};
 
 /// Puts the code from `from` up to `until` inside `if (flag) { ... }`. It may hold whole loops and selections.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct WrapInSelection {
     from: Place,
     /// The first instruction after the region.
