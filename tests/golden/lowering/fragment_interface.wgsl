@@ -1,6 +1,8 @@
 // flags: -O0
 // Integer inputs are flat, the sample mask is an array, and depth is clamped and declared.
+// The shader runs for each sample, so its position is moved to the centre of the pixel.
 // contains: BuiltIn FragCoord
+// contains: Floor
 // contains: Flat
 // contains: OpTypeArray
 // contains: DepthReplacing

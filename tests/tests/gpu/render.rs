@@ -76,6 +76,15 @@ const SCENES: &[Scene] = &[
         pixel: |_, _| [0.875, 0.375, 1.5, 0.0],
     },
     Scene {
+        name: "position is the pixel's centre in a shader that runs for each sample",
+        source: "
+            @fragment fn fs(@builtin(position) at: vec4f, @builtin(sample_index) index: u32) -> @location(0) vec4f {
+                return at * f32(index == 1) * 4;
+            }",
+        state: |draw| draw.samples = 4,
+        pixel: |x, y| [x + 0.5, y + 0.5, 0.5, 1.0],
+    },
+    Scene {
         name: "centroid interpolation and the sample mask follow coverage",
         source: "
             struct Varyings {

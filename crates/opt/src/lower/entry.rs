@@ -1,6 +1,6 @@
 //! Entry points: parameters become inputs, and each `return` writes the outputs.
 
-use shc_consteval::{Count, Scalar, Text, Type, TypeId};
+use shc_consteval::{Count, Op, Scalar, Text, Type, TypeId};
 use shc_frontend::Diagnostic;
 use shc_frontend::arena::Id;
 use shc_sema::interface::{self, IoKind};
@@ -13,6 +13,14 @@ use crate::alu::Alu;
 use crate::ir::{BuiltinValue, EntryPoint, Io, IoId, Kind, Port, Sampling, Stage, Value};
 
 const UINT3: TypeId = TypeId::vector(3, Scalar::U32);
+
+/// Whether merely having this input makes the shader run for each sample.
+fn is_per_sample(input: &interface::Io) -> bool {
+    matches!(
+        input.kind,
+        IoKind::Builtin { value: BuiltinValue::SampleIndex, .. } | IoKind::Location { sampling: Sampling::Sample, .. }
+    )
+}
 
 impl Lowering<'_> {
     pub(super) fn declare_entry_points(&mut self) -> Result<(), Diagnostic> {
@@ -106,6 +114,7 @@ impl Lowering<'_> {
         }
         self.call_initializer();
         self.zero_workgroup_memory(entry, self.module.entry_points[position].workgroup_size);
+        let per_sample = entry.stage == Stage::Fragment && program.io[entry.inputs].iter().any(is_per_sample);
         for inputs in program.io[entry.inputs].chunk_by(|first, second| first.param == second.param) {
             let id = function.params.at(inputs[0].param as usize);
             let param = &program.nodes[id];
@@ -113,27 +122,36 @@ impl Lowering<'_> {
                 NodeKind::Param { name, .. } if self.options.debug_info => Some(self.name(name)),
                 _ => None,
             };
-            let parts: Values = inputs.iter().map(|io| self.input(io, param.ty, name)).collect();
+            let parts: Values = inputs.iter().map(|io| self.input(io, param.ty, name, per_sample)).collect();
             let value =
                 if inputs[0].member.is_some() { self.b.push(Kind::Construct, param.ty, &parts) } else { parts[0] };
             self.slots[id.index()] = Slot::Value(value);
         }
     }
 
-    fn input(&mut self, source: &interface::Io, whole: TypeId, name: Option<Text>) -> Value {
+    fn input(&mut self, source: &interface::Io, whole: TypeId, name: Option<Text>, per_sample: bool) -> Value {
         let builtin = if let IoKind::Builtin { value, .. } = source.kind { Some(value) } else { None };
         if let Some(index @ (BuiltinValue::GlobalInvocationIndex | BuiltinValue::WorkgroupIndex)) = builtin {
             return self.linear_index(index);
         }
         let io = self.source_port(source, whole, name, false);
-        // Merely having one of these makes the shader run for each sample.
-        if builtin == Some(BuiltinValue::SampleIndex)
-            || matches!(source.kind, IoKind::Location { sampling: Sampling::Sample, .. })
-        {
+        if is_per_sample(source) {
             self.current_entry().declared.push(io);
         }
         let value = self.b.push(Kind::Input(io), self.module.io[io].ty, &[]);
-        if builtin == Some(BuiltinValue::SampleMask) { self.extract(value, 0) } else { self.convert(value, source.ty) }
+        match builtin {
+            Some(BuiltinValue::SampleMask) => self.extract(value, 0),
+            Some(BuiltinValue::Position) if per_sample => self.at_pixel_centre(value),
+            _ => self.convert(value, source.ty),
+        }
+    }
+
+    /// A shader that runs for each sample gets the sample's x and y from Vulkan, and the pixel's from WebGPU.
+    fn at_pixel_centre(&mut self, position: Value) -> Value {
+        let ty = self.type_of(position);
+        let mut args = [self.b.alu(Alu::Floor, ty, &[position]), self.f32(0.5)];
+        let centre = self.arithmetic(Op::Add, ty, &mut args);
+        self.b.push(Kind::Shuffle([0, 1, 6, 7]), ty, &[centre, position])
     }
 
     /// The position of a workgroup or an invocation in the whole dispatch, with x varying fastest.
