@@ -12,7 +12,7 @@ use crate::{Limit, Writer};
 pub(crate) struct Variables {
     pub(crate) globals: Vec<Id>,
     pub(crate) io: Vec<Id>,
-    /// The variables that a shader can both write and read, with the barrier that orders them.
+    /// The variables that a shader can write, with the barrier that orders them.
     shared: Vec<(Id, Memory)>,
     /// Indexed by [`Memory`].
     pub(crate) has_barrier: [bool; Memory::ALL.len()],
@@ -76,10 +76,11 @@ impl Writer<'_> {
             _ => return,
         };
         match access {
-            Access::Read => self.decorate(id, Decoration::NonWritable),
+            Access::Read => return self.decorate(id, Decoration::NonWritable),
             Access::Write => self.decorate(id, Decoration::NonReadable),
-            Access::ReadWrite => self.variables.shared.push((id, memory)),
+            Access::ReadWrite => {}
         }
+        self.variables.shared.push((id, memory));
     }
 
     fn require_16_bit_access(&mut self, space: AddressSpace, content: TypeId) {
@@ -97,7 +98,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Only a barrier lets one invocation rely on another's plain writes, so only then must they be coherent.
+    /// Only a barrier lets one invocation see or overwrite another's plain writes, so only then must they be coherent.
     pub(crate) fn finish_variables(&mut self) {
         for (id, memory) in std::mem::take(&mut self.variables.shared) {
             if self.variables.has_barrier[memory as usize] {
