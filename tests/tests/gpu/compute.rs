@@ -1,4 +1,4 @@
-//! Compute shaders: immediates, buffer views, and lowerings whose results the CPU can work out.
+//! Compute shaders: immediates, buffer views, subgroups, and lowerings whose results the CPU can work out.
 
 use shc_tests::gpu::{Job, Resource, Shader};
 use shc_tests::{assert_each, ensure};
@@ -257,6 +257,41 @@ const LOWERINGS: &[Kernel] = &[
     },
 ];
 
+/// Each looks at the first four invocations of a subgroup alone, since no subgroup is smaller.
+const SUBGROUPS: &[Kernel] = &[
+    kernel(
+        "invocations meet again after a call, a loop and a switch that part them",
+        "enable subgroups;
+        fn parted(id: u32) -> u32 {
+            for (var i = 0u; i < 3; i++) { if i == id { return 10 * i; } }
+            return 30;
+        }
+        @compute @workgroup_size(4) fn main(@builtin(subgroup_invocation_id) id: u32) {
+            var value = parted(id);
+            let after_call = subgroupAdd(value);
+            loop { value += 1; if value % 4 == 0 { break; } }
+            let after_loop = subgroupAdd(value);
+            switch id { case 0, 3 { value = 0; } case 1 { if value > 0 { break; } } default { value += 100; } }
+            out[id] = after_call * 1000000 + after_loop * 1000 + subgroupAdd(value);
+        }",
+        || vec![60_072_136; 4],
+    ),
+    kernel(
+        "values move between invocations",
+        "enable subgroups;
+        @compute @workgroup_size(4) fn main(@builtin(subgroup_invocation_id) id: u32) {
+            let digit = id + 1;
+            let moved = array(
+                subgroupShuffle(digit, 3 - i32(id)), subgroupBroadcast(digit, 2i), quadSwapX(digit), quadSwapY(digit),
+                subgroupExclusiveAdd(digit), u32(subgroupMin(1 - i32(id)) + 5), subgroupBallot(id > 2).x,
+            );
+            out[id] = 0;
+            for (var i = 0; i < 7; i++) { out[id] = out[id] * 10 + moved[i]; }
+        }",
+        || vec![4_323_038, 3_314_138, 2_341_338, 1_332_638],
+    ),
+];
+
 fn verify(kernels: &[Kernel]) {
     let Some(bench) = Bench::find() else { return };
     let input = Vec::from_iter(0..32u32);
@@ -289,6 +324,11 @@ fn immediates() {
 #[test]
 fn buffer_views() {
     verify(BUFFER_VIEWS);
+}
+
+#[test]
+fn subgroups() {
+    verify(SUBGROUPS);
 }
 
 #[test]
