@@ -96,6 +96,10 @@ impl Flow {
 impl Writer<'_> {
     /// Writes a marker or an exit, and gives the position of the next instruction to write.
     pub(crate) fn control(&mut self, id: InstId, inst: &Inst) -> usize {
+        // Exits search the open regions, so nesting beyond the limit would take quadratic time.
+        if self.exceeded.is_some() {
+            return self.body().insts.len();
+        }
         let args = self.body().args(inst);
         match inst.kind {
             Kind::If => return self.start_if(id, args[0]),

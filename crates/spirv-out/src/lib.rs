@@ -101,7 +101,7 @@ struct Writer<'a> {
     module: &'a Module,
     target: Target,
     next_id: Id,
-    /// The first limit that was passed. Writing goes on to the end of the function.
+    /// The first limit that was passed. Writing goes on to the end of the block.
     exceeded: Option<Limit>,
     capabilities: Vec<Capability>,
     glsl: Id,

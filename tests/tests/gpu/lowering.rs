@@ -21,7 +21,8 @@ fn expect(bench: &Bench, options: &Options, source: &str, prepare: impl Fn(Job) 
     })
 }
 
-/// A name, a shader that may read the words 0, 1, 2, ... from a uniform buffer at binding 1, and its results.
+/// A name, a shader that may read the words 0, 1, 2, ... from a uniform buffer at binding 1 and use a storage
+/// buffer at binding 2, and its results.
 const MEANINGS: &[(&str, &str, &[u32])] = &[
     (
         "a pointer fixes its index",
@@ -112,13 +113,29 @@ const MEANINGS: &[(&str, &str, &[u32])] = &[
         @compute @workgroup_size(1) fn main() { copy = items; let back = copy; out[0] = back[out[0] + 1].value.y; }",
         &[33],
     ),
+    (
+        "a short array of large elements moves between layouts",
+        "alias Grid = array<array<array<vec3u, 3>, 24>, 2>;
+        @group(0) @binding(2) var<storage, read_write> stored: Grid;
+        var<workgroup> copy: Grid;
+        @compute @workgroup_size(1) fn main() {
+            var grid: Grid;
+            grid[0][1][2].x = 5;
+            grid[1][23][1].z = 6;
+            stored = grid;
+            copy = stored;
+            let back = copy;
+            out[0] = back[0][out[0] - 6][2].x * 10 + back[1][23][1].z;
+        }",
+        &[56],
+    ),
 ];
 
 #[test]
 fn lowered_code_keeps_its_meaning() {
     let Some(bench) = Bench::find() else { return };
     let words: Vec<u32> = (0..64).collect();
-    let bind = |job: Job| job.bind(0, 1, Resource::uniform(&words));
+    let bind = |job: Job| job.bind(0, 1, Resource::uniform(&words)).bind(0, 2, Resource::storage(&[0u32; 576]));
     assert_each(
         MEANINGS,
         |case| case.0.into(),
@@ -154,6 +171,19 @@ fn specialization_constants_reach_sizes_and_derived_values() -> Result {
     expect(&bench, &options, source, |job| job, &[1 + 2, 0, 3, 40])?;
     let specialize = |job: Job| job.specialize(0, 5i32).specialize(1, 16f32).specialize(2, 1u32);
     expect(&bench, &options, source, specialize, &[1 + 2 + 3 + 4 + 5, 0, 10, 140])
+}
+
+#[test]
+fn a_specialization_constant_divides_only_where_wgsl_would() -> Result {
+    let Some(bench) = Bench::find() else { return Ok(()) };
+    let source = "
+        @id(0) override divisor = 0;
+        override is_exact = divisor == 0 || (divisor > 0 && 12 % divisor == 0 && 12 / divisor > 2);
+        @compute @workgroup_size(1) fn main() { out[0] = u32(is_exact); }";
+    let options = Options::default().spec_constants(true);
+    [(0, 1), (-3, 0), (4, 1), (5, 0), (6, 0)].into_iter().try_for_each(|(divisor, expected): (i32, _)| {
+        expect(&bench, &options, source, |job| job.specialize(0, divisor), &[expected])
+    })
 }
 
 #[test]

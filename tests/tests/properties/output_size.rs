@@ -51,6 +51,16 @@ fn copying_an_array_costs_the_same_at_any_length() {
 }
 
 #[test]
+fn copying_arrays_of_short_arrays_costs_the_same_at_each_level() {
+    let copy = |depth| {
+        let ty = format!("{}vec3f{}", "array<".repeat(depth), ", 4>".repeat(depth));
+        let declarations = format!("alias Cube = {ty}; @group(0) @binding(1) var<storage, read_write> stored: Cube;");
+        words(&shader(&declarations, "stored = Cube();"), &unoptimised())
+    };
+    assert!(copy(8) < 2 * copy(4));
+}
+
+#[test]
 fn a_large_padded_store_is_written_once() {
     let declarations = doubling("a: u32, b: vec2u", 6) + "@group(0) @binding(1) var<storage, read_write> stored: S6;";
     let stores = |count| words(&shader(&declarations, &"stored = S6();".repeat(count)), &unoptimised());
@@ -66,6 +76,31 @@ fn code_that_doubles_without_end_is_refused() {
     let calls = repeat(26, |i| format!("fn f{}({}) {{ f{i}(&p.a); f{i}(&p.b); }}", i + 1, pointer(i + 1)));
     let declarations = format!("{declarations} fn f0({}) {{ p.a = 1; }} {calls}", pointer(0));
     assert_refused(&shader(&declarations, "f26(&stored);"), "4194304 instructions");
+}
+
+#[test]
+fn every_cost_of_copying_a_function_counts_towards_the_limit() {
+    let copies = |body: &str| {
+        let declarations = format!(
+            "struct Wide {{ {} }} @group(0) @binding(1) var<storage> wide: Wide; fn f(p: ptr<storage, u32>) {{ {body} }}",
+            repeat(1000, |i| format!("m{i}: u32,"))
+        );
+        shader(&declarations, &repeat(1000, |i| format!("f(&wide.m{i});")))
+    };
+    assert_refused(&copies(&format!("let a = *p; _ = array({});", "a,".repeat(20_000))), "4194304 instructions");
+    assert_refused(&copies(&"{ let a = p; }".repeat(5000)), "4194304 instructions");
+}
+
+/// Lowering all of it before looking at the limit would take some 30 GB.
+#[test]
+fn one_function_stops_growing_at_the_limit() {
+    let outputs = repeat(16_000, |i| format!("@location({i}) m{i}: f32,"));
+    let returns = "if a > 0 { return all; }".repeat(40_000);
+    let source = format!(
+        "struct All {{ {outputs} }}
+        @fragment fn main(@location(0) a: f32) -> All {{ var some: All; let all = some; {returns} return all; }}"
+    );
+    assert_refused(&source, "4194304 instructions");
 }
 
 #[test]
@@ -106,6 +141,8 @@ fn module_scope_variables_are_limited() {
 
 #[test]
 fn long_source_text_is_embedded_in_pieces() {
-    let source = shader(&format!("/* {} */\n{}", "é".repeat(200_000), "// line\n".repeat(20_000)), "out = 1;");
+    // No text repeats, since equal pieces share one string.
+    let (line, lines) = (repeat(50_000, |i| format!("éé{i}")), repeat(20_000, |i| format!("// {i}\n")));
+    let source = shader(&format!("/* {line} */\n{lines}"), "out = 1;");
     assert!(words(&source, &unoptimised().debug_info(true)) > source.len() / 4);
 }

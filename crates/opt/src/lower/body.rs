@@ -1,23 +1,22 @@
 //! The pass over a function's nodes, and its control flow.
 
-use shc_consteval::{Access, AddressSpace, Op, Traits, Type, TypeId};
+use shc_consteval::{Access, Op, Traits, TypeId};
 use shc_frontend::Symbol;
 use shc_frontend::arena::List;
 use shc_sema::program::{Node, NodeId, NodeKind, Operand, Phase};
 
 use super::{Lowering, Slot};
-use crate::Gates;
 use crate::alu::Alu;
 use crate::ir::{Kind, Local, Value};
-
-/// The most nodes on the right of `&&` or `||` that are run needlessly to save a branch.
-const LONGEST_EAGER_OPERAND: usize = 24;
 
 /// An open `if`, `switch` or loop of the source.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Region {
     /// Its latest marker.
     marker: Kind,
+    /// The positions of the regions that a `break` and a `continue` inside it refer to.
+    breaks: Option<usize>,
+    continues: Option<usize>,
     end_is_reached: bool,
     continuing_is_reached: bool,
 }
@@ -25,7 +24,7 @@ pub(super) struct Region {
 impl Lowering<'_> {
     pub(super) fn nodes(&mut self, nodes: List<Node>) {
         let (mut index, end) = (nodes.range().start, nodes.range().end);
-        while index < end {
+        while index < end && !self.is_over_budget() {
             let (id, node) = (NodeId::new(index), &self.program.nodes[NodeId::new(index)]);
             self.b.at = node.span.start;
             index += 1;
@@ -158,62 +157,6 @@ impl Lowering<'_> {
         self.b.effect(Kind::Declare(local), &[value]);
     }
 
-    /// Returns the node to go on from. The slot of `start` holds the left value if no branch was opened.
-    fn start_short_circuit(&mut self, start: NodeId, continues_if: bool, left: Operand, end: NodeId) -> usize {
-        if let Some(value) = self.pipeline.constant(Operand::node(end)) {
-            self.slots[end.index()] = Slot::Value(value.into());
-            return end.index() + 1;
-        }
-        let left = self.value(left);
-        let right = &self.program.nodes[List::new(start.index() + 1..end.index())];
-        let eager = right.len() <= LONGEST_EAGER_OPERAND && right.iter().all(|node| self.is_harmless(node));
-        self.slots[start.index()] = if eager { Slot::Value(left) } else { Slot::Unset };
-        if !eager {
-            self.marker(Kind::If, &[left]);
-            if !continues_if {
-                self.end_then(&[left]);
-            }
-        }
-        start.index() + 1
-    }
-
-    fn end_short_circuit(&mut self, start: NodeId, right: Operand) -> Value {
-        let NodeKind::ShortCircuit { continues_if, left, .. } = self.program.nodes[start].kind else {
-            unreachable!("a short-circuit operator ends where it started")
-        };
-        let right = self.value(right);
-        if let Slot::Value(left) = self.slots[start.index()] {
-            let op = if continues_if { Alu::LogicalAnd } else { Alu::LogicalOr };
-            return self.b.alu(op, TypeId::BOOL, &[left, right]);
-        }
-        if continues_if {
-            self.end_then(&[right]);
-            let left = match self.slot(left) {
-                Slot::Value(left) => left,
-                _ => self.zero(TypeId::BOOL),
-            };
-            self.end_else(&[left]);
-        } else {
-            self.end_else(&[right]);
-        }
-        self.b.push(Kind::Phi(0), TypeId::BOOL, &[])
-    }
-
-    /// Whether running a node that the source would skip is cheap, defined, and free of races.
-    fn is_harmless(&self, node: &Node) -> bool {
-        match node.kind {
-            NodeKind::Load { pointer } => !matches!(
-                self.b.store.ty(self.program.nodes[pointer].ty),
-                Type::Pointer { space: AddressSpace::Storage | AddressSpace::Workgroup, .. }
-            ),
-            NodeKind::Index { index, .. } => self.options.bounds_checks || index.as_constant().is_some(),
-            NodeKind::Op { op: Op::Div | Op::Rem, .. } => !self.options.gates.contains(Gates::TRUSTED_DIVISION),
-            NodeKind::Op { op, .. } => super::math::is_arithmetic(op),
-            NodeKind::Call { .. } => false,
-            _ => true,
-        }
-    }
-
     fn statement(&mut self, id: NodeId, node: &Node) {
         match node.kind {
             NodeKind::If { condition: operand, .. } | NodeKind::Switch { selector: operand, .. } => {
@@ -266,7 +209,10 @@ impl Lowering<'_> {
 
     fn open(&mut self, marker: Kind, args: &[Value]) {
         self.marker(marker, args);
-        self.regions.push(Region { marker, end_is_reached: false, continuing_is_reached: false });
+        let (this, outer) = (Some(self.regions.len()), self.regions.last());
+        let breaks = if marker == Kind::If { outer.and_then(|outer| outer.breaks) } else { this };
+        let continues = if marker == Kind::Loop { this } else { outer.and_then(|outer| outer.continues) };
+        self.regions.push(Region { marker, breaks, continues, end_is_reached: false, continuing_is_reached: false });
     }
 
     /// Gives the current block the exit of falling off its end, if it has none, and starts the region's next.
@@ -295,12 +241,12 @@ impl Lowering<'_> {
     }
 
     fn exit(&mut self, kind: Kind) {
-        let is_target = |region: &&mut Region| match kind {
-            Kind::Break => !matches!(region.marker, Kind::If | Kind::Else),
-            Kind::Continue => region.marker == Kind::Loop,
-            _ => true,
+        let target = match kind {
+            Kind::Break => self.region().breaks,
+            Kind::Continue => self.region().continues,
+            _ => self.regions.len().checked_sub(1),
         };
-        if let Some(region) = self.regions.iter_mut().rev().find(is_target) {
+        if let Some(region) = target.map(|target| &mut self.regions[target]) {
             region.continuing_is_reached |= kind == Kind::Continue;
             region.end_is_reached |= kind != Kind::Continue;
         }

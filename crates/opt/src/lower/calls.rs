@@ -192,11 +192,14 @@ impl Lowering<'_> {
         while let Some((task, shape)) = self.instances.tasks.get_mut(done) {
             let (task, shape, id) = (*task, std::mem::take(shape), FunctionId::new(done));
             self.b.at = self.module.functions[id].span.start;
+            // A copy takes time for each of its nodes, whether or not they make code.
+            let copied = self.source_of(task).filter(|_| !shape.is_empty());
+            let visited = copied.map_or(0, |source| self.program.functions[source].body.len());
             self.function(task, &mut shape.into_iter());
             if self.is_over_budget() {
                 return Err(self.too_large(task));
             }
-            self.spent += self.b.body.insts.len().max(self.places.len());
+            self.spent += self.weight().max(self.places.len()).max(visited);
             self.module.functions[id].body = self.b.finish();
             self.places.clear();
             done += 1;

@@ -44,6 +44,7 @@ impl Lowering<'_> {
                 self.module.layouts.add_workgroup(self.b.store, ty);
             }
             if let Type::BindingArray { count, .. } = self.b.store.ty(source.ty) {
+                self.has_binding_array = true;
                 let count = self.count_of(count, 1)?;
                 ty = self.b.store.intern(Type::BindingArray { element: ty, count });
             }

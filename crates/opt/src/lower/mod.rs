@@ -14,15 +14,16 @@ mod loops;
 mod math;
 mod overrides;
 mod place;
+mod short_circuit;
 mod texture;
 mod transfer;
 mod values;
 mod workgroup;
 
 use rustc_hash::FxHashMap;
-use shc_consteval::{Store, TypeId, ValueId};
-use shc_frontend::Diagnostic;
+use shc_consteval::{Store, Text, TypeId, ValueId};
 use shc_frontend::arena::{Arena, Id};
+use shc_frontend::{Diagnostic, Symbol};
 use shc_sema::Pipeline;
 use shc_sema::interface::EntryPoint;
 use shc_sema::program::Program;
@@ -61,6 +62,8 @@ pub fn lower(
         tables: FxHashMap::default(),
         ports: FxHashMap::default(),
         small_numbers: [None; 16],
+        long_names: FxHashMap::default(),
+        has_binding_array: false,
         spent: 0,
         slots: vec![Slot::Unset; program.nodes.len()],
         places: Arena::with_capacity(64),
@@ -111,6 +114,9 @@ struct Lowering<'a> {
     tables: FxHashMap<ValueId, GlobalId>,
     ports: FxHashMap<(Port, TypeId, Stage, bool), IoId>,
     small_numbers: [Option<ValueId>; 16],
+    /// Stored once, however many copies of a function have them.
+    long_names: FxHashMap<Symbol, Text>,
+    has_binding_array: bool,
     /// How much of [`MAX_INSTRUCTIONS`] the finished functions took.
     spent: usize,
 
@@ -127,8 +133,15 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
+    /// The size of the function so far, in instructions. One with a long list of operands counts as several.
+    #[inline]
+    fn weight(&self) -> usize {
+        self.b.body.insts.len().max(self.b.body.operands.len() / 4)
+    }
+
     /// Whether to give up on code that can grow faster than its source. The end of the function reports it.
+    #[inline]
     fn is_over_budget(&self) -> bool {
-        self.spent + self.b.body.insts.len() > MAX_INSTRUCTIONS
+        self.spent + self.weight() > MAX_INSTRUCTIONS
     }
 }

@@ -76,6 +76,9 @@ impl Lowering<'_> {
         });
         for (global, init) in overrides.chain(privates).collect::<Vec<_>>() {
             self.nodes(init.nodes);
+            if self.is_over_budget() {
+                return;
+            }
             let value = self.value(init.value);
             self.b.effect(Kind::Store, &[Value::global(global), value]);
         }
@@ -99,7 +102,7 @@ impl Lowering<'_> {
             Count::Runtime => return Ok(count),
             Count::Override(id) => id.0 as usize,
         };
-        let size = self.size(self.program.sizes[id].expression)?;
+        let size = self.module.sizes[id].map_or_else(|| self.size(self.program.sizes[id].expression), Ok)?;
         self.module.sizes[id] = Some(size);
         if let Some(known) = self.known(size) {
             return Ok(Count::Fixed(known.div_ceil(unit)));
@@ -124,15 +127,27 @@ impl Lowering<'_> {
         if let Some(value) = self.pipeline.constant(expression.value) {
             return Some(value.into());
         }
+        // For each open `&&` or `||`, whether its right side counts.
+        let mut counts = Vec::new();
         for id in expression.nodes.ids() {
             let node = &self.program.nodes[id];
+            match node.kind {
+                NodeKind::ShortCircuit { continues_if, left, .. } => {
+                    counts.push(self.right_counts(counts.last().copied().flatten(), continues_if, left));
+                }
+                NodeKind::EndShortCircuit { .. } => _ = counts.pop(),
+                _ => {}
+            }
             let value = match (self.pipeline.constant(Operand::node(id)), node.kind) {
                 (Some(value), _) => Some(value.into()),
                 (_, NodeKind::Override(id)) => self.overrides.values[id.index()].filter(|v| v.as_global().is_none()),
-                (_, NodeKind::Op { op, args }) => self.spec_operation(op, node.ty, &self.program.operands[args]),
+                (_, NodeKind::Op { op, args }) => {
+                    self.spec_operation(op, node.ty, &self.program.operands[args], counts.last().copied().flatten())
+                }
                 (_, NodeKind::EndShortCircuit { start, right }) => match self.program.nodes[start].kind {
                     NodeKind::ShortCircuit { continues_if, left, .. } => {
-                        self.spec_operation(if continues_if { Op::And } else { Op::Or }, node.ty, &[left, right])
+                        let op = if continues_if { Op::And } else { Op::Or };
+                        self.spec_operation(op, node.ty, &[left, right], None)
                     }
                     _ => None,
                 },
@@ -143,16 +158,28 @@ impl Lowering<'_> {
         self.spec_operand(expression.value)
     }
 
+    /// Whether WGSL evaluates the right of an operator, which itself is evaluated only if `outer` holds.
+    fn right_counts(&mut self, outer: Option<Value>, continues_if: bool, left: Operand) -> Option<Value> {
+        let left = self.spec_operand(left)?;
+        let inner = if continues_if { left } else { self.derive(Alu::LogicalNot, TypeId::BOOL, &[left]) };
+        Some(outer.map_or(inner, |outer| self.derive(Alu::LogicalAnd, TypeId::BOOL, &[outer, inner])))
+    }
+
     fn spec_operand(&self, operand: Operand) -> Option<Value> {
         if let Slot::Value(value) = self.slot(operand) { Some(value) } else { None }
     }
 
-    /// Division by zero and overlong shifts are pipeline-creation errors here, so nothing guards against them.
-    fn spec_operation(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Option<Value> {
-        let args: Values = operands.iter().map(|&operand| self.spec_operand(operand)).collect::<Option<_>>()?;
+    /// Division by zero and overlong shifts are pipeline-creation errors here, so nothing guards against them. But
+    /// SPIR-V computes even what WGSL skips, so a divisor is 1 unless the operation `counts`.
+    fn spec_operation(&mut self, op: Op, ty: TypeId, operands: &[Operand], counts: Option<Value>) -> Option<Value> {
+        let mut args: Values = operands.iter().map(|&operand| self.spec_operand(operand)).collect::<Option<_>>()?;
         let integral = |ty: TypeId| ty.component().filter(|scalar| ty.is_scalar() && !scalar.is_float());
         let (result, scalar) = (integral(ty)?, integral(self.type_of(*args.first()?))?);
         args.iter().try_for_each(|&arg| integral(self.type_of(arg)).map(drop))?;
+        if let (Op::Div | Op::Rem, Some(counts)) = (op, counts) {
+            let one = self.b.store.scalar(scalar, 1).into();
+            args[1] = self.derive(Alu::Select, ty, &[counts, args[1], one]);
+        }
         let is_signed = scalar.is_signed_int();
         let choose = |this: &mut Self, [left, right, if_less, otherwise]: [Value; 4]| {
             let less = if is_signed { Alu::SLessThan } else { Alu::ULessThan };

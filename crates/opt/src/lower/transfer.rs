@@ -9,6 +9,8 @@ use crate::ir::{Kind, Value};
 
 /// Longer arrays are moved by a loop.
 const LONGEST_UNROLLED: u32 = 4;
+/// So are larger ones, or the code for arrays of short arrays would multiply at each level.
+const LARGEST_UNROLLED: u64 = 1024;
 /// Larger values that must be moved in pieces are moved by a function, so that each use stays small.
 const LARGEST_INLINE: u64 = 64;
 
@@ -66,7 +68,8 @@ impl Lowering<'_> {
     /// The element count of an array that is moved by a loop.
     fn long_array(&self, ty: TypeId) -> Option<u32> {
         let is_array = matches!(self.b.store.ty(ty), Type::Array { .. });
-        self.b.store.part_count(ty).filter(|&count| is_array && count > LONGEST_UNROLLED)
+        let is_large = self.b.store.info(ty).size > LARGEST_UNROLLED;
+        self.b.store.part_count(ty).filter(|&count| is_array && count > if is_large { 1 } else { LONGEST_UNROLLED })
     }
 
     /// Recurses as deep as the type, which the front end limits.

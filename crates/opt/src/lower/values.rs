@@ -11,6 +11,9 @@ use crate::ir::{Kind, Source, Value};
 
 pub(super) type Values = SmallVec<[Value; 8]>;
 
+/// Copying a name up to this long is cheaper than looking for an earlier copy.
+const LONGEST_COPIED_NAME: usize = 64;
+
 impl Lowering<'_> {
     #[inline]
     pub(super) fn slot(&self, operand: Operand) -> Slot {
@@ -49,7 +52,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn name(&mut self, symbol: Symbol) -> Text {
-        self.b.store.add_text(self.program.names.text(symbol))
+        let text = self.program.names.text(symbol);
+        if text.len() <= LONGEST_COPIED_NAME {
+            return self.b.store.add_text(text);
+        }
+        *self.long_names.entry(symbol).or_insert_with(|| self.b.store.add_text(text))
     }
 
     #[inline]
