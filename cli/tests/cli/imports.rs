@@ -153,6 +153,8 @@ fn errors_point_into_the_file_that_has_them() {
     let project = Project::with(&[("main.wesl", MAIN), ("far.wesl", "const a = noise::b;")]);
     project.shc("check main.wesl").says(1, &["main.wesl:1:8", "`util/size.wesl`"]);
     project.shc("check far.wesl").says(1, &["far.wesl:1:11", "--package noise=DIR"]);
+    project.write("near.wesl", "const a = far::a;");
+    project.shc("check near.wesl").says(1, &["near.wesl:1:11", "is written `package::far`"]);
     project.write("clash.wesl", "import package::util::size::WIDTH;\nconst WIDTH = 1;");
     project.shc("check clash.wesl").says(1, &["error[name-clash]", "clash.wesl:2:7", "first imported here"]);
     project.write("util/size.wesl", "import package::other::N;\nconst WIDTH = N;");

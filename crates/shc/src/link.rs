@@ -101,6 +101,12 @@ impl<'a> Linker<'a> {
         Err(match (found, &candidates[..]) {
             (Some(Err(error)), _) => error.to_string(),
             (_, [wesl, wgsl]) => format!("looked for `{}` and `{}`", wesl.display(), wgsl.display()),
+            _ if self.candidates(&format!("{ROOT_PACKAGE}::{module}")).iter().any(|file| file.is_file()) => {
+                format!(
+                    "no package is named `{}`; a module of the root package is written `package::{module}`",
+                    path[0]
+                )
+            }
             _ if self.options.resolvers.is_empty() => {
                 format!("no package is named `{0}`; pass `--package {0}=DIR` to say where it is", path[0])
             }
