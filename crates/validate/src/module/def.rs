@@ -130,7 +130,7 @@ pub struct Def {
     /// The number of the block that defines a value, or 0 outside functions.
     pub block: u32,
     /// The component, column, element, pointee or image type of a type that has one. For a structure, function, label,
-    /// global variable or import, the index of its record.
+    /// global variable, import or `DebugSource`, the index of its record.
     pub link: u32,
     /// A pointer type's storage class.
     pub storage: Option<StorageClass>,

@@ -5,6 +5,7 @@
 mod decorations;
 mod def;
 mod records;
+mod source_text;
 mod stages;
 
 use rspirv::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
@@ -13,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use decorations::*;
 pub use def::*;
 pub use records::*;
+use source_text::SourceTexts;
 pub use stages::Stages;
 
 use crate::binary::{Header, Inst};
@@ -48,6 +50,7 @@ pub struct Module<'a> {
     /// Pairs of types already found to match logically.
     pub matching_types: FxHashSet<(u32, u32)>,
     pub layouts: FxHashMap<LayoutKey, Layout>,
+    pub source_texts: SourceTexts,
 
     pub section: Section,
     pub cursor: Cursor,
@@ -83,6 +86,7 @@ impl<'a> Module<'a> {
             unique_types: FxHashSet::with_capacity_and_hasher(28, <_>::default()),
             matching_types: FxHashSet::default(),
             layouts: FxHashMap::default(),
+            source_texts: SourceTexts::default(),
             section: Section::Capabilities,
             cursor: Cursor::Module,
             source_end: 0,

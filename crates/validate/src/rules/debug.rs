@@ -136,7 +136,7 @@ fn satisfies(m: &Module, set: u32, id: u32, want: Want) -> bool {
 }
 
 /// `i` holds only the operands after the instruction's number.
-pub fn info(m: &Module, i: &Inst, set: u32, number: u32) -> Check {
+pub fn info(m: &mut Module, i: &Inst, set: u32, number: u32) -> Check {
     let (Some(op), Some(grammar)) = (DebugOp::from_u32(number), TABLE.lookup_opcode(number)) else {
         fail!(Unsupported: "a debug instruction that is not in the grammar")
     };
@@ -160,6 +160,9 @@ pub fn info(m: &Module, i: &Inst, set: u32, number: u32) -> Check {
             fail_with!(Invalid, "operand {} of {op:?} is of the wrong kind: expected {want:?}", index + 1);
         }
     }
+    if matches!(op, DebugSource | DebugSourceContinued) {
+        return embed(m, i, op);
+    }
     let number = |index| m.constant(i.arg(index)).unwrap_or(0);
     match op {
         DebugTypeVector | DebugTypeMatrix => require!(matches!(number(1), 1..=4), "the count must be from 1 to 4"),
@@ -175,5 +178,20 @@ pub fn info(m: &Module, i: &Inst, set: u32, number: u32) -> Check {
         ),
         _ => {}
     }
-    Ok(())
+    let within = |source, line, column| m.source_texts.check(m.def(i.arg(source)).link, number(line), number(column));
+    if op == DebugLine {
+        return within(0, 1, 3).and(within(0, 2, 4));
+    }
+    let is_position = |run: &[Want]| matches!(run, [Want::One(DebugSource), Want::Number, Want::Number]);
+    wants.windows(3).position(is_position).map_or(Ok(()), |source| within(source, source + 1, source + 2))
+}
+
+fn embed(m: &mut Module, i: &Inst, op: DebugOp) -> Check {
+    if op == DebugSource {
+        m.def_mut(i.id).link = m.source_texts.begin();
+    }
+    // Each use of a string reads it again, so this keeps the work in proportion to the module.
+    require!(m.source_texts.words_read <= 16 * m.words.len(), Unsupported: "source text that is embedded many times over");
+    let text = m.operands(i.arg(usize::from(op == DebugSource)));
+    m.source_texts.append(text)
 }

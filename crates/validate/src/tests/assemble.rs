@@ -105,7 +105,7 @@ impl Assembler {
             return vec![*self.ids.entry(token.into()).or_insert(next)];
         }
         if let Some(text) = token.strip_prefix('"') {
-            let mut bytes = text.trim_end_matches('"').as_bytes().to_vec();
+            let mut bytes = text.trim_end_matches('"').replace("\\n", "\n").into_bytes();
             bytes.resize(bytes.len() / 4 * 4 + 4, 0);
             return bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         }
