@@ -83,6 +83,9 @@ impl Diagnostic {
 /// Longer names are clipped in messages, and get no spelling suggestion.
 const LONGEST_NAME: usize = 80;
 
+/// Bounds the pairs of letters that one search for a spelling compares, so that many long names cannot make it slow.
+const COMPARISON_BUDGET: usize = 1 << 21;
+
 /// A user's text in backquotes, clipped so that a huge name cannot flood a message.
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(LONGEST_NAME) {
@@ -100,6 +103,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
+        .take(COMPARISON_BUDGET / name.len().max(16).pow(2))
         .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

@@ -29,7 +29,7 @@ shc_frontend::codes! {
     DERIVATIVE_UNIFORMITY = "derivative-uniformity": "A derivative is taken in control flow that may not be uniform.",
     SUBGROUP_UNIFORMITY = "subgroup-uniformity": "A subgroup operation's control flow or argument may not be uniform.",
     BARRIER_UNIFORMITY = "barrier-uniformity": "A barrier is reached in control flow that may not be uniform.",
-    SIZE_LIMIT = "size-limit": "A type, constant or parameter list is larger than shc's stated limit.",
+    SIZE_LIMIT = "size-limit": "A type, constant, interface or analysis is larger than shc's stated limit.",
     NO_ENTRY_POINT = "no-entry-point": "The module has no entry point, or none of the name asked for.",
     MISSING_OVERRIDE = "missing-override": "An override that is needed has no default and was given no value.",
     INVALID_OVERRIDE = "invalid-override": "A value was given for an unknown override, or does not fit its type.",

@@ -198,7 +198,11 @@ impl Builder<'_, '_> {
         let earlier = self.tokens[self.tokens.partition_point(|token| token.span.start < left.end)].span;
         let (first, second) = (self.source.slice(earlier), self.source.slice(later));
         let message = format!("`{second}` cannot follow `{first}` without parentheses");
-        let help = format!("add parentheses: write `(a {first} b) {second} c` or `a {first} (b {second} c)`");
+        let help = if [first, second].iter().all(|operator| matches!(*operator, "<" | "<=" | ">" | ">=")) {
+            format!("comparisons do not chain: write `a {first} b && b {second} c`")
+        } else {
+            format!("add parentheses: write `(a {first} b) {second} c` or `a {first} (b {second} c)`")
+        };
         let error = Diagnostic::error(codes::MIXED_OPERATORS, later, message);
         self.file.report(error.label(earlier, "WGSL gives no order between it and this operator").help(help));
     }

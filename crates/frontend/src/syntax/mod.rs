@@ -58,7 +58,9 @@ fn parse_tokens<'w>(
             continue;
         }
         let (error, suspect) = (failure.explain(), failure.statement_span());
-        let repair = recovery.get_or_insert_with(|| Recovery::new(rest)).plan(&failure, &error);
+        let recovery = recovery.get_or_insert_with(|| Recovery::new(rest));
+        file.errors.retain(|earlier| !recovery.is_symptom(earlier, &failure));
+        let repair = recovery.plan(&failure, &error);
         forbidden.retain(|&word| word.end <= suspect.start || (repair.is_some() && word.start >= suspect.end));
         file.report(error);
         let Some(repair) = repair.filter(|_| file.errors.len() < MAX_DIAGNOSTICS) else { break };

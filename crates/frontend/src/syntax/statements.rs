@@ -111,8 +111,13 @@ impl Builder<'_, '_> {
     pub fn call_statement(&mut self, call: Operand) -> StmtId {
         let expr = self.ast.exprs[call.id];
         if !matches!(expr.kind, ExprKind::Call { callee, .. } if self.expr_span(callee).start == expr.span.start) {
-            let error = Diagnostic::error(codes::SYNTAX, expr.span, "expected a statement, found an expression");
-            self.file.report(error.help("to evaluate it and drop the value, write `_ = ` before it"));
+            self.file.report(if self.source.slice(expr.span) == "fallthrough" {
+                Diagnostic::error(codes::FOREIGN_SYNTAX, expr.span, "WGSL has no `fallthrough`")
+                    .help("give one clause several values, as in `case 1, 2`")
+            } else {
+                Diagnostic::error(codes::SYNTAX, expr.span, "expected a statement, found an expression")
+                    .help("to evaluate it and drop the value, write `_ = ` before it")
+            });
         }
         self.statement(StmtKind::Call(call.id), expr.span)
     }

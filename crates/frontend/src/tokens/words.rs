@@ -21,7 +21,15 @@ pub(crate) fn is_forbidden(word: &str) -> bool {
 #[cold]
 pub(crate) fn forbidden(word: &str, span: Span) -> Diagnostic {
     let reason = if is_reserved(word) { "is a reserved word in WGSL" } else { "starts with two underscores" };
-    Diagnostic::error(codes::RESERVED_NAME, span, format!("{} {reason}, so it cannot be a name", quote(word)))
+    let error =
+        Diagnostic::error(codes::RESERVED_NAME, span, format!("{} {reason}, so it cannot be a name", quote(word)));
+    match word {
+        "mod" => {
+            error.help("GLSL's `mod(a, b)` is `a - b * floor(a / b)`; `a % b` differs from it when one is negative")
+        }
+        "set" => error.help("a descriptor set is `@group`; anything else needs another name"),
+        _ => error,
+    }
 }
 
 #[rustfmt::skip]

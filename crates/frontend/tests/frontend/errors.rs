@@ -34,6 +34,25 @@ fn one_fault_in_a_function_gives_one_error() {
         ("loop { break if a; }", "misplaced at break"),
         ("loop { continuing { { break if a; } } }", "misplaced at break"),
         ("for (;; var a = 1) {}", "misplaced at var a = 1"),
+        ("x = t.Sample(s, uv);", "foreign-syntax at Sample: WGSL has no methods"),
+        ("list.push(1);", "foreign-syntax at push: WGSL has no methods"),
+        ("x = (float)i;", "foreign-syntax at float: WGSL has no C-style casts"),
+        ("x = (a) b;", "syntax at b: expected `;`"),
+        ("x = 1.0f32;", "invalid-literal at 1.0f32"),
+        ("x = L { a: 1 };", "foreign-syntax at {: a structure is not built with braces"),
+        ("if a and b {}", "foreign-syntax at and"),
+        ("if not a {}", "foreign-syntax at not"),
+        ("if a === b {}", "foreign-syntax at ===: WGSL has no `===` operator"),
+        ("for i in 0..4 {}", "foreign-syntax at i: a `for` loop has three parts"),
+        ("var a = 1, b = 2;", "foreign-syntax at ,: a declaration names one variable"),
+        ("var a = 1,\n x = 2;", "syntax at ,: expected `;`"),
+        ("var a: [f32; 3];", "foreign-syntax at [: an array's type"),
+        ("switch x { default { fallthrough; } }", "foreign-syntax at fallthrough"),
+        ("x = ${width};", "preprocessor at $"),
+        ("x = max(a; b) + 1;", "syntax at ;: expected `)` or `,`"),
+        ("fro (var i = 0; i < 3; i++) { x = 1; }", "syntax at var"),
+        ("x = (a >> b & 1;", "syntax at ;: expected `)`"),
+        ("a[i]) = 1;", "syntax at ): expected"),
         ("x = a::b;", "needs-wesl at ::"),
         ("@if(A) x = 1; @else x = 2;", "needs-wesl at @if"),
     ] {
@@ -52,6 +71,13 @@ fn one_fault_at_module_scope_gives_one_error() {
         ("void main() { float x; }", "foreign-syntax at void main"),
         ("fn f(vec3<f32> x) {}", "foreign-syntax at vec3<f32> x"),
         ("struct S { a: b; c: d; };", "foreign-syntax at ;: the members of a structure are separated by `,`"),
+        ("fn f(inout a: f32) {}", "foreign-syntax at inout: WGSL has no `inout` parameters"),
+        ("fn f<T>(a: T) {}", "foreign-syntax at <: a function cannot have template parameters"),
+        ("fn f(a: &f32) {}", "foreign-syntax at &: a pointer's type"),
+        ("fn f(a: f32 = 1) {}", "foreign-syntax at =: a parameter cannot have a default"),
+        ("fn f(a: f32) -> f32;", "foreign-syntax at ;: a function needs a body"),
+        ("fn f(a: b; c: d) {}", "syntax at ;: expected `)` or `,`"),
+        ("fn f() {\n@group(0) var a: b;\noverride c = 1;\nfn g() {}", "syntax at fn: expected `}`"),
         ("type A = b;", "foreign-syntax at type"),
         ("let a = 1;", "misplaced at let"),
         ("@a const b = 1;", "misplaced at @a"),
@@ -71,6 +97,29 @@ fn independent_faults_are_all_reported_in_order() {
         "const a = ;\nfn f() {\n let match = 09;\n if b { c = * ; }\n d(e f);\n}\nstruct G { h }\nfn i() { j = 1 }";
     let places = ["syntax at ;", "reserved-name at match", "invalid-literal at 09", "syntax at ;", "syntax at f"];
     assert_errors(source, &[&places[..], &["syntax at }", "syntax at 1"]].concat());
+}
+
+#[test]
+fn help_says_what_to_write() {
+    for (body, help) in [
+        ("float a[3];", "`var a: array<f32, 3>`"),
+        ("x = 0 < a <= 1;", "`a < b && b <= c`"),
+        ("x = mod(a, b);", "`a - b * floor(a / b)`"),
+        ("x = a \u{2212} b;", "write `-`"),
+        ("x = a\u{FF1B}", "write `;`"),
+    ] {
+        let given = parse(&in_function(body)).unwrap_err().remove(0).help.unwrap_or_default();
+        assert!(given.contains(help), "{body}: {given}");
+    }
+}
+
+#[test]
+fn indentation_finds_the_brace_that_is_not_closed() {
+    let opened_at = |source: &str| parse(source).unwrap_err()[0].labels[0].span.start as usize;
+    let source = "fn f() {\n  if a &&\n     b {\n  }\n  loop {\n    if c {\n      x = 1;\n  }\n}\nfn g() {}";
+    assert_eq!(opened_at(source), source.find("c {").unwrap() + 2);
+    let source = "fn f() {\n  if a {\n  }\nfn g() {}";
+    assert_eq!(opened_at(source), source.find('{').unwrap());
 }
 
 #[test]

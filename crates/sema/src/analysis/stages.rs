@@ -6,7 +6,7 @@ use shc_frontend::Diagnostic;
 use super::{Errors, find, label_calls, name};
 use crate::interface::{EntryPoint, Stage, Stages};
 use crate::program::{FunctionId, Global, GlobalId, NodeKind, Program, Use};
-use crate::{builtins, codes};
+use crate::{builtins, codes, limits};
 
 /// `own` holds, by function, the stages that its own statements rule out.
 pub(super) fn check(program: &mut Program, store: &Store, own: &[Stages], errors: &mut Errors) {
@@ -33,6 +33,9 @@ pub(super) fn check(program: &mut Program, store: &Store, own: &[Stages], errors
             errors.add(|| wrong_stage(program, store, &entry, &forbidden));
         }
         walk.run(program, entry.function);
+        if walk.mentions > limits::REACHED_MENTIONS {
+            return errors.add(|| reaches_too_much(program, &entry));
+        }
         walk.found.sort_unstable_by_key(|global| global.index());
         program.entry_points[id].globals = program.global_lists.add_all(walk.found.iter().copied());
         check_resources(program, &entry, &mut walk.found, errors);
@@ -66,6 +69,8 @@ struct Walk {
     mark: u32,
     pending: Vec<FunctionId>,
     found: Vec<GlobalId>,
+    /// How many all the walks so far have met.
+    mentions: usize,
 }
 
 impl Walk {
@@ -76,6 +81,7 @@ impl Walk {
         let mark = self.mark;
         let is_new = |slot: &mut u32| std::mem::replace(slot, mark) != mark;
         while let Some(function) = self.pending.pop() {
+            self.mentions += program.functions[function].uses.len();
             for used in &program.uses[program.functions[function].uses] {
                 match *used {
                     Use::Function(callee) if is_new(&mut self.functions[callee.index()]) => self.pending.push(callee),
@@ -85,6 +91,13 @@ impl Walk {
             }
         }
     }
+}
+
+fn reaches_too_much(program: &Program, entry: &EntryPoint) -> Diagnostic {
+    let limit = limits::REACHED_MENTIONS;
+    let message = format!("the functions and variables reached, summed over entry points, exceed the limit of {limit}");
+    Diagnostic::error(codes::SIZE_LIMIT, program.functions[entry.function].name.span, message)
+        .help("split the entry points among several modules")
 }
 
 /// No two resources of one entry point may share a binding, and it has one immediate variable at most.

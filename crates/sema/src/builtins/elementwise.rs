@@ -66,16 +66,6 @@ mod tests {
 
     use super::*;
 
-    impl Argument for (TypeId, bool) {
-        fn ty(&self) -> TypeId {
-            self.0
-        }
-
-        fn is_const(&self) -> bool {
-            self.1
-        }
-    }
-
     #[test]
     fn agrees_with_the_full_search() {
         let types = Scalar::ALL[..=Scalar::F16 as usize].iter().flat_map(|&scalar| {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use shc_consteval::{Op, Scalar, Store, Texture};
 use shc_frontend::{Diagnostic, Span, quote};
 
+use super::advice::advice;
 use super::pattern::{Component, Pattern, Shape, Size, Textures};
 use super::resolve::Mismatch;
 use super::{Argument, BUILTINS, Signature, is_function};
@@ -57,34 +58,21 @@ pub fn explain(store: &Store, op: Op, args: &[impl Argument], spans: &[Span], ca
     for (signature, _) in attempts.iter().take(OVERLOADS_SHOWN) {
         error = error.note(format!("candidate: {}", spell_overload(op, symbol, signature)));
     }
-    match attempts.first().and_then(|(closest, mismatch)| advice(store, closest, *mismatch, args)) {
+    match attempts.first().and_then(|(closest, mismatch)| advice(store, op, closest, *mismatch, args)) {
         Some(help) => error.help(help),
         None => error,
     }
 }
 
-/// The usual repair for the mismatch, if it has one.
-fn advice(store: &Store, closest: &Signature, mismatch: Mismatch, args: &[impl Argument]) -> Option<String> {
-    let Mismatch::Argument(position, &(_, pattern)) = mismatch else { return None };
-    let given = args[position].ty();
-    let wanted = match pattern.as_numeric()?.1 {
-        Component::T if position > 0 => closest.scalars.concrete().preferred()?,
-        Component::Is(scalar) => scalar,
-        _ => return None,
-    };
-    let scalar = given.component()?;
-    (!scalar.converts_to(wanted) && scalar != Scalar::Bool && wanted != Scalar::Bool).then(|| {
-        let target = store.display(given.with_component(wanted));
-        format!("WGSL does not convert {scalar} to {wanted} by itself; write `{target}(..)`")
-    })
-}
-
 /// What a parameter must be, given the arguments before it.
 fn expectation(signature: &Signature, pattern: Pattern) -> String {
-    let Some((_, component)) = pattern.as_numeric() else { return spell(signature, pattern) };
     let spelled = spell(signature, pattern);
+    let Some((_, component)) = pattern.as_numeric() else {
+        return if matches!(pattern, Pattern::Sampler { .. }) { format!("`{spelled}`") } else { spelled };
+    };
     match (component, signature.scalars.concrete().iter().collect::<Vec<_>>().as_slice()) {
         (Component::T, [only]) => format!("`{}`", spelled.replace('T', only.name()).replace(" or ", "` or `")),
+        (Component::T, several) if spelled == "T" => format!("one of {}", list(several)),
         (Component::T, several) => format!("`{}` with T one of {}", spelled.replace(" or ", "` or `"), list(several)),
         _ => format!("`{}`", spelled.replace(" or ", "` or `")),
     }

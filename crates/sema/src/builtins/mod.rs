@@ -1,5 +1,6 @@
 //! Operators and builtin functions: one table drives overload resolution, stage and uniformity rules, and errors.
 
+mod advice;
 mod elementwise;
 mod explain;
 mod pattern;

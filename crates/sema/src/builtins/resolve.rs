@@ -14,6 +14,17 @@ pub trait Argument {
     fn is_const(&self) -> bool;
 }
 
+/// A type, and whether the argument is a const-expression.
+impl Argument for (TypeId, bool) {
+    fn ty(&self) -> TypeId {
+        self.0
+    }
+
+    fn is_const(&self) -> bool {
+        self.1
+    }
+}
+
 /// An overload, and what the arguments seen so far make of its parameters.
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {

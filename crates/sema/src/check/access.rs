@@ -2,7 +2,7 @@
 
 use shc_consteval::{Type, TypeId};
 use shc_frontend::ast::ExprId;
-use shc_frontend::{Diagnostic, Span, Symbol};
+use shc_frontend::{Diagnostic, Span, Symbol, quote};
 
 use super::{Checked, Checker, Reference, Reported, Typed};
 use crate::codes;
@@ -103,8 +103,14 @@ impl Checker<'_> {
             format!("{} has no member {}", self.spell(ty), self.name(name)),
         );
         self.report(match self.store.ty(ty) {
+            Type::Struct(_) if self.is_repeat(&error) => return Reported,
             Type::Struct(id) => {
-                error.suggest(text, self.store.members(id).iter().map(|member| self.store.text(member.name)))
+                const LISTED: usize = 12;
+                let names = self.store.members(id).iter().map(|member| self.store.text(member.name));
+                let mut listed: Vec<_> = names.clone().take(LISTED).map(quote).collect();
+                listed.extend((names.len() > LISTED).then(|| format!("and {} more", names.len() - LISTED)));
+                let error = error.suggest(text, names);
+                if error.help.is_some() { error } else { error.note(format!("it has {}", listed.join(", "))) }
             }
             Type::Vector { size, .. } => {
                 let [xyzw, rgba] = ["xyzw", "rgba"].map(|set| &set[..size.into()]);
@@ -113,7 +119,9 @@ impl Checker<'_> {
             Type::Scalar(_) if parse_swizzle(text, 1).is_some() => {
                 error.help("a scalar cannot be swizzled; repeat it with `vec2(..)`, `vec3(..)` or `vec4(..)`")
             }
-            Type::Array { .. } if text == "length" => error.help("for a runtime-sized array, use `arrayLength(&..)`"),
+            Type::Array { .. } if matches!(text, "length" | "len" | "size") => {
+                error.help("for a runtime-sized array, use `arrayLength(&..)`")
+            }
             _ => error,
         })
     }

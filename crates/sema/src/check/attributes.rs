@@ -5,6 +5,7 @@ use shc_frontend::arena::{Id, List};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
 use shc_frontend::{Diagnostic, Span, quote};
 
+use super::hints::suggest_word;
 use super::{Checked, Checker, Reported};
 use crate::codes;
 
@@ -144,6 +145,6 @@ impl<'a> Checker<'a> {
         if !known.is_empty() {
             error = error.note(format!("possible here: {}", known.join(", ")));
         }
-        self.report(error.suggest(text, known))
+        self.report(suggest_word(error, text, known))
     }
 }

@@ -30,7 +30,7 @@ impl Argument for Typed {
 impl<'a> Checker<'a> {
     #[inline(never)]
     pub(super) fn call_expression(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<Typed> {
-        let callee = self.named(callee, "a function")?;
+        let callee = self.named(callee, "a function").map_err(|_| self.salvage(&self.ast.expr_lists[args]))?;
         let result = self.call(callee, args, span)?;
         if result.ty == TypeId::VOID {
             bail!(self, INVALID_CALL, span, "{} returns no value", self.name(callee.symbol));
@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn call_statement(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<()> {
-        let callee = self.named(callee, "a function")?;
+        let callee = self.named(callee, "a function").map_err(|_| self.salvage(&self.ast.expr_lists[args]))?;
         self.call(callee, args, span)?;
         let must_use = match callee.entity {
             Entity::Function(function) => self.signatures[function.index()].must_use,
@@ -59,8 +59,9 @@ impl<'a> Checker<'a> {
 
     fn call(&mut self, callee: Named<'a>, args: List<ExprId>, span: Span) -> Checked<Typed> {
         let mut values = SmallVec::<[Typed; 4]>::with_capacity(args.len());
-        for &arg in &self.ast.expr_lists[args] {
-            values.push(self.value(arg)?);
+        let mut rest = &self.ast.expr_lists[args];
+        while let Some(&arg) = rest.split_off_first() {
+            values.push(self.value(arg).map_err(|_| self.salvage(rest))?);
         }
         match callee.entity {
             Entity::Function(function) => self.call_function(function, callee, &mut values, span),
@@ -82,15 +83,25 @@ impl<'a> Checker<'a> {
         if signature.is_entry_point || args.len() != signature.params.len() {
             return Err(self.cannot_call(function, args.len(), span));
         }
-        for (arg, param) in args.iter_mut().zip(signature.params.ids()) {
-            let wanted = self.params[param];
+        for (position, arg) in args.iter_mut().enumerate() {
+            let wanted = self.params[signature.params.at(position)];
             if arg.ty != wanted && !self.narrows_buffer(arg.ty, wanted) {
-                *arg = self.convert(*arg, wanted)?;
+                *arg = self.convert(*arg, wanted).inspect_err(|_| self.label_parameter(function, position))?;
             }
         }
         self.record_use(callee.symbol, Use::Function(function));
         let args = self.program.operands.add_all(args.iter().map(|arg| arg.operand));
         Ok(self.emit(NodeKind::Call { function, args }, self.program.functions[function].result, Phase::Runtime, span))
+    }
+
+    /// Shows which parameter the error just reported is about.
+    #[cold]
+    fn label_parameter(&mut self, function: FunctionId, position: usize) {
+        let syntax = self.signatures[function.index()].syntax;
+        let param = self.ast.fields[syntax.params.at(position)];
+        let label = format!("it is passed to {} as {}", self.name(syntax.name.symbol), self.name(param.name.symbol));
+        let span = param.name.span.to(self.span(param.ty));
+        self.amend(|error| error.label(span, label));
     }
 
     #[cold]

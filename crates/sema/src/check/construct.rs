@@ -1,13 +1,14 @@
 //! Value constructors, conversions and `bitcast`.
 
 use shc_consteval::{Count, Op, Scalar, Traits, Type, TypeId, Value, ValueId};
-use shc_frontend::Span;
+use shc_frontend::{Diagnostic, Span, quote};
 
 use super::scope::Entity;
 use super::types::Named;
 use super::{Checked, Checker, Reported, Typed};
-use crate::limits;
+use crate::extensions::Extension;
 use crate::predeclared::{Generator, Predeclared};
+use crate::{codes, limits};
 
 impl Checker<'_> {
     pub(super) fn construct(&mut self, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
@@ -59,7 +60,7 @@ impl Checker<'_> {
             (Generator::Array, [first, rest @ ..]) => {
                 self.array_type(self.common_type(first.ty, rest), Count::Fixed(args.len() as u32), callee.span)
             }
-            _ => Err(self.wrong_template(callee.symbol, callee.span, generator)),
+            _ => Err(self.wrong_template(callee, generator)),
         }
     }
 
@@ -99,10 +100,13 @@ impl Checker<'_> {
     fn aggregate(&mut self, ty: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let count = self.store.part_count(ty).unwrap_or(0);
         if args.len() != count as usize {
-            bail!(self, ARGUMENT_COUNT, span, "{} has {count} parts, but this gives {}", self.spell(ty), args.len());
+            let parts = if matches!(self.store.ty(ty), Type::Struct(_)) { "member" } else { "element" };
+            let (name, plural) = (self.spell(ty), if count == 1 { "" } else { "s" });
+            bail!(self, ARGUMENT_COUNT, span, "{name} has {count} {parts}{plural}, but this gives {}", args.len());
         }
         for (index, arg) in (0..).zip(&mut *args) {
-            *arg = self.convert(*arg, self.store.part_type(ty, index).unwrap_or(ty))?;
+            let part = self.convert(*arg, self.store.part_type(ty, index).unwrap_or(ty));
+            *arg = part.inspect_err(|_| self.name_member(ty, index))?;
         }
         let result = self.operate(Op::Construct, args, ty, span)?;
         // Every scalar takes two bytes or more, so only a large type can hold too many.
@@ -118,6 +122,16 @@ impl Checker<'_> {
             );
         }
         Ok(result)
+    }
+
+    /// Says which member the error just reported is about, if `ty` is a structure.
+    #[cold]
+    fn name_member(&mut self, ty: TypeId, index: u32) {
+        if let Type::Struct(id) = self.store.ty(ty) {
+            let member = quote(self.store.text(self.store.members(id)[index as usize].name));
+            let note = format!("this argument is the member {member} of {}", self.spell(ty));
+            self.amend(|error| error.note(note));
+        }
     }
 
     fn count_scalars(&mut self, value: ValueId) -> u64 {
@@ -140,7 +154,20 @@ impl Checker<'_> {
         let mut given: Vec<_> = args.iter().take(SHOWN).map(|arg| self.spell(arg.ty)).collect();
         given.extend((args.len() > SHOWN).then(|| format!("and {} more", args.len() - SHOWN)));
         let (name, given) = (self.spell(ty), given.join(", "));
-        self.fail(crate::codes::NO_OVERLOAD, span, format_args!("{name} is made from {wanted}, not from {given}"))
+        let error =
+            Diagnostic::error(codes::NO_OVERLOAD, span, format!("{name} is made from {wanted}, not from {given}"));
+        self.report(match (self.store.ty(ty), args) {
+            (Type::Matrix { .. }, [one]) if one.ty.is_scalar() => {
+                error.help("WGSL has no diagonal constructor; give each column")
+            }
+            (Type::Matrix { .. }, [one]) if one.ty.is_matrix() => error.help(
+                "a matrix is not resized by itself; give each column, as in `mat3x3(m[0].xyz, m[1].xyz, m[2].xyz)`",
+            ),
+            _ if ty.lanes().is_some() && args.len() == 1 && args[0].ty.lanes() > ty.lanes() => {
+                error.help(format!("to drop components, write `.{}`", &"xyz"[..ty.lanes().unwrap_or(1).into()]))
+            }
+            _ => error,
+        })
     }
 
     pub(super) fn bitcast(&mut self, target: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
@@ -169,6 +196,9 @@ impl Checker<'_> {
                 "`bitcast` to {to} needs a numeric scalar or vector of {wanted} bits, not {from}"
             );
         };
+        if source != arg.ty && source.component() == Some(Scalar::F16) {
+            self.require(Extension::F16, "f16", arg.span);
+        }
         *arg = self.convert(*arg, source)?;
         if source == target { Ok(Typed { span, ..*arg }) } else { self.operate(Op::Bitcast, args, target, span) }
     }

@@ -270,8 +270,9 @@ impl Checker<'_> {
     }
 
     fn returned_value(&mut self, value: Option<ExprId>, span: Span) -> Checked<Option<Operand>> {
-        let result = self.body.function.map_or(TypeId::VOID, |function| self.program.functions[function].result);
-        match (value.map(|id| self.value(id)).transpose()?, result) {
+        let result = self.body.function.map_or(Ok(TypeId::VOID), |function| self.signatures[function.index()].result);
+        let (value, result) = (value.map(|id| self.value(id)).transpose()?, result?);
+        match (value, result) {
             (None, TypeId::VOID) => Ok(None),
             (None, _) => bail!(self, TYPE_MISMATCH, span, "this `return` needs a value of type {}", self.spell(result)),
             (Some(value), TypeId::VOID) => {

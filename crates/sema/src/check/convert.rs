@@ -79,10 +79,8 @@ impl Checker<'_> {
             }
             (_, Type::Pointer { pointee, .. }) if pointee == value.ty => error.help("take its address with `&`"),
             (Type::Pointer { pointee, .. }, _) if pointee == target => error.help("read through the pointer with `*`"),
-            (Type::Array { count: Count::Override(a), .. }, Type::Array { count: Count::Override(b), .. })
-                if a != b =>
-            {
-                error.note("arrays sized by overrides are one type only if both counts are the same bare name")
+            _ if self.override_size(value.ty).zip(self.override_size(target)).is_some_and(|(a, b)| a != b) => {
+                error.help("types sized by overrides are the same only if both sizes are the bare name of one override")
             }
             _ => error,
         })
@@ -161,7 +159,18 @@ impl Checker<'_> {
             return Ok(value);
         }
         let target = self.concrete_type(value.ty);
-        self.convert(value, target)
+        self.convert(value, target).inspect_err(|_| self.suggest_unsigned(value))
+    }
+
+    /// Adds advice to the error just reported, if the number that did not fit an i32 fits a u32.
+    #[cold]
+    fn suggest_unsigned(&mut self, value: Typed) {
+        let number = value.operand.as_constant().and_then(|value| self.store.integer(value));
+        if number.is_some_and(|number| u32::try_from(number).is_ok()) {
+            self.amend(|error| {
+                error.help("an integer is an `i32` unless something says otherwise; add the suffix `u`")
+            });
+        }
     }
 
     pub(super) fn condition(&mut self, id: ExprId) -> Checked<Typed> {

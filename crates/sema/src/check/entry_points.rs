@@ -8,12 +8,12 @@ use smallvec::SmallVec;
 
 use super::attributes::{Applied, Attributes, Kind};
 use super::io::{Declared, builtin_rule};
-use super::{Checked, Checker};
-use crate::codes;
+use super::{Checked, Checker, Reported};
 use crate::extensions::Extension;
 use crate::interface::{BuiltinValue, EntryPoint, Interpolation, Io, IoKind, Stage};
 use crate::known_arguments::{check_subgroup_size, check_workgroup_size};
 use crate::program::{Early, FunctionId};
+use crate::{codes, limits};
 
 const STAGES: [(Kind, Stage); 3] =
     [(Kind::Vertex, Stage::Vertex), (Kind::Fragment, Stage::Fragment), (Kind::Compute, Stage::Compute)];
@@ -134,42 +134,16 @@ impl Checker<'_> {
     /// Flattens parameters, or the result, into single inputs or outputs.
     fn ports(&mut self, stage: Stage, direction: Direction, ports: &[Port]) -> Checked<List<Io>> {
         let first = self.program.io.next_id();
-        for port in ports {
-            let attributes = self.attributes(port.attributes, IO_ATTRIBUTES, "an entry point's parameter or result")?;
-            match (self.declared_io(&attributes, port.ty, port.span)?, self.store.ty(port.ty)) {
-                (Some(Declared { kind, ty, span }), _) => {
-                    self.program.io.add(Io { param: port.index, member: None, ty, kind, span });
-                }
-                (None, Type::Struct(id)) => {
-                    for index in 0..self.store.members(id).len() as u32 {
-                        let Some(&Declared { kind, ty, span }) = self.member_io.get(&(id, index)) else {
-                            let (name, owner) = (
-                                quote(self.store.text(self.store.members(id)[index as usize].name)),
-                                self.spell(port.ty),
-                            );
-                            bail!(
-                                self,
-                                INVALID_INTERFACE,
-                                port.span,
-                                "member {name} of {owner} needs a `@location` or a `@builtin`"
-                            );
-                        };
-                        self.program.io.add(Io { param: port.index, member: Some(index), ty, kind, span });
-                    }
-                }
-                _ => bail!(
-                    self,
-                    INVALID_INTERFACE,
-                    port.span,
-                    "an entry point's input or output needs a `@location` or a `@builtin`"
-                ),
-            }
-        }
+        ports.iter().fold(Ok(()), |so_far, port| self.port(stage, direction, port).and(so_far))?;
         let list = self.program.io.since(first);
         let mut builtins = [None; BuiltinValue::ALL.len()];
         for id in list.ids() {
             let io = self.program.io[id];
             if let Some(fault) = stage_fault(&io, stage, direction) {
+                // A structure that several entry points share has the fault only once.
+                if self.diagnostics.iter().any(|earlier| earlier.span == Some(io.span)) {
+                    return Err(Reported);
+                }
                 let error = Diagnostic::error(codes::INVALID_INTERFACE, io.span, fault);
                 let port = io.member.map(|_| ports[io.param as usize].span);
                 return Err(self.report(
@@ -191,6 +165,53 @@ impl Checker<'_> {
         }
         Ok(list)
     }
+
+    fn port(&mut self, stage: Stage, direction: Direction, port: &Port) -> Checked<()> {
+        if self.program.io.len() > limits::INPUTS_AND_OUTPUTS {
+            // An earlier port has the error.
+            return Err(Reported);
+        }
+        let attributes = self.attributes(port.attributes, IO_ATTRIBUTES, "an entry point's parameter or result")?;
+        match (self.declared_io(&attributes, port.ty, port.span)?, self.store.ty(port.ty)) {
+            (Some(Declared { kind, ty, span }), _) => {
+                self.program.io.add(Io { param: port.index, member: None, ty, kind, span });
+            }
+            (None, Type::Struct(id)) => {
+                for index in 0..self.store.members(id).len() as u32 {
+                    let Some(&Declared { kind, ty, span }) = self.member_io.get(&(id, index)) else {
+                        let name = quote(self.store.text(self.store.members(id)[index as usize].name));
+                        let message =
+                            format!("member {name} of {} needs a `@location` or a `@builtin`", self.spell(port.ty));
+                        return Err(self.report(Diagnostic::error(codes::INVALID_INTERFACE, port.span, message)));
+                    };
+                    self.program.io.add(Io { param: port.index, member: Some(index), ty, kind, span });
+                }
+            }
+            _ => return Err(self.report(unmarked_port(stage, direction, port.span))),
+        }
+        let limit = limits::INPUTS_AND_OUTPUTS;
+        if self.program.io.len() > limit {
+            bail!(
+                self,
+                SIZE_LIMIT,
+                port.span,
+                "the inputs and outputs of all entry points exceed the limit of {limit}"
+            );
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn unmarked_port(stage: Stage, direction: Direction, span: Span) -> Diagnostic {
+    let message = "an entry point's input or output needs a `@location` or a `@builtin`";
+    Diagnostic::error(codes::INVALID_INTERFACE, span, message).help(match (stage, direction) {
+        (Stage::Vertex, Direction::Output) => "for the clip position, write `-> @builtin(position) vec4f`",
+        (Stage::Fragment, Direction::Output) => "for the first color target, write `-> @location(0) vec4f`",
+        (Stage::Compute, Direction::Output) => "a compute shader returns nothing; write to a `storage` variable",
+        (Stage::Compute, Direction::Input) => "write an attribute such as `@builtin(global_invocation_id)` before it",
+        (_, Direction::Input) => "write an attribute such as `@location(0)` before it",
+    })
 }
 
 /// Why `io` cannot flow in this direction at this stage, if it cannot.

@@ -84,13 +84,16 @@ impl Checker<'_> {
                 inner => break self.expression(inner.unwrap_or(link)),
             }
         };
-        while let Ok(left) = typed {
+        loop {
             let Expr { kind, span } = exprs[link];
-            typed = match kind {
-                ExprKind::Binary { op, right, .. } => self.binary(op, left, right, span),
-                ExprKind::Index { index, .. } => self.index(left, index, span),
-                ExprKind::Member { name, .. } => self.member_access(left, name, span),
-                _ => unreachable!("only these three have a left operand"),
+            typed = match (kind, typed) {
+                (ExprKind::Binary { op, right, .. }, Ok(left)) => self.binary(op, left, right, span),
+                (ExprKind::Index { index, .. }, Ok(left)) => self.index(left, index, span),
+                (ExprKind::Member { name, .. }, Ok(left)) => self.member_access(left, name, span),
+                (ExprKind::Binary { right, .. } | ExprKind::Index { index: right, .. }, _) => {
+                    Err(self.salvage(&[right]))
+                }
+                (_, failed) => failed,
             };
             match self.spine[waiting..].last() {
                 Some(&outer) => link = outer,
@@ -98,8 +101,20 @@ impl Checker<'_> {
             }
             self.spine.pop();
         }
-        self.spine.truncate(waiting);
-        typed
+    }
+
+    /// After an error, checks the expressions beside it for errors of their own. What would have been done with them
+    /// is not known, so they are neither loaded nor evaluated.
+    #[cold]
+    pub(super) fn salvage(&mut self, expressions: &[ExprId]) -> Reported {
+        let unevaluated = std::mem::replace(&mut self.unevaluated, true);
+        for &id in expressions {
+            if !self.has_given_up() {
+                let _ = self.expression(id);
+            }
+        }
+        self.unevaluated = unevaluated;
+        Reported
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use shc_consteval::{Traits, TypeId};
 use shc_frontend::arena::List;
-use shc_frontend::ast::{self, Attribute, Declaration};
+use shc_frontend::ast::{self, Attribute, Declaration, ExprId};
 use shc_frontend::{Diagnostic, Span};
 
 use super::attributes::Kind;
@@ -24,21 +24,24 @@ const FUNCTION_ATTRIBUTES: &[Kind] = &[
 
 #[derive(Clone, Copy)]
 pub(super) struct Signature {
+    /// `VOID` for a parameter whose type has an error.
     pub params: List<TypeId>,
+    pub result: Checked<TypeId>,
     pub must_use: bool,
     pub is_entry_point: bool,
-    syntax: ast::Function,
+    pub syntax: ast::Function,
     attributes: List<Attribute>,
 }
 
 impl Checker<'_> {
     pub(super) fn function_signature(&mut self, declaration: &Declaration, syntax: ast::Function) -> Checked<Entity> {
         let first_use = self.program.uses.next_id();
-        let attributes = self.attributes(declaration.attributes, FUNCTION_ATTRIBUTES, "a function")?;
-        let (params, result) = (self.parameter_types(syntax), self.result_type(syntax));
-        let (params, result) = (params?, result?);
-        let must_use = self.applied(&attributes, Kind::MustUse);
-        if let Some(attribute) = must_use.filter(|_| result == TypeId::VOID) {
+        // The body is checked whatever is wrong here, but calls are only if the types are known.
+        let attributes = self.attributes(declaration.attributes, FUNCTION_ATTRIBUTES, "a function");
+        let (params, result) = (self.parameter_types(syntax)?, self.result_type(syntax));
+        let has_types = result.is_ok() && !self.params[params].contains(&TypeId::VOID);
+        let must_use = attributes.ok().and_then(|attributes| self.applied(&attributes, Kind::MustUse));
+        if let Some(attribute) = must_use.filter(|_| syntax.result.is_none()) {
             self.fail(
                 codes::INVALID_ATTRIBUTE,
                 attribute.span,
@@ -48,19 +51,19 @@ impl Checker<'_> {
         let function = Function {
             name: syntax.name,
             params: List::EMPTY,
-            result,
+            result: result.unwrap_or(TypeId::VOID),
             body: List::EMPTY,
             uses: List::EMPTY,
             scopes: List::EMPTY,
             span: declaration.span,
         };
         let id = self.program.functions.add(function);
-        // A fault in the stage interface does not stop the body from being checked.
-        let is_entry_point = self.interface(id, &attributes, syntax, params).unwrap_or(false);
+        let is_entry_point = has_types
+            && attributes.and_then(|attributes| self.interface(id, &attributes, syntax, params)).unwrap_or(false);
         self.program.functions[id].uses = self.program.uses.since(first_use);
-        let (must_use, attributes) = (must_use.is_some(), declaration.attributes);
-        self.signatures.push(Signature { params, must_use, is_entry_point, syntax, attributes });
-        Ok(Entity::Function(id))
+        let (must_use, attributes) = (must_use.is_some(), attributes.map_or(List::EMPTY, |_| declaration.attributes));
+        self.signatures.push(Signature { params, result, must_use, is_entry_point, syntax, attributes });
+        if has_types { Ok(Entity::Function(id)) } else { Err(Reported) }
     }
 
     fn parameter_types(&mut self, syntax: ast::Function) -> Checked<List<TypeId>> {
@@ -75,20 +78,21 @@ impl Checker<'_> {
         }
         let first = self.params.next_id();
         for param in &self.ast.fields[syntax.params] {
-            let Ok(ty) = self.type_expression(param.ty) else { continue };
-            if self.is_passable(ty) {
-                self.facts.has_pointer_parameters |= self.store.pointee(ty).is_some();
-                self.params.add(ty);
-            } else {
-                let error = Diagnostic::error(
-                    codes::INVALID_TYPE,
-                    self.span(param.ty),
-                    format!("{} cannot be passed by value", self.spell(ty)),
-                );
-                self.report(error.help("pass a pointer to it"));
-            }
+            let ty = self.parameter_type(param.ty).unwrap_or(TypeId::VOID);
+            self.params.add(ty);
         }
-        Some(self.params.since(first)).filter(|params| params.len() == syntax.params.len()).ok_or(Reported)
+        Ok(self.params.since(first))
+    }
+
+    fn parameter_type(&mut self, id: ExprId) -> Checked<TypeId> {
+        let ty = self.type_expression(id)?;
+        if !self.is_passable(ty) {
+            let message = format!("{} cannot be passed by value", self.spell(ty));
+            let error = Diagnostic::error(codes::INVALID_TYPE, self.span(id), message);
+            return Err(self.report(error.help("pass a pointer to it")));
+        }
+        self.facts.has_pointer_parameters |= self.store.pointee(ty).is_some();
+        Ok(ty)
     }
 
     fn result_type(&mut self, syntax: ast::Function) -> Checked<TypeId> {
@@ -116,7 +120,7 @@ impl Checker<'_> {
         for (index, field) in self.ast.fields[signature.syntax.params].iter().enumerate() {
             let kind = NodeKind::Param { index: index as u32, name: field.name.symbol };
             let value = self.emit(kind, self.params[signature.params.at(index)], Phase::Runtime, field.name.span);
-            self.declare_local(field.name, Ok(value));
+            self.declare_local(field.name, if value.ty == TypeId::VOID { Err(Reported) } else { Ok(value) });
         }
         let params = self.program.nodes.since(first_node);
         let block = &self.ast.blocks[signature.syntax.body];

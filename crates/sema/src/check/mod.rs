@@ -200,6 +200,21 @@ impl<'a> Checker<'a> {
         self.report(Diagnostic::error(code, span, message.to_string()))
     }
 
+    /// Whether the same has been said of another place. One wrong declaration can make every use of a name fail.
+    #[cold]
+    fn is_repeat(&self, error: &Diagnostic) -> bool {
+        self.diagnostics.iter().any(|earlier| earlier.message == error.message)
+    }
+
+    /// Adds to the error that was just reported, unless it may have been dropped.
+    #[cold]
+    fn amend(&mut self, add: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if !self.has_given_up() {
+            let amended = self.diagnostics.pop().map(add);
+            self.diagnostics.extend(amended);
+        }
+    }
+
     /// Whether there are so many errors that looking for more is wasted work.
     fn has_given_up(&self) -> bool {
         self.errors >= MAX_DIAGNOSTICS

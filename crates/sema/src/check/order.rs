@@ -29,12 +29,7 @@ enum Step {
 }
 
 fn name_of(ast: &Ast, id: Id<Declaration>) -> Option<Ident> {
-    match ast.declarations[id].kind {
-        DeclarationKind::Variable(variable) => Some(ast.variables[variable].name),
-        DeclarationKind::Alias { name, .. } | DeclarationKind::Struct { name, .. } => Some(name),
-        DeclarationKind::Function(function) => Some(function.name),
-        DeclarationKind::ConstAssert(_) => None,
-    }
+    ast.declared_name(&ast.declarations[id])
 }
 
 impl Checker<'_> {
@@ -45,6 +40,9 @@ impl Checker<'_> {
             let Some(name) = name_of(ast, id) else { continue };
             if let Entity::Pending(first) = self.scopes.meanings[name.symbol.index()] {
                 self.redeclared(name, name_of(ast, first).unwrap_or(name).span);
+                if [first, id].iter().all(|&id| matches!(ast.declarations[id].kind, DeclarationKind::Function(_))) {
+                    self.amend(|error| error.help("WGSL has no overloading; give each function its own name"));
+                }
                 states[id.index()] = State::Done;
             } else {
                 self.scopes.meanings[name.symbol.index()] = Entity::Pending(id);

@@ -5,7 +5,7 @@ use shc_frontend::ast::{BinaryOp, Block, BlockId, ExprId, ExprKind, StmtId, Stmt
 use shc_frontend::{Diagnostic, Span};
 
 use super::expressions::binary_op;
-use super::scope::Enclosing;
+use super::scope::{Enclosing, Entity};
 use super::{Checked, Checker, Reference, Reported, Typed};
 use crate::codes;
 use crate::interface::Stage;
@@ -108,7 +108,7 @@ impl Checker<'_> {
     }
 
     fn assign(&mut self, target: ExprId, op: Option<BinaryOp>, value: ExprId, span: Span) -> Checked<()> {
-        let target = self.assignable(target)?;
+        let target = self.assignable(target).map_err(|_| self.salvage(&[value]))?;
         let value = match op {
             Some(op) => self.binary(op, target, value, span)?,
             None => self.value(value)?,
@@ -118,7 +118,9 @@ impl Checker<'_> {
 
     fn increment(&mut self, target: ExprId, op: BinaryOp, span: Span) -> Checked<()> {
         let target = self.assignable(target)?;
-        self.require_integer(target)?;
+        self.require_integer(target).inspect_err(|_| {
+            self.amend(|error| error.help("`++` and `--` are only for integers; write `+= 1` or `-= 1`"));
+        })?;
         let one = target.ty.component().map(|scalar| self.store.scalar(scalar, 1)).ok_or(Reported)?;
         let args = [self.load(target)?, Typed::constant(one, target.ty, span)];
         let value = self.operate(binary_op(op).unwrap_or(Op::Add), &args, target.ty, span)?;
@@ -138,12 +140,12 @@ impl Checker<'_> {
         if target.reference.is_some_and(Reference::is_writable) && self.store.is(target.ty, Traits::CONSTRUCTIBLE) {
             Ok(target)
         } else {
-            Err(self.cannot_assign(target))
+            Err(self.cannot_assign(id, target))
         }
     }
 
     #[cold]
-    fn cannot_assign(&mut self, target: Typed) -> Reported {
+    fn cannot_assign(&mut self, id: ExprId, target: Typed) -> Reported {
         let node = target.operand.as_node().map(|node| self.program.nodes[node].kind);
         let (what, help) = match target.reference {
             Some(reference) if reference.is_writable() && self.store.is(target.ty, Traits::HAS_ATOMIC) => {
@@ -160,10 +162,44 @@ impl Checker<'_> {
             None if matches!(node, Some(NodeKind::Swizzle { .. })) => {
                 ("a swizzle of several components".into(), "assign each component, or the whole vector")
             }
-            None => ("a value".into(), "a `let`, `const`, `override` or parameter never changes; declare a `var`"),
+            None => return self.report(self.immutable(id)),
         };
         self.report(
             Diagnostic::error(codes::INVALID_ACCESS, target.span, format!("cannot assign to {what}")).help(help),
         )
+    }
+
+    /// The error for assigning to a value, which names the declaration that it is, or is a part of.
+    #[cold]
+    fn immutable(&self, target: ExprId) -> Diagnostic {
+        let error = |message: String| Diagnostic::error(codes::INVALID_ACCESS, self.span(target), message);
+        let mut root = target;
+        let symbol = loop {
+            root = match self.ast.exprs[root].kind {
+                ExprKind::Name(symbol) => break symbol,
+                ExprKind::Member { base, .. } | ExprKind::Index { base, .. } | ExprKind::Parenthesized(base) => base,
+                _ => {
+                    return error("cannot assign to a value".into()).help("only a `var`, or a part of one, can change");
+                }
+            };
+        };
+        let entity = self.scopes.meanings[symbol.index()];
+        let local = if let Entity::Local(index) = entity { Some(self.scopes.locals[index as usize]) } else { None };
+        let node = local.and_then(|local| local.value.ok()?.operand.as_node()).map(|node| self.program.nodes[node]);
+        let is_pointer = node.is_some_and(|node| self.store.pointee(node.ty).is_some());
+        let (what, help) = match (entity, node.map(|node| node.kind)) {
+            (Entity::Const(_), _) => ("a `const`", "declare it with `var<private>`"),
+            (Entity::Override(_), _) => ("an `override`", "copy it to a `var` first"),
+            (Entity::Local(_), None) => ("a `const`", "declare it with `var`"),
+            (_, Some(NodeKind::Param { .. })) if !is_pointer => (
+                "a parameter",
+                "copy it to a `var` first, or take a `ptr<function, ..>` to change the caller's variable",
+            ),
+            (_, Some(NodeKind::Let { .. })) if !is_pointer => ("a `let`", "declare it with `var`"),
+            // Only a swizzle makes a value of a variable.
+            _ => return error("cannot assign to a part of a swizzle".into()).help("assign to the component itself"),
+        };
+        let error = error(format!("cannot assign to {}, which is {what}", self.name(symbol))).help(help);
+        local.into_iter().fold(error, |error, local| error.label(local.name.span, "declared here"))
     }
 }

@@ -24,11 +24,8 @@ pub(super) struct Named<'a> {
 impl<'a> Checker<'a> {
     /// Resolves an expression that must be a name, with or without a template list.
     #[inline(always)]
-    pub(super) fn named(&mut self, mut id: ExprId, wanted: &str) -> Checked<Named<'a>> {
-        let ast = self.ast;
-        while let ExprKind::Parenthesized(inner) = ast.exprs[id].kind {
-            id = inner;
-        }
+    pub(super) fn named(&mut self, id: ExprId, wanted: &str) -> Checked<Named<'a>> {
+        let (ast, id) = (self.ast, self.without_parentheses(id));
         let span = ast.exprs[id].span;
         let (symbol, args) = match ast.exprs[id].kind {
             ExprKind::Name(symbol) => (symbol, &[][..]),
@@ -36,6 +33,14 @@ impl<'a> Checker<'a> {
             _ => bail!(self, WRONG_KIND, span, "expected {wanted}, but this is a value"),
         };
         Ok(Named { symbol, entity: self.lookup(symbol, span)?, args, span })
+    }
+
+    #[inline]
+    fn without_parentheses(&self, mut id: ExprId) -> ExprId {
+        while let ExprKind::Parenthesized(inner) = self.ast.exprs[id].kind {
+            id = inner;
+        }
+        id
     }
 
     pub(super) fn type_expression(&mut self, id: ExprId) -> Checked<TypeId> {
@@ -56,9 +61,7 @@ impl<'a> Checker<'a> {
             Entity::Predeclared(Predeclared::Handle(texture)) => self.store.intern(Type::Texture(texture)),
             Entity::Predeclared(Predeclared::Sampler { comparison }) => self.store.intern(Type::Sampler { comparison }),
             Entity::Type(ty) => {
-                if let Type::Array { count: Count::Override(size), .. } | Type::Buffer(Count::Override(size)) =
-                    self.store.ty(self.store.pointee(ty).unwrap_or(ty))
-                {
+                if let Some(size) = self.override_size(ty) {
                     self.record_use(named.symbol, Use::Size(size));
                 }
                 ty
@@ -111,7 +114,7 @@ impl<'a> Checker<'a> {
                 })?;
                 Type::Texture(layout.texture(TextureClass::Storage(format, self.access_mode(access)?)))
             }
-            _ => return Err(self.wrong_template(named.symbol, named.span, generator)),
+            _ => return Err(self.wrong_template(named, generator)),
         };
         Ok(self.store.intern(ty))
     }
@@ -184,6 +187,15 @@ impl<'a> Checker<'a> {
             self.check_store_type(space, access, pointee, span)?;
         }
         Ok(Type::Pointer { space, access, pointee })
+    }
+
+    /// The override-expression that sizes a type, or what it points to.
+    #[inline]
+    pub(super) fn override_size(&self, ty: TypeId) -> Option<SizeId> {
+        match self.store.ty(self.store.pointee(ty).unwrap_or(ty)) {
+            Type::Array { count: Count::Override(size), .. } | Type::Buffer(Count::Override(size)) => Some(size),
+            _ => None,
+        }
     }
 
     /// Whether a `buffer` may be viewed as this type.
@@ -261,8 +273,12 @@ impl<'a> Checker<'a> {
             return count.map(Count::Fixed).map_err(|error| self.report(*error));
         }
         let fresh = SizeId(self.program.sizes.len() as u32);
+        // `u32(n)` leaves the same nodes as `n`, but is not a bare name.
+        let is_name = matches!(self.ast.exprs[self.without_parentheses(id)].kind, ExprKind::Name(_));
         let size = match self.program.nodes[expression.nodes] {
-            [Node { kind: NodeKind::Override(name), .. }] => *self.named_sizes.entry((name, granule)).or_insert(fresh),
+            [Node { kind: NodeKind::Override(name), .. }] if is_name => {
+                *self.named_sizes.entry((name, granule)).or_insert(fresh)
+            }
             _ => fresh,
         };
         if size == fresh {

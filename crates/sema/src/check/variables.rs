@@ -37,7 +37,8 @@ impl Checker<'_> {
     /// The declaration's type, and its initializer converted to that. Only a `const` may stay abstract.
     #[inline]
     fn type_and_value(&mut self, variable: &Variable) -> Checked<(TypeId, Option<Typed>)> {
-        let declared = variable.ty.map(|ty| self.type_expression(ty)).transpose()?;
+        let declared = variable.ty.map(|ty| self.type_expression(ty)).transpose();
+        let declared = declared.map_err(|_| self.salvage(variable.init.as_slice()))?;
         let value = match (variable.init.map(|init| self.value(init)).transpose()?, declared) {
             (Some(value), Some(ty)) => self.convert(value, ty)?,
             (Some(value), None) if variable.kind == VariableKind::Const => value,
@@ -269,8 +270,8 @@ impl Checker<'_> {
             Immediate if has(Traits::HAS_ARRAY) => "immediate data cannot hold arrays",
             _ => return Ok(()),
         };
-        let message = format!("{} cannot be in the `{space}` address space", self.spell(ty));
-        Err(self.report(Diagnostic::error(codes::INVALID_TYPE, span, message).note(reason)))
+        let message = format!("{} cannot be in the `{space}` address space: {reason}", self.spell(ty));
+        Err(self.report(Diagnostic::error(codes::INVALID_TYPE, span, message)))
     }
 
     pub(super) fn assertion(&mut self, condition: ExprId) -> Checked<()> {

@@ -67,6 +67,11 @@ impl Graph {
     }
 
     #[inline]
+    pub fn vertex_count(&self) -> usize {
+        self.records.len()
+    }
+
+    #[inline]
     pub fn add(&mut self, step: Step, a: Vertex, b: Vertex) -> Vertex {
         self.records.push(Record { edges: [a, b], step, round: 0, from: Vertex::UNIFORM });
         Vertex(((self.records.len() as u32) << 1) | ((a.0 | b.0) & Vertex::VARYING))

@@ -26,6 +26,7 @@ use self::rules::Scope;
 use self::walk::{Scratch, Walk};
 use crate::interface::EntryPoint;
 use crate::program::{FunctionId, Node, NodeId, Program};
+use crate::{codes, limits};
 
 /// Errors, warnings and infos, in source order.
 pub(crate) fn analyze(program: &Program, store: &Store) -> Vec<Diagnostic> {
@@ -44,6 +45,7 @@ pub(crate) fn analyze(program: &Program, store: &Store) -> Vec<Diagnostic> {
         graph: Graph::default(),
         diagnostics: Vec::new(),
         reported: [0; 3],
+        has_given_up: false,
     };
     analysis.run(Scope::Stage);
     if analysis.uses_subgroups {
@@ -118,6 +120,7 @@ struct Analysis<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Counts, indexed by severity.
     reported: [usize; 3],
+    has_given_up: bool,
 }
 
 impl Analysis<'_> {
@@ -135,9 +138,23 @@ impl Analysis<'_> {
                 self.find_callee_effects(function, &mut scratch);
                 self.walk(function, &mut scratch, true);
             }
+            if self.has_given_up {
+                return;
+            }
             if first != self.requirements.next_id() {
                 self.summaries[function.index()].demands = self.solve(self.requirements.since(first));
             }
+        }
+    }
+
+    /// Refuses the module, since the walk through `function` went over the limit and was cut short.
+    #[cold]
+    fn give_up(&mut self, function: FunctionId) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            let limit = limits::uniformity_steps(self.program.nodes.len());
+            let message = format!("uniformity analysis exceeds its limit of {limit} steps in this function");
+            let error = Diagnostic::error(codes::SIZE_LIMIT, self.program.functions[function].name.span, message);
+            self.diagnostics.push(error.help("assign fewer variables under deep nesting or through pointers"));
         }
     }
 
@@ -177,7 +194,7 @@ impl Analysis<'_> {
     /// Reports a function's requirements that fail, and passes on to its callers those that depend on them.
     fn solve(&mut self, requirements: List<Requirement>) -> List<Demand> {
         let first = self.demands.next_id();
-        let mut failed_call = None;
+        let (mut failed_call, mut failures) = (None, Vec::new());
         self.graph.forget_visits();
         for severity in [Severity::Error, Severity::Warning, Severity::Info] {
             for id in requirements.ids() {
@@ -188,8 +205,15 @@ impl Analysis<'_> {
                 if self.reported[severity as usize] == MAX_DIAGNOSTICS {
                     break;
                 }
+                // A second call of one function, failing for the same reason, would repeat the first one's report.
+                let reason = requirement.cause.map(|cause| (cause, requirement.vertex));
+                if reason.is_some_and(|reason| failures.contains(&reason)) {
+                    failed_call = Some(requirement.call);
+                    continue;
+                }
                 if let Some(varying) = self.graph.search(requirement.vertex) {
                     failed_call = Some(requirement.call);
+                    failures.extend(reason);
                     self.reported[severity as usize] += 1;
                     self.diagnostics.push(self.report(requirement, varying));
                     continue;

@@ -32,6 +32,8 @@ pub(super) struct Variables {
     log: Vec<(Variable, Vertex)>,
     /// Linked lists, latest first.
     arrivals: Vec<(State, Arrivals)>,
+    /// How many entries of the log have been read again, in all functions so far.
+    pub revisited: u64,
     sweep: u32,
 }
 
@@ -81,6 +83,7 @@ impl Variables {
     #[inline]
     fn revisit(&mut self, from: State, to: State, limit: Variable, mut update: impl FnMut(Vertex, Vertex) -> Vertex) {
         self.start_sweep();
+        self.revisited += u64::from(to.0.saturating_sub(from.0));
         for position in from.0..to.0 {
             let (variable, old) = self.log[position as usize];
             if variable < limit && self.is_new(variable) {
@@ -124,6 +127,7 @@ impl Variables {
         let pinned = pending.into_iter().filter_map(|place| self.latest(place)).map(|(state, _)| state);
         let first = pinned.fold(start, State::max).0 as usize;
         let mut kept = first;
+        self.revisited += (self.log.len() - first) as u64;
         self.start_sweep();
         for position in first..self.log.len() {
             let (variable, old) = self.log[position];

@@ -1,6 +1,6 @@
 //! Mistakes that people often make, each recognised from the tokens around a syntax error.
 
-use super::Failure;
+use super::{Failure, is_boundary};
 use crate::ast::{BinaryOp, VariableKind};
 use crate::syntax::conditions::TURN_ON_WESL;
 use crate::tokens::{Kind, words};
@@ -13,11 +13,14 @@ pub(super) const ALL: &[fn(&Failure) -> Option<Diagnostic>] = &[
     literal_suffix,
     foreign_keyword,
     bracket_attribute,
+    parameter_direction,
     c_declaration,
     unclosed_brace,
     keyword_as_name,
     foreign_token,
+    foreign_expression,
     missing_braces,
+    foreign_declaration,
 ];
 
 fn foreign(span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
@@ -34,14 +37,32 @@ fn stray_character(failure: &Failure) -> Option<Diagnostic> {
     Some(match character {
         '#' => preprocessor(failure, span),
         '?' => foreign(span, "WGSL has no `?:` operator", "write `select(if_false, if_true, condition)`")?,
+        '$' if failure.kind(failure.at + 1) == Some(Kind::OpenBrace) => {
+            Diagnostic::error(codes::PREPROCESSOR, span, "WGSL cannot read a `${..}` placeholder")
+                .help("fill it in first, or declare an `override`")
+        }
         '"' | '\'' => error("WGSL has no string or character literals".into()),
         '\u{FEFF}' => error("WGSL source may not contain a byte order mark (U+FEFF)".into()),
         '!'..='~' => error(format!("unexpected character `{character}`")),
         _ if character.is_whitespace() => {
             error(format!("{code_point} is not a blank in WGSL")).help("use a plain space")
         }
-        _ => error(format!("unexpected character {code_point}")),
+        _ => {
+            let error = error(format!("unexpected character {code_point}"));
+            ascii_lookalike(character).into_iter().fold(error, |error, plain| error.help(format!("write `{plain}`")))
+        }
     })
+}
+
+/// What a typographic or full-width character, as pasted from a paper or typed with an input method, stands for.
+fn ascii_lookalike(character: char) -> Option<char> {
+    match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '\u{B7}' | '\u{D7}' | '\u{2217}' | '\u{22C5}' => Some('*'),
+        '\u{37E}' => Some(';'),
+        '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(character) - 0xFF01 + u32::from('!')),
+        _ => None,
+    }
 }
 
 fn preprocessor(failure: &Failure, hash: Span) -> Diagnostic {
@@ -78,7 +99,8 @@ fn wesl_in_wgsl(failure: &Failure) -> Option<Diagnostic> {
 }
 
 fn literal_suffix(failure: &Failure) -> Option<Diagnostic> {
-    let (Kind::Literal(_), Kind::Name | Kind::Underscore) = (failure.previous()?, failure.found()?) else {
+    let (Kind::Literal(_), Kind::Name | Kind::Underscore | Kind::Literal(_)) = (failure.previous()?, failure.found()?)
+    else {
         return None;
     };
     let (number, suffix) = (failure.span(failure.at - 1), failure.span(failure.at));
@@ -132,6 +154,17 @@ fn bracket_attribute(failure: &Failure) -> Option<Diagnostic> {
     }
 }
 
+fn parameter_direction(failure: &Failure) -> Option<Diagnostic> {
+    let at = failure.at.checked_sub(1).filter(|_| failure.expects(":") && failure.found() == Some(Kind::Name))?;
+    let word = failure.text(at);
+    let help = match word {
+        "in" if failure.in_signature() => "remove it",
+        "out" | "inout" if failure.in_signature() => "take a `ptr<function, Type>`, and pass `&variable`",
+        _ => return None,
+    };
+    foreign(failure.span(at), format!("WGSL has no `{word}` parameters"), help)
+}
+
 /// `Type name`, where a declaration, a parameter or a member could start.
 fn c_declaration(failure: &Failure) -> Option<Diagnostic> {
     let in_for_header = failure.kind(failure.head) == Some(Kind::For);
@@ -152,7 +185,11 @@ fn c_declaration(failure: &Failure) -> Option<Diagnostic> {
         return foreign(failure.span(ty), "WGSL has no `mut` keyword", "declare a variable that changes with `var`");
     }
     let (written, name_text) = (failure.source.slice(failure.span(ty).to(failure.span(name - 1))), failure.text(name));
-    let ty = wgsl_type(written);
+    let mut ty = wgsl_type(written);
+    if failure.kind(name + 1) == Some(Kind::OpenBracket) {
+        let length = if failure.kind(name + 3) == Some(Kind::CloseBracket) { failure.text(name + 2) } else { "length" };
+        ty = format!("array<{ty}, {length}>");
+    }
     let instead = match (failure.kind(name + 1), keyword) {
         _ if is_field => format!("{name_text}: {ty}"),
         (Some(Kind::OpenParen), _) if written == "void" => format!("fn {name_text}(...)"),
@@ -187,13 +224,37 @@ fn unclosed_brace(failure: &Failure) -> Option<Diagnostic> {
     (is_declaration || failure.found().is_none()).then(|| {
         let message = format!("expected `}}`, found {}", failure.found_text());
         let error = Diagnostic::error(codes::SYNTAX, failure.span(failure.at), message);
-        let error = error.label(failure.span(opener), "this is still open");
+        let error = match misaligned_brace(failure, opener) {
+            Some(inner) => error.label(failure.span(inner), "by the indentation, this is the one that lacks its `}`"),
+            None => error.label(failure.span(opener), "this is still open"),
+        };
         if is_declaration {
             error.note("functions, structures and aliases are declared only at module scope")
         } else {
             error
         }
     })
+}
+
+/// The first `{` after `opener` whose `}` starts a line and is indented less than the `{`'s statement.
+fn misaligned_brace(failure: &Failure, opener: usize) -> Option<usize> {
+    let (mut open, mut statement, mut starts_statement) = (Vec::new(), None, true);
+    for at in opener + 1..failure.at {
+        let (kind, indentation) = (failure.kind(at)?, failure.indentation(at));
+        if starts_statement {
+            statement = indentation.or(statement);
+        }
+        match kind {
+            Kind::OpenBrace => open.push((at, statement)),
+            Kind::CloseBrace => match open.pop()? {
+                (inner, Some(expected)) if indentation.is_some_and(|found| found < expected) => return Some(inner),
+                _ => {}
+            },
+            _ => {}
+        }
+        starts_statement = is_boundary(kind);
+    }
+    None
 }
 
 fn keyword_as_name(failure: &Failure) -> Option<Diagnostic> {
@@ -254,4 +315,81 @@ fn missing_braces(failure: &Failure) -> Option<Diagnostic> {
         let note = format!("the body of `{}` needs braces, even around one statement", failure.text(failure.head));
         Diagnostic::error(codes::SYNTAX, failure.span(failure.at), message).note(note)
     })
+}
+
+/// An expression in the form that another language gives it.
+fn foreign_expression(failure: &Failure) -> Option<Diagnostic> {
+    let back = |count: usize| failure.kind(failure.at.checked_sub(count)?);
+    let (found, previous) = (failure.found()?, failure.text(failure.at.checked_sub(1)?));
+    if found == Kind::Assign && matches!(previous, "==" | "!=") {
+        let span = failure.span(failure.at - 1).to(failure.span(failure.at));
+        return foreign(span, format!("WGSL has no `{previous}=` operator"), format!("write `{previous}`"));
+    }
+    if !failure.expects("infix") && !failure.expects("op=") || failure.starts_line(failure.at) {
+        return None;
+    }
+    let starts_operand = matches!(found, Kind::Name | Kind::Literal(_) | Kind::OpenParen);
+    let (at, message, help) = match ([back(3), back(2), back(1)], found) {
+        ([_, Some(Kind::Dot), Some(Kind::Name)], Kind::OpenParen) => {
+            let help = match previous {
+                "length" | "len" => "write `length(v)` for a vector, or `arrayLength(&a)` for a runtime-sized array",
+                "Sample" | "sample" => "write `textureSample(texture, sampler, coords)`",
+                _ => "call a function, with the value as its first argument",
+            };
+            (failure.at - 1, "WGSL has no methods", help)
+        }
+        (_, Kind::Name) if matches!(failure.text(failure.at), "and" | "or") => {
+            (failure.at, "WGSL has no `and` or `or` operator", "write `&&` or `||`")
+        }
+        _ if previous == "not" && starts_operand => (failure.at - 1, "WGSL has no `not` operator", "write `!`"),
+        ([Some(Kind::OpenParen), Some(Kind::Name), Some(Kind::CloseParen)], _)
+            if starts_operand && is_type_name(failure.text(failure.at - 2)) =>
+        {
+            (failure.at - 2, "WGSL has no C-style casts", "convert with a call, as in `f32(x)`")
+        }
+        ([.., Some(Kind::Name)], Kind::OpenBrace) if failure.kind(failure.at + 2) == Some(Kind::Colon) => (
+            failure.at,
+            "a structure is not built with braces",
+            "pass the members in order, as in `Light(color, range)`",
+        ),
+        _ => return None,
+    };
+    foreign(failure.span(at), message, help)
+}
+
+fn is_type_name(word: &str) -> bool {
+    matches!(word, "bool" | "f16" | "f32" | "i32" | "u32") || wgsl_type(word) != word
+}
+
+/// A declaration or a loop's header in the form that another language gives it.
+fn foreign_declaration(failure: &Failure) -> Option<Diagnostic> {
+    let head = failure.kind(failure.head)?;
+    let (message, help) = match failure.found()? {
+        _ if head == Kind::For && failure.at == failure.head + 1 => {
+            ("a `for` loop has three parts, in parentheses", "write `for (var i = 0; i < n; i++)`")
+        }
+        Kind::Comma
+            if matches!(head, Kind::Variable(_) | Kind::For)
+                && failure.expects(";")
+                && !failure.starts_line(failure.at + 1) =>
+        {
+            ("a declaration names one variable, and WGSL has no `,` operator", "give each its own statement")
+        }
+        Kind::OpenBracket if failure.previous() == Some(Kind::Colon) => {
+            ("an array's type is not written with brackets", "write `array<Type, length>`")
+        }
+        _ if !failure.in_signature() => return None,
+        Kind::OpenTemplate if failure.at == failure.head + 2 => {
+            ("a function cannot have template parameters", "declare one function for each type")
+        }
+        Kind::InfixOrPrefix(BinaryOp::And | BinaryOp::Mul) if failure.previous() == Some(Kind::Colon) => {
+            ("a pointer's type is not written with `&` or `*`", "write `ptr<function, Type>`")
+        }
+        Kind::Assign if failure.expects(")") => ("a parameter cannot have a default value", "pass it in every call"),
+        Kind::Semicolon if failure.expects("{") => {
+            ("a function needs a body", "remove the prototype: a function can be called before it is declared")
+        }
+        _ => return None,
+    };
+    foreign(failure.span(failure.at), message, help)
 }

@@ -90,6 +90,12 @@ impl<'a> Failure<'a> {
         at == 0 || at >= self.tokens.len() || self.source.slice(gap(at - 1)).contains(is_line_break)
     }
 
+    /// How many bytes precede a token on its line, if it is the first token there.
+    fn indentation(&self, at: usize) -> Option<usize> {
+        let gap = Span::new(self.span(at.checked_sub(1)?).end, self.span(at).start);
+        self.source.slice(gap).rsplit_once(is_line_break).map(|(_, before)| before.len())
+    }
+
     fn after_attributes(&self, mut at: usize) -> usize {
         loop {
             at = match self.kind(at) {
@@ -121,6 +127,10 @@ impl<'a> Failure<'a> {
 
     fn declaration_kind(&self) -> Option<Kind> {
         self.kind(self.after_attributes(self.declaration))
+    }
+
+    fn in_signature(&self) -> bool {
+        self.kind(self.head) == Some(Kind::Fn) && self.statement == self.declaration
     }
 
     fn in_struct(&self) -> bool {

@@ -38,6 +38,17 @@ impl Recovery {
         Self { budget: REREAD_BUDGET, balanced: count(Kind::OpenBrace) == count(Kind::CloseBrace) }
     }
 
+    /// Whether an error that an action reported on the way to `failure` is only a sign of it.
+    pub fn is_symptom(&self, earlier: &Diagnostic, failure: &Failure) -> bool {
+        let is_from = |token: usize| earlier.span.is_some_and(|span| span.start >= failure.span(token).start);
+        match earlier.code {
+            codes::SYNTAX | codes::MIXED_OPERATORS => failure.statement < failure.at && is_from(failure.statement),
+            // After a missing `}`, declarations are read as statements.
+            codes::MISPLACED => !self.balanced && is_from(failure.declaration),
+            _ => false,
+        }
+    }
+
     /// Absent when later errors could not be trusted.
     pub fn plan(&mut self, failure: &Failure, error: &Diagnostic) -> Option<Repair> {
         if !self.balanced || failure.found().is_none() || [codes::PREPROCESSOR, codes::NEEDS_WESL].contains(&error.code)
@@ -58,13 +69,31 @@ impl Recovery {
     }
 }
 
+/// The position after the `)` or `]` that closes what the failure is in or starts, unless a brace comes first. A `;`
+/// before there, as in `f(a; b)` or `fro (var i = 0; i < n; i++)`, ends nothing.
+fn after_open_brackets(failure: &Failure) -> Option<usize> {
+    let mut depth = 0usize;
+    for at in failure.statement..failure.tokens.len() {
+        match failure.tokens[at].kind {
+            Kind::OpenParen | Kind::OpenBracket => depth += 1,
+            Kind::CloseParen | Kind::CloseBracket if depth == 1 && at >= failure.at => return Some(at + 1),
+            Kind::CloseParen | Kind::CloseBracket => depth = depth.saturating_sub(1),
+            Kind::OpenBrace | Kind::CloseBrace => break,
+            Kind::Semicolon if depth == 0 => break,
+            _ => {}
+        }
+    }
+    None
+}
+
 fn end_of_statement(failure: &Failure) -> usize {
     let head = failure.kind(failure.head);
     // The semicolons in the header of a `for` end nothing, nor do those in a clause that lacks its braces.
-    let mut in_header = head == Some(Kind::For);
+    let resume = after_open_brackets(failure);
+    let mut in_header = head == Some(Kind::For) && resume.is_none();
     let in_clause = matches!(head, Some(Kind::Case | Kind::Default));
     let mut depth = 0;
-    for at in failure.statement..failure.tokens.len() {
+    for at in resume.unwrap_or(failure.statement)..failure.tokens.len() {
         let next = failure.kind(at + 1);
         match failure.tokens[at].kind {
             Kind::OpenBrace => (depth, in_header) = (depth + 1, false),
@@ -107,7 +136,7 @@ fn next_declaration(failure: &Failure) -> Option<usize> {
                 follows_end || failure.starts_line(at)
             }
             Kind::Semicolon => false,
-            _ => follows_end,
+            _ => follows_end && failure.starts_line(at),
         };
         if depth == 0 && at >= failure.at && starts {
             return Some(at);

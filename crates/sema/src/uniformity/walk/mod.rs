@@ -12,6 +12,7 @@ use super::graph::{Step, Vertex};
 use super::rules::{self, Memory, Outcome};
 use super::variables::{Arrivals, Variable, Variables};
 use super::{Analysis, Requirement};
+use crate::limits;
 use crate::program::{FunctionId, NodeId, NodeKind, Operand};
 
 /// Space that is reused from one function to the next.
@@ -108,6 +109,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                 NodeKind::Member { base, .. } | NodeKind::Swizzle { base, .. } => self.value(base),
                 NodeKind::Index { base, index } => self.join(self.operand(base), self.operand(index)),
                 NodeKind::Op { op, args } => self.builtin(id, op, args),
+                // Only the nodes from here on can take more than a few steps.
+                _ if self.is_over_limit() => return self.analysis.give_up(self.function),
                 NodeKind::Call { function, args } => self.call(id, function, args),
                 NodeKind::EndShortCircuit { start, right } => self.end_short_circuit(start, right),
                 _ => {
@@ -117,6 +120,14 @@ impl<'w, 'a> Walk<'w, 'a> {
             };
             self.scratch.values[id.index() - self.base] = value;
         }
+    }
+
+    #[inline]
+    fn is_over_limit(&self) -> bool {
+        // A vertex takes memory as well as time.
+        const STEPS_PER_VERTEX: u64 = 16;
+        let steps = STEPS_PER_VERTEX * self.analysis.graph.vertex_count() as u64 + self.scratch.variables.revisited;
+        steps > limits::uniformity_steps(self.analysis.program.nodes.len())
     }
 
     fn finish(&mut self) {
