@@ -5,6 +5,7 @@
 // contains: OpUAddSatINTEL
 // contains: OpUAverageRoundedINTEL
 // contains: OpUDot
+// contains: OpSDot
 // lacks: OpSelect
 enable shc_integer_ops;
 @group(0) @binding(0) var<storage, read_write> a: array<i32, 4>;
@@ -13,4 +14,5 @@ enable shc_integer_ops;
 fn main() {
     a[0] = halvingAdd(subSat(a[1], a[2]), addSat(2147483647, 1));
     b[0] = roundedHalvingAdd(addSat(b[1], b[2]), dot4U8Packed(b[1], b[3]));
+    a[3] = dot4I8Packed(b[2], b[3]);
 }

@@ -2,15 +2,15 @@
 
 use crate::meaning::{self, Sort};
 use crate::rulegen::{Kind, Rule, SIGNATURES, Term, TermId};
+use crate::strategy::Strategy;
 
 pub struct Claim {
     /// The rule's name, and a suffix for each type that it is generic over.
     pub name: String,
     pub variables: Vec<Sort>,
-    /// A variable that is a constant by which the pattern multiplies or divides.
-    pub factor: Option<usize>,
-    /// Defines three functions: `guarded` where the guards hold, `applies` where the pattern is also defined, and
-    /// `agrees` where the replacement reaches nothing undefined and gives the pattern's value.
+    pub strategy: Strategy,
+    /// Defines two functions: `applies` where the guards hold and the pattern is defined, and `agrees` where the
+    /// replacement reaches nothing undefined and gives the pattern's value.
     pub definitions: String,
 }
 
@@ -66,18 +66,7 @@ fn claim(rule: &Rule, name: String, elements: &[Sort]) -> Claim {
         false => format!("(= v{old} v{new})"),
     };
     let define = |name, body| format!("(define-fun {name} ({parameters}) Bool\n{lets}{body}{})\n", ")".repeat(depth));
-    let definitions = define("guarded", format!("(and true{guards})"))
-        + &define("applies", format!("(and d{old}{guards})"))
-        + &define("agrees", format!("(and d{new} {equal})"));
-    Claim { name, variables, factor: factor(rule), definitions }
-}
-
-fn factor(rule: &Rule) -> Option<usize> {
-    let is_variable = |term: &TermId| matches!(rule.terms[*term], Term::Variable { .. });
-    let scales = |&term: &TermId| {
-        rule.row(term).is_some_and(|row| ["imul", "udiv", "sdiv", "umod"].contains(&SIGNATURES[row].name))
-    };
-    let mut factors = (0..=rule.pattern).filter(scales).map(|term| rule.operands(term)[1]);
-    let found = factors.find(|term| is_variable(term) && rule.is_constant(*term))?;
-    Some((0..found).filter(is_variable).count())
+    let definitions =
+        define("applies", format!("(and d{old}{guards})")) + &define("agrees", format!("(and d{new} {equal})"));
+    Claim { name, variables, strategy: Strategy::of(rule, &sort), definitions }
 }

@@ -57,8 +57,13 @@ fn bits(store: &Store, value: ValueId) -> u64 {
 fn evaluations((op, sorts): &Instance, store: &mut Store, count: usize) -> Vec<(Vec<ValueId>, ValueId)> {
     let mut rng = Rng::with_seed(7);
     let evaluate = |_| {
-        let draw = |&sort: &Sort| store.scalar(scalar(*op, sort), sample(&mut rng, sort));
-        let operands: Vec<_> = sorts[1..].iter().map(draw).collect();
+        let draw = |(&sort, &slot): (&Sort, &Slot)| {
+            // Few bit fields would fit in a narrow integer otherwise.
+            let is_small = slot == Slot::U && op.signature().result == Slot::I && rng.bool();
+            let bits = if is_small { rng.u32(..=sorts[0].width).into() } else { sample(&mut rng, sort) };
+            store.scalar(scalar(*op, sort), bits)
+        };
+        let operands: Vec<_> = sorts[1..].iter().zip(op.signature().operands).map(draw).collect();
         let result = op.fold(store, TypeId::scalar(scalar(*op, sorts[0])), &operands)?;
         Some((operands, result))
     };

@@ -6,6 +6,7 @@ mod meaning;
 #[path = "../../../crates/opt/rulegen/mod.rs"]
 mod rulegen;
 mod solver;
+mod strategy;
 
 use std::fs;
 
@@ -56,6 +57,8 @@ fn wrong_rules_are_refuted() {
         "forgets_the_minimum: (wgsl_sdiv x y) => (sdiv x (select (ieq y 0) 1 y))",
         "right_value_but_undefined: (wgsl_udiv x y) => (select (ieq y 0) x (udiv x y))",
         "weak_guard: (shl (shl x #a) #b) => (shl x (iadd a b)) if (ule (iadd a b) BITS)",
+        "wrong_in_one_case: (imul x #k) => (shl x (iand (find_lsb k) 3)) if (ieq (popcount k) 1)",
+        "not_only_powers: (umod x #k) => (iand x (isub k 1))",
         "loses_the_sign_of_zero: (fadd x 0.0) => x",
         "forgets_nan: (not (flt x y)) => (fle y x)",
         "one_float_too_far: (wgsl_ftos.i32.f32 x) => (ftos (fclamp x -2147483648.0 2147483648.0))",

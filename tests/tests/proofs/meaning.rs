@@ -245,7 +245,8 @@ fn sized(word: &str, own: Sort, source: Sort) -> Option<String> {
         "TO_SIGNED" => format!("(_ fp.to_sbv {width})"),
         "TO_UNSIGNED" => format!("(_ fp.to_ubv {width})"),
         "POPULATION" => {
-            format!("(bvadd {})", (0..width).map(|place| resize(&bit(place), 1)).collect::<Vec<_>>().join(" "))
+            let bits: Vec<_> = (0..width).map(|place| format!("((_ zero_extend 7) {})", bit(place))).collect();
+            resize(&format!("(bvadd {})", bits.join(" ")), 8)
         }
         "LOWEST" => search((0..width).rev().collect(), &|place| place, u64::MAX),
         "HIGHEST" => search((0..width).collect(), &|place| place, u64::MAX),

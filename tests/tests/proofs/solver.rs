@@ -1,6 +1,5 @@
 //! Putting claims to z3, for all values or for samples.
 
-use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -11,12 +10,11 @@ use shc_tests::{Result, ensure, tools};
 use crate::claim::Claim;
 use crate::meaning::Sort;
 use crate::rulegen::Kind;
+use crate::strategy::Strategy;
 
-/// z3's own count of its work, so that what it gives up on does not depend on the machine or its load.
-const RESOURCE_LIMIT: u32 = 5_000_000;
-/// Lifting choices out of the operands of arithmetic first often leaves both sides with the same multiplier or divider.
-const TACTIC: &str =
-    "(then simplify (using-params simplify :push_ite_bv true) propagate-values solve-eqs simplify qffpbv)";
+/// z3's own count of its work on one question, so that what it gives up on does not depend on the machine or its load.
+/// It is several times what the hardest claim needs, to leave room for other versions of z3.
+const RESOURCE_LIMIT: u32 = 100_000_000;
 const SAMPLES: usize = 3000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,36 +41,46 @@ impl Z3 {
     }
 
     pub fn prove(&self, claim: &Claim) -> Result<Verdict> {
-        let mut preamble = format!("(set-option :rlimit {RESOURCE_LIMIT})\n{}", claim.definitions);
-        for (number, sort) in claim.variables.iter().enumerate() {
-            writeln!(preamble, "(declare-const a{number} {})", sort.smt())?;
-        }
-        let names: Vec<_> = (0..claim.variables.len()).map(|number| format!("a{number}")).collect();
-        let all = names.join(" ");
-        let fails = |values: &str| format!("(and (applies {values}) (not (agrees {values})))");
-        let ask = |formula: &str| format!("{preamble}(assert {formula})\n(check-sat-using {TACTIC})\n");
-
-        // Multiplying or dividing by an unknown is hard, and by a known power of two is easy. So where a constant can be
-        // nothing else, each power is put in its place in turn.
-        let mut failure = fails(&all);
-        if let Some(place) = claim.factor {
-            let (sort, name) = (claim.variables[place], &names[place]);
-            let powers: Vec<_> = (0..sort.width).map(|bit| sort.constant(1 << bit)).collect();
-            let others = format!("(and (guarded {all}) (distinct {name} {}))", powers.join(" "));
-            if self.run(&ask(&others))?.trim() == "unsat" {
-                let cases = powers.iter().map(|power| format!("(let (({name} {power})) {failure})"));
-                failure = format!("(or {})", cases.collect::<Vec<_>>().join(" "));
+        let all = (0..claim.variables.len()).map(|number| format!("a{number}")).collect::<Vec<_>>().join(" ");
+        let applies = format!("(applies {all})");
+        let fails = format!("(and {applies} (not (agrees {all})))");
+        let mut failures = vec![fails.clone()];
+        if let Strategy::ByCases { variable, values } = &claim.strategy {
+            let values: Vec<_> = values.iter().map(|&value| claim.variables[*variable].constant(value)).collect();
+            let others = format!("(and {applies} (distinct a{variable} {}))", values.join(" "));
+            if self.satisfy(claim, &[others])? == ["unsat"] {
+                failures = values.iter().map(|value| format!("(let ((a{variable} {value})) {fails})")).collect();
             }
         }
-        let output =
-            self.run(&format!("{}(reset)\n{}(get-value ({all}))", ask(&format!("(applies {all})")), ask(&failure)))?;
-        Ok(match output.splitn(3, '\n').collect::<Vec<_>>()[..] {
-            ["sat", "unsat", _] => Verdict::Proved,
-            ["sat", "sat", values] => Verdict::Refuted(values.trim().to_owned()),
-            ["unsat", ..] => Verdict::Vacuous,
-            _ if output.contains("unknown") || output.contains("resource limit") => Verdict::GaveUp,
-            _ => return Err(format!("z3 says: {output}").into()),
+        let questions = [&[applies], &failures[..]].concat();
+        let answers = self.satisfy(claim, &questions)?;
+        let counterexample = (1..answers.len()).find(|&place| answers[place] == "sat");
+        Ok(match counterexample {
+            _ if answers[0] == "unsat" => Verdict::Vacuous,
+            // Real products might agree where opaque ones do not.
+            Some(_) if matches!(claim.strategy, Strategy::OpaqueProducts) => Verdict::GaveUp,
+            Some(place) => {
+                let script =
+                    format!("{}{}(get-value ({all}))", preamble(claim), question(claim, &questions[place], ""));
+                Verdict::Refuted(format!(
+                    "{} in {}",
+                    self.run(&script)?.trim_start_matches("sat").trim(),
+                    questions[place]
+                ))
+            }
+            None if answers.iter().any(|answer| answer == "unknown") => Verdict::GaveUp,
+            None => Verdict::Proved,
         })
+    }
+
+    /// For each formula `sat`, `unsat` or `unknown`. Any other reply is a failure.
+    fn satisfy(&self, claim: &Claim, formulas: &[String]) -> Result<Vec<String>> {
+        let questions: String = formulas.iter().map(|formula| question(claim, formula, "(reset-assertions)")).collect();
+        let output = self.run(&(preamble(claim) + &questions))?;
+        let answers: Vec<_> = output.lines().map(str::to_owned).collect();
+        let is_answer = |answer: &String| ["sat", "unsat", "unknown"].contains(&answer.as_str());
+        ensure!(answers.len() == formulas.len() && answers.iter().all(is_answer), "z3 says: {output}");
+        Ok(answers)
     }
 
     /// Checks the claim on seeded samples, some of which must be ones that it applies to.
@@ -90,6 +98,24 @@ impl Z3 {
         ensure!(applied >= 20, "it applies to only {applied} samples");
         Ok(())
     }
+}
+
+/// The claim's functions, and its variables as `a0`, `a1` and so on.
+fn preamble(claim: &Claim) -> String {
+    let definitions = match claim.strategy {
+        Strategy::OpaqueProducts => {
+            let word = "(_ BitVec 32)";
+            format!("(declare-fun product ({word} {word}) {word})\n{}", claim.definitions.replace("bvmul", "product"))
+        }
+        _ => claim.definitions.clone(),
+    };
+    let declare = |(number, sort): (usize, &Sort)| format!("(declare-const a{number} {})\n", sort.smt());
+    let variables: String = claim.variables.iter().enumerate().map(declare).collect();
+    format!("(set-option :global-declarations true)\n(set-option :rlimit {RESOURCE_LIMIT})\n{definitions}{variables}")
+}
+
+fn question(claim: &Claim, formula: &str, then: &str) -> String {
+    format!("(assert {formula})\n(check-sat-using {})\n{then}\n", claim.strategy.tactic())
 }
 
 /// The bits of a value, more often than not at or beside a boundary.

@@ -47,8 +47,8 @@ operations! {
     UAverageINTEL "uhadd" (I I) -> I [COMMUTES EXACT UNSIGNED OPTIONAL] HalvingAdd Unsigned;
     IAverageRoundedINTEL "irhadd" (I I) -> I [COMMUTES EXACT OPTIONAL] RoundedHalvingAdd Signed;
     UAverageRoundedINTEL "urhadd" (I I) -> I [COMMUTES EXACT UNSIGNED OPTIONAL] RoundedHalvingAdd Unsigned;
-    // These two take PackedVectorFormat4x8Bit.
-    SDot "sdot4x8" (U U) -> U [COMMUTES EXACT OPTIONAL] Dot4I8Packed Signed;
+    // These two take PackedVectorFormat4x8Bit, and two operands of one type.
+    SDot "sdot4x8" (U U) -> U [COMMUTES OPTIONAL] Dot4I8Packed Signed;
     UDot "udot4x8" (U U) -> U [COMMUTES EXACT UNSIGNED OPTIONAL] Dot4U8Packed Unsigned;
 
     IEqual "ieq" (I I) -> B [COMMUTES] Eq Unsigned;
