@@ -7,7 +7,14 @@ use shc_frontend::ast::{Ast, DeclarationKind, ExprKind};
 /// The shader's declarations `copies` times over, each copy with module-scope names, and so entry points, of its own.
 pub fn repeat(source: &str, copies: u32) -> crate::Result<String> {
     let ast = shc_frontend::parse(source).map_err(|_| "the shader does not parse")?;
-    let (mut grown, ends) = (source.to_owned(), ends_of_module_names(&ast));
+    let (mut grown, mut ends) = (source.to_owned(), ends_of_module_names(&ast));
+    // No two overrides may share an `@id`, so the copies have none.
+    let mut source = source.to_owned();
+    for id in ast.attributes.iter().filter(|attribute| ast.names.text(attribute.name) == "id") {
+        let range = id.span.start as usize..id.span.end as usize;
+        source.replace_range(range.clone(), &" ".repeat(range.len()));
+        ends.retain(|end| !range.contains(end));
+    }
     let Some(first) = ast.declarations.iter().next() else { return Ok(grown) };
     // Directives come before the first declaration, and must not be repeated.
     let start = ast.attributes[first.attributes].first().map_or(first.span, |attribute| attribute.span).start as usize;

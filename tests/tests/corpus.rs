@@ -155,10 +155,13 @@ fn execution_unoptimised() {
 #[test]
 fn execution_after_mutation() {
     let Some(mut cases) = corpus::load("execution") else { return };
-    cases.retain(|case| case.sampled(23));
+    // Few of these shaders have parameters to permute, and fewer after inlining. So take those of calls, half at -O0.
+    cases.retain(|case| case.sampled(23) || case.id.contains("flow_control,call") || case.id.contains("eval_order"));
     let (builder, fired) = (Builder::new(&cases, None, 1), Mutex::new(BTreeSet::new()));
     score("execution after 100 mutation steps", &cases, cases.len(), |case| {
-        let mut module = Module::load(shc::compile(&case.wgsl, &options_for(case, &Options::default()))?.words())?;
+        let level =
+            if case.hash() % 2 == 0 { Options::default() } else { Options::default().opt_level(OptLevel::None) };
+        let mut module = Module::load(shc::compile(&case.wgsl, &options_for(case, &level))?.words())?;
         let log = module.mutate(case.hash().into(), 100);
         ensure!(log.steps.len() == 100, "only {} steps applied", log.steps.len());
         fired.lock().unwrap().extend(log.steps.iter().map(|step| step.transformation.kind()));
