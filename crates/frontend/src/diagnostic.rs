@@ -43,7 +43,8 @@ pub struct Diagnostic {
     /// In reading order: a uniformity error lists its path here.
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
-    pub help: Option<String>,
+    /// Boxed, which keeps a diagnostic small enough to return in a `Result`.
+    pub help: Option<Box<str>>,
 }
 
 impl Diagnostic {
@@ -68,7 +69,7 @@ impl Diagnostic {
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(help.into().into()), ..self }
     }
 
     /// Offers the candidate spelled most like `name`, if one is close.

@@ -48,7 +48,7 @@ pub(crate) fn locate(sources: &SourceMap<'_>, diagnostic: frontend::Diagnostic) 
         location: span.map(place),
         labels: labels.into_iter().map(label).collect(),
         notes: notes.into_iter().map(|note| clip(note, LONGEST_TEXT)).collect(),
-        help: help.map(|help| clip(help, LONGEST_TEXT)),
+        help: help.map(|help| clip(help.into(), LONGEST_TEXT)),
     }
 }
 

@@ -413,8 +413,8 @@ impl Probes {
 
 fn probes(ty: Type, int: fn(i32) -> String) -> Vec<Probe> {
     let (is_float, is_depth) = (ty.texels == Texels::F32, ty.texels == Texels::Depth);
-    let families: [(bool, fn(&mut Probes)); 7] = [
-        (true, Probes::queries),
+    let families = [
+        (true, Probes::queries as fn(&mut Probes)),
         (!ty.is_cube(), Probes::loads),
         (ty.has_levels() && (is_float || is_depth), Probes::sampling),
         (ty.has_levels() && is_float && !ty.is_cube(), Probes::filtering),

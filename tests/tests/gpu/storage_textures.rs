@@ -46,7 +46,7 @@ fn formats() -> Vec<Format> {
             });
         }
     }
-    let irregular: [(&str, vk::Format, &[(usize, u32)], Encoding); 4] = [
+    let irregular: [(_, _, &[_], _); 4] = [
         // SPIR-V has no such format, so the host binds an RGBA view of the same memory.
         ("bgra8unorm", vk::Format::R8G8B8A8_UNORM, &[(2, 8), (1, 8), (0, 8), (3, 8)], Unorm),
         ("rgb10a2unorm", vk::Format::A2B10G10R10_UNORM_PACK32, &[(0, 10), (1, 10), (2, 10), (3, 2)], Unorm),

@@ -134,9 +134,9 @@ impl Lowering<'_> {
 
     fn constructor(&mut self, ty: TypeId, args: &[Value]) -> Value {
         let first = self.type_of(args[0]);
-        match args {
-            &[only] if first == ty => only,
-            &[only] if ty.is_vector() => self.splat(only, ty),
+        match *args {
+            [only] if first == ty => only,
+            [only] if ty.is_vector() => self.splat(only, ty),
             _ if ty.is_matrix() && first.is_scalar() => {
                 let column = self.part_type(ty, 0);
                 let rows = usize::from(column.lanes().unwrap_or(1));

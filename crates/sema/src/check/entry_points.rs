@@ -134,7 +134,12 @@ impl Checker<'_> {
     /// Flattens parameters, or the result, into single inputs or outputs.
     fn ports(&mut self, stage: Stage, direction: Direction, ports: &[Port]) -> Checked<List<Io>> {
         let first = self.program.io.next_id();
-        ports.iter().fold(Ok(()), |so_far, port| self.port(stage, direction, port).and(so_far))?;
+        // Each port gets its own error, so a failure does not end the loop.
+        let mut outcome = Ok(());
+        for port in ports {
+            outcome = self.port(stage, direction, port).and(outcome);
+        }
+        outcome?;
         let list = self.program.io.since(first);
         let mut builtins = [None; BuiltinValue::ALL.len()];
         for id in list.ids() {
