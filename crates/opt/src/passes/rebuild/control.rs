@@ -273,7 +273,11 @@ impl Rebuilder<'_> {
             args.splice(place..place, current.clone());
         }
         args.extend(current);
-        let scope = self.first_real_frame(target).map_or(self.scope(), |inner| inner.scope);
+        // The search is as long as the frames are deep, so each loop makes it once.
+        if kind == Kind::Continue && frame.scope_at_continue.is_none() {
+            let scope = self.first_real_frame(target).map_or(self.scope(), |inner| inner.scope);
+            self.regions.frames[target].scope_at_continue = Some(scope);
+        }
         let exit = self.mark(kind, args);
         match kind {
             Kind::Repeat => {}
@@ -281,7 +285,6 @@ impl Rebuilder<'_> {
                 let continues = self.regions.arrive(frame.continues, exit, 0);
                 let frame = &mut self.regions.frames[target];
                 (frame.continues, frame.awaits_test) = (continues, false);
-                frame.scope_at_continue.get_or_insert(scope);
             }
             _ => self.regions.frames[target].breaks = self.regions.arrive(frame.breaks, exit, skip),
         }
