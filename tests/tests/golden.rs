@@ -114,7 +114,12 @@ impl<'a> Golden<'a> {
             self.flags.iter().skip_while(|flag| *flag != "--target").nth(1).map_or("vulkan1.1", String::as_str);
         let relaxed = VALIDATOR_FLAGS.iter().filter(|(ours, _)| self.flags.iter().any(|flag| flag.contains(ours)));
         let flags: Vec<_> = relaxed.map(|(_, theirs)| *theirs).collect();
-        spirv_tools.validate_with(&from_bytes(&self.run("spv")?.stdout), target, &flags)
+        let words = from_bytes(&self.run("spv")?.stdout);
+        spirv_tools.validate_with(&words, target, &flags)?;
+        // Named ids are numbered anew, so the words may differ, but none may be gained or lost.
+        let again = spirv_tools.assemble(&shc::spirv::disassemble(&words)?, target)?;
+        ensure!(again.len() == words.len(), "the disassembly does not survive spirv-as");
+        spirv_tools.validate_with(&again, target, &flags)
     }
 }
 

@@ -19,7 +19,7 @@ const MAX_NAME: usize = 80;
 /// How many characters of an instruction an error quotes.
 const MAX_EXCERPT: usize = 300;
 
-/// Writes a module as text, one instruction a line. The module need not be valid, only well formed.
+/// Writes a module as text, one instruction a line unless a string breaks it. The module need not be valid, only well formed.
 ///
 /// Types, scalar constants and ids with an `OpName` are shown by name, and other ids by number.
 pub fn disassemble(words: &[u32]) -> Result<String, Error> {
@@ -53,7 +53,7 @@ pub(crate) fn excerpt(words: &[u32], at: usize) -> Option<String> {
     let complete = Printer::new(words).instruction(opcode, operands, &mut text).is_ok();
     let clipped: String = text.chars().take(MAX_EXCERPT).collect();
     let ellipsis = if complete && clipped.len() == text.len() { "" } else { " ..." };
-    (!text.is_empty()).then(|| clipped + ellipsis)
+    (!text.is_empty()).then(|| clipped.replace('\r', "\\r").replace('\n', "\\n") + ellipsis)
 }
 
 /// How to read a literal of some type.
@@ -265,11 +265,13 @@ fn non_finite(bits: u64, exponent_bits: u32, fraction_bits: u32) -> String {
     format!("{sign}0x1{}p+{}", fraction.trim_end_matches('0').trim_end_matches('.'), 1 << (exponent_bits - 1))
 }
 
-/// Control characters are escaped too, so that a string keeps to its line and cannot steer a terminal.
+/// Assembly has no escape for a tab or a line break, so those stand as they are. Other control characters could steer a
+/// terminal, and are spelled out.
 fn quoted(string: &str) -> String {
     let mut text = String::from('"');
-    for c in string.chars() {
-        if c.is_control() || matches!(c, '"' | '\\') {
+    for (at, c) in string.char_indices() {
+        let is_layout = matches!(c, '\t' | '\n') || string[at..].starts_with("\r\n");
+        if c.is_control() && !is_layout || matches!(c, '"' | '\\') {
             text.extend(c.escape_default());
         } else {
             text.push(c);

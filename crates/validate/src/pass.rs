@@ -20,7 +20,10 @@ pub fn run(words: &[u32], target: Target, options: Options) -> Check {
     };
     if header.version > newest {
         let (version, needed) = (header.version, if header.version == 6 { 3 } else { 2 });
-        fail_with!(Invalid, "SPIR-V 1.{version} needs Vulkan 1.{needed}, and the target takes at most 1.{newest}");
+        fail_with!(
+            Invalid,
+            "SPIR-V 1.{version} needs the target vulkan1.{needed}; this one stops at SPIR-V 1.{newest}"
+        );
     }
     require!(header.bound <= MAX_BOUND, Limit: "the id bound may be at most 4,194,303");
 

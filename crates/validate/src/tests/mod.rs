@@ -144,7 +144,7 @@ fn the_header_is_checked() {
     for (index, word, kind, wording) in [
         (0, 0, ErrorKind::Invalid, "magic number"),
         (1, 0x1_0700, ErrorKind::Invalid, "version is not one of"),
-        (1, 0x1_0400, ErrorKind::Invalid, "needs Vulkan 1.2, and the target takes at most 1.3"),
+        (1, 0x1_0400, ErrorKind::Invalid, "needs the target vulkan1.2; this one stops at SPIR-V 1.3"),
         (3, 0x40_0000, ErrorKind::Limit, "id bound"),
         (3, 2, ErrorKind::Invalid, "below the header's bound"),
         (4, 1, ErrorKind::Invalid, "reserved word"),
