@@ -71,7 +71,7 @@ pub struct BuildArgs {
     #[arg(long, value_name = "KIND", default_value = "spv")]
     pub emit: Emit,
     /// The name of the array in a C header [default: the output's name, then `_spv`]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = c_identifier)]
     pub symbol: Option<String>,
     /// Also write reflection as JSON
     #[arg(long, value_name = "OUT")]
@@ -177,6 +177,12 @@ pub const FEATURES: &[(&str, Feature)] = &[
     ("integer-dot-product", Feature::IntegerDotProduct),
     ("integer-functions2", Feature::IntegerFunctions2),
 ];
+
+fn c_identifier(text: &str) -> Result<String, &'static str> {
+    let is_legal =
+        text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_legal.then(|| text.to_owned()).ok_or("a C name has only ASCII letters, digits and `_`, and no digit first")
+}
 
 pub fn target() -> impl TypedValueParser<Value = Target> {
     one_of(TARGETS)

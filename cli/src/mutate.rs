@@ -9,7 +9,7 @@ use shc::spirv::Environment;
 use shc_mutate::{Log, MAX_STEPS, Module};
 
 use crate::output;
-use crate::report::{Reporter, Status};
+use crate::report::{Reporter, Status, refusal};
 use crate::spirv::{read, with_module};
 
 #[derive(Args)]
@@ -66,7 +66,7 @@ fn check_outputs(args: &MutateArgs) -> io::Result<()> {
     let Some(log) = &args.log else { return Ok(()) };
     let same_file = output::identity(log).is_some_and(|log| Some(log) == output::identity(&args.output));
     if same_file || output::is_standard(log) && output::is_standard(&args.output) {
-        return Err(io::Error::other(format!("the mutant and its log cannot both go to `{}`", log.display())));
+        return Err(refusal(format!("the mutant and its log cannot both go to `{}`", log.display())));
     }
     output::keep_inputs(log, &inputs)
 }
@@ -79,28 +79,31 @@ fn environment() -> Environment {
 pub fn read_module(path: &Path, reporter: &mut Reporter) -> Result<Module, Status> {
     let words =
         with_module(path, reporter, |words| shc::spirv::validate(words, environment()).map(|()| words.to_vec()))?;
-    Module::load(&words).map_err(|error| fail(Status::Rejected, format!("`{}`: {error}", path.display()), reporter))
+    Module::load(&words).map_err(|error| reject(format!("`{}`: {error}", path.display()), reporter))
 }
 
 pub fn read_log(path: &Path, reporter: &mut Reporter) -> Result<Log, Status> {
     let name = path.display();
-    let bytes =
-        read(path).map_err(|error| fail(Status::Unusable, format!("cannot read `{name}`: {error}"), reporter))?;
+    let unreadable = |error: io::Error| io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"));
+    let bytes = read(path).map_err(|error| reporter.error(&unreadable(error).into()))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    text.parse().map_err(|error| fail(Status::Rejected, format!("`{name}`, {error}"), reporter))
+    text.parse().map_err(|error| reject(format!("`{name}`, {error}"), reporter))
 }
 
 /// A mutant's bytes. An invalid one would be taken for a driver's bug, so none is let out.
 pub fn checked_bytes(words: &[u32], reporter: &mut Reporter) -> Result<Vec<u8>, Status> {
     shc::spirv::validate(words, environment()).map_err(|error| match error.kind() {
-        shc::spirv::ErrorKind::Limit => fail(Status::Rejected, format!("the mutant is too large: {error}"), reporter),
-        _ => fail(Status::Fault, format!("a fault in shc itself made an invalid mutant: {error}"), reporter),
+        shc::spirv::ErrorKind::Limit => reject(format!("the mutant is too large: {error}"), reporter),
+        _ => {
+            reporter.diagnostics(&[error.to_diagnostic("the mutant, which a fault in shc itself made invalid")]);
+            Status::Fault
+        }
     })?;
     Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
 }
 
-/// Reports an error, and gives back `status`.
-pub fn fail(status: Status, message: String, reporter: &mut Reporter) -> Status {
-    reporter.error(&io::Error::other(message).into());
-    status
+/// Reports a module, log or command that was read but cannot be used.
+pub fn reject(message: String, reporter: &mut Reporter) -> Status {
+    reporter.error(&refusal(message).into());
+    Status::Rejected
 }

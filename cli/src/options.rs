@@ -1,11 +1,13 @@
 //! The flags that become [`shc::Options`].
 
+use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
 use shc::{Define, Feature, Lowering, OptLevel, Options, Severity, Target};
 
 use crate::args::{self, one_of};
+use crate::report::refusal;
 
 /// What decides whether a shader is valid.
 #[derive(Args)]
@@ -43,7 +45,7 @@ impl SourceFlags {
 pub struct CodeFlags {
     /// Build one entry point, not all of them
     #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    entry: Vec<String>,
     /// Give an override a number, `true` or `false`
     #[arg(long = "override", value_name = "NAME_OR_ID=VALUE", value_parser = override_value)]
     overrides: Vec<(String, f64)>,
@@ -94,13 +96,17 @@ const OPT_LEVELS: &[(&str, OptLevel)] = &[("0", OptLevel::None), ("1", OptLevel:
 const LOWERINGS: &[(&str, Lowering)] = &[("bitfield", Lowering::Bitfield), ("sign", Lowering::Sign)];
 
 impl CodeFlags {
-    pub fn apply(&self, mut options: Options) -> Options {
+    pub fn apply(&self, mut options: Options) -> io::Result<Options> {
+        // Other flags may be repeated to override, but this one reads as a list.
+        if self.entry.iter().any(|name| *name != self.entry[0]) {
+            return Err(refusal("`--entry` takes one entry point; leave it out to build them all"));
+        }
         options = self.entry.iter().fold(options, Options::entry);
         options = self.overrides.iter().fold(options, |options, (name, value)| options.override_value(name, *value));
         options = self.features.iter().copied().fold(options, Options::feature);
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
-        options
+        Ok(options
             .spec_constants(self.spec_constants)
             .opt_level(self.opt_level)
             .target(self.target)
@@ -110,7 +116,7 @@ impl CodeFlags {
             .workgroup_zeroing(!self.no_workgroup_zeroing)
             .division_guards(!self.no_division_guards)
             .loop_bounding(self.loop_bounding)
-            .validate(!self.no_validate)
+            .validate(!self.no_validate))
     }
 }
 
@@ -162,7 +168,8 @@ fn filter(text: &str) -> Result<(String, Option<Severity>), String> {
 
 fn override_value(text: &str) -> Parsed<(String, f64)> {
     let (name, value) = assignment(text).ok_or("expected NAME_OR_ID=VALUE")?;
-    let parsed = value.parse::<bool>().ok().map(f64::from).or_else(|| finite(value));
+    let hexadecimal = || u32::from_str_radix(value.strip_prefix("0x")?, 16).ok().map(f64::from);
+    let parsed = value.parse::<bool>().ok().map(f64::from).or_else(hexadecimal).or_else(|| finite(value));
     Ok((name, parsed.ok_or("the value must be a finite number, `true` or `false`")?))
 }
 

@@ -1,10 +1,13 @@
 //! Writing files so that a reader sees the old contents or the new, and a failure loses nothing.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use crate::report::refusal;
 
 /// The path that means standard input or output.
 pub const STANDARD: &str = "-";
@@ -109,15 +112,22 @@ pub fn identity(path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// Refuses to write `output` if it is one of `inputs`.
+/// Refuses to write `output` if it is one of `inputs`, or any other shader: `-o *.wgsl` makes the first match the output.
 pub fn keep_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {
     let existing = output.is_file().then(|| identity(output)).flatten();
     if existing.is_some() && inputs.iter().any(|input| identity(input.as_ref()) == existing) {
         return Err(overwrites_input(output));
     }
+    let is_shader = |name: &OsStr| name.eq_ignore_ascii_case("wgsl") || name.eq_ignore_ascii_case("wesl");
+    if existing.is_some() && output.extension().is_some_and(is_shader) {
+        return Err(refusal(format!(
+            "cannot write `{}`: it is a shader's source; name another output",
+            output.display()
+        )));
+    }
     Ok(())
 }
 
 pub fn overwrites_input(output: &Path) -> io::Error {
-    io::Error::other(format!("cannot write `{}`: it is an input; name another output", output.display()))
+    refusal(format!("cannot write `{}`: it is an input; name another output", output.display()))
 }

@@ -9,9 +9,9 @@ use std::{fs, io, thread};
 use clap::{Args, value_parser};
 use shc_mutate::{Progress, ReduceError};
 
-use crate::mutate::{checked_bytes, fail, read_log, read_module};
+use crate::mutate::{checked_bytes, read_log, read_module, reject};
 use crate::output;
-use crate::report::{Reporter, Status};
+use crate::report::{Reporter, Status, refusal};
 
 /// What stands for the candidate module in the command.
 const PLACEHOLDER: &str = "{}";
@@ -74,7 +74,7 @@ fn reduce(args: &ReduceArgs, reporter: &mut Reporter) -> Result<Status, Status> 
                 "the command exits with 0 on the module itself, so no step of the log is the cause".into()
             }
         };
-        fail(Status::Rejected, message, reporter)
+        reject(message, reporter)
     })?;
     reporter.remark(&format!("reduced {} steps to {}\n", log.steps.len(), small.steps.len()));
     Ok(reporter.io(output::write(&args.output, small.to_string().as_bytes())))
@@ -83,9 +83,7 @@ fn reduce(args: &ReduceArgs, reporter: &mut Reporter) -> Result<Status, Status> 
 /// Finds what mistakes it can before the work, which may take hours.
 fn check_arguments(args: &ReduceArgs) -> io::Result<()> {
     if !args.command.iter().any(|word| word.to_str().is_some_and(|word| word.contains(PLACEHOLDER))) {
-        return Err(io::Error::other(format!(
-            "the command needs a `{PLACEHOLDER}` to stand for the module under test"
-        )));
+        return Err(refusal(format!("the command needs a `{PLACEHOLDER}` to stand for the module under test")));
     }
     output::keep_inputs(&args.output, &[&args.input, &args.log])?;
     output::check_writable(&args.output)

@@ -94,6 +94,11 @@ impl Reporter {
     }
 }
 
+/// An error about the arguments rather than about a file. It is reported with the code `invalid-option`.
+pub fn refusal(reason: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, reason.into())
+}
+
 /// Makes a panic read as what it is: a fault in shc, not in the user's shader.
 pub fn describe_panics() {
     let standard = panic::take_hook();

@@ -14,12 +14,11 @@ use crate::report::{Reporter, Status};
 use crate::{input, output, parallel};
 
 pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
-    let jobs = match plan::jobs(args) {
-        Ok(jobs) => jobs,
+    let (jobs, options) = match plan::jobs(args).and_then(|jobs| Ok((jobs, args.code.apply(args.source.options())?))) {
+        Ok(planned) => planned,
         Err(error) => return reporter.error(&error.into()),
     };
-    let reflect = args.reflect.is_some() || args.emit == Emit::Reflection;
-    let options = args.code.apply(args.source.options()).reflect(reflect);
+    let options = options.reflect(args.reflect.is_some() || args.emit == Emit::Reflection);
     let states =
         jobs.iter().map(|job| State { status: Status::Fault, dependencies: vec![job.input.clone()] }).collect();
     let mut batch = Batch { builder: Builder { args, options }, jobs, states };
@@ -31,8 +30,8 @@ pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
 }
 
 pub fn reflect(args: &ReflectArgs, reporter: &mut Reporter) -> Status {
-    let options = args.code.apply(args.source.options()).reflect(true);
-    match input::compile(&args.input, &options) {
+    let options = args.code.apply(args.source.options()).map_err(Error::from);
+    match options.and_then(|options| input::compile(&args.input, &options.reflect(true))) {
         Ok(module) => {
             reporter.diagnostics(module.warnings());
             let kept = output::keep_inputs(&args.output, module.dependencies());
@@ -163,7 +162,10 @@ impl Builder<'_> {
 
     fn symbol(&self, job: &Job) -> String {
         let named = [&job.output, &job.input].into_iter().find(|path| !output::is_standard(path));
-        let stem = named.and_then(|path| path.file_stem()).map_or("shader".into(), |stem| stem.to_string_lossy());
+        // Folders under `--out-dir` are part of the name, since they are what tells two outputs apart.
+        let nested = self.args.out_dir.as_ref().and_then(|folder| job.output.strip_prefix(folder).ok());
+        let name = nested.or_else(|| named?.file_name().map(Path::new)).unwrap_or(Path::new("shader"));
+        let stem = name.with_extension("").to_string_lossy().into_owned();
         self.args.symbol.clone().unwrap_or_else(|| format!("{}_spv", stem.strip_suffix(".spv").unwrap_or(&stem)))
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::args::{BuildArgs, Emit};
 use crate::output::{self, STANDARD, identity, is_standard};
+use crate::report::refusal;
 
 pub struct Job {
     pub input: PathBuf,
@@ -33,10 +34,6 @@ pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
     }
     check_distinct(&jobs, args)?;
     Ok(jobs)
-}
-
-fn refusal(reason: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, reason.into())
 }
 
 fn refuse_if(condition: bool, reason: &str) -> io::Result<()> {

@@ -17,16 +17,26 @@ fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
+/// The files that a job read, and those that it would read instead if they appeared: a `.wesl` beside an imported
+/// `.wgsl`, and a nearer manifest.
+fn watched(input: &Path, dependencies: &[PathBuf]) -> Vec<PathBuf> {
+    let imports =
+        dependencies.iter().filter(|path| *path != input && path.extension().is_some_and(|name| name == "wgsl"));
+    let real = input.canonicalize().unwrap_or_default();
+    let manifests = real.ancestors().skip(1).map(|folder| folder.join("wesl.toml"));
+    dependencies.iter().cloned().chain(imports.map(|path| path.with_extension("wesl"))).chain(manifests).collect()
+}
+
 /// Runs until the process is interrupted.
 pub(super) fn run(batch: &mut Batch<'_>, reporter: &mut Reporter) -> ! {
     // Each job has its own stamps, taken before it reads the files, so that no edit falls between two looks.
     let mut seen: Vec<HashMap<PathBuf, Stamp>> = vec![HashMap::new(); batch.jobs.len()];
+    let mut files = Vec::from_iter(batch.jobs.iter().map(|job| vec![job.input.clone()]));
     loop {
         let mut now = HashMap::new();
         let mut stale = Vec::new();
-        for (index, (state, seen)) in batch.states.iter().zip(&mut seen).enumerate() {
-            let stamps =
-                state.dependencies.iter().map(|path| (path.clone(), *now.entry(path).or_insert_with(|| stamp(path))));
+        for (index, (files, seen)) in files.iter().zip(&mut seen).enumerate() {
+            let stamps = files.iter().map(|path| (path.clone(), *now.entry(path).or_insert_with(|| stamp(path))));
             let stamps: HashMap<_, _> = stamps.collect();
             if stamps.iter().any(|(path, stamp)| seen.get(path) != Some(stamp)) {
                 stale.push(index);
@@ -40,7 +50,8 @@ pub(super) fn run(batch: &mut Batch<'_>, reporter: &mut Reporter) -> ! {
                 // A newly found file that changed during the build gets no stamp, and so another build.
                 let during =
                     |stamp: &Stamp| stamp.is_some_and(|(time, _)| (started..SystemTime::now()).contains(&time));
-                for path in &batch.states[index].dependencies {
+                files[index] = watched(&batch.jobs[index].input, &batch.states[index].dependencies);
+                for path in &files[index] {
                     if let Some(stamp) = Some(stamp(path)).filter(|stamp| !during(stamp)) {
                         seen[index].entry(path.clone()).or_insert(stamp);
                     }

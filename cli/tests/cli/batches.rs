@@ -60,10 +60,11 @@ fn watching_rebuilds_what_imports_a_changed_file() {
         let line = summaries.recv_timeout(Duration::from_secs(60)).unwrap();
         assert!(line.starts_with(summary), "{line}");
     };
-    let save = |text: &str| {
+    let save_as = |name: &str, text: &str| {
         project.write("draft", text);
-        std::fs::rename(project.path("draft"), project.path("size.wesl")).unwrap();
+        std::fs::rename(project.path("draft"), project.path(name)).unwrap();
     };
+    let save = |text: &str| save_as("size.wgsl", text);
 
     expect("1 built, 1 failed");
     save("const N = 2;");
@@ -74,4 +75,13 @@ fn watching_rebuilds_what_imports_a_changed_file() {
     save("const N = 32;");
     expect("1 built, 0 failed");
     assert!(project.text("a.spvasm").contains("LocalSize 32 1 1"));
+
+    // New files that take precedence over those that were read.
+    save_as("size.wesl", "const N = 4;");
+    expect("1 built, 0 failed");
+    assert!(project.text("a.spvasm").contains("LocalSize 4 1 1"));
+    project.write("other/size.wesl", "const N = 16;");
+    save_as("wesl.toml", "edition = '2026_pre'\nroot = 'other'\n");
+    expect("2 built, 0 failed");
+    assert!(project.text("a.spvasm").contains("LocalSize 16 1 1"));
 }

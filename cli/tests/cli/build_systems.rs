@@ -56,6 +56,16 @@ fn a_c_header_holds_the_module_under_a_legal_name() {
 }
 
 #[test]
+fn the_headers_of_a_batch_define_different_names() {
+    let project = Project::with(&[("s/a/x.wgsl", COMPUTE), ("s/b/x.wgsl", COMPUTE), ("s/свет.wgsl", COMPUTE)]);
+    project.shc("build s/a/x.wgsl s/b/x.wgsl s/свет.wgsl --emit c-header --out-dir o --relative-to s").quiet();
+    for (header, name) in [("a/x", " a_x_spv["), ("b/x", " b_x_spv["), ("свет", " u0441u0432u0435u0442_spv[")] {
+        assert!(project.text(&format!("o/{header}.h")).contains(name), "{header}");
+    }
+    project.shc("build s/a/x.wgsl --emit c-header --symbol a-b").says(2, &["a C name"]);
+}
+
+#[test]
 fn each_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(Project::with(&[]).shc(&format!("completions {shell}")).quiet().text().contains("spec-constants"));

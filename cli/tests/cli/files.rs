@@ -161,3 +161,12 @@ mod unix {
         project.shc("build a.wgsl -o /dev/null --reflect /dev/null").quiet();
     }
 }
+
+#[test]
+fn a_glob_after_the_output_flag_loses_no_source() {
+    let project = Project::with(&[("a.wgsl", COMPUTE), ("b.wgsl", COMPUTE)]);
+    for command in ["build", "reflect"] {
+        project.shc(&format!("{command} -o a.wgsl b.wgsl")).says(2, &["invalid-option", "is a shader's source"]);
+    }
+    assert_eq!(project.text("a.wgsl"), COMPUTE);
+}

@@ -100,3 +100,16 @@ fn the_manual_names_every_flag() {
         assert_eq!(Vec::from_iter(flags.filter(|flag| !manual.contains(flag))), [""; 0]);
     }
 }
+
+#[test]
+fn a_second_entry_point_is_refused_rather_than_dropped() {
+    let project = Project::with(&[("two.wgsl", "@fragment fn a() {} @fragment fn b() {}")]);
+    project.shc("build two.wgsl --entry a --entry b").says(2, &["takes one entry point"]);
+    assert_eq!(project.module("two.wgsl --entry a --entry a"), project.module("two.wgsl --entry a"));
+}
+
+#[test]
+fn an_override_may_be_hexadecimal() {
+    let project = Project::with(&[("n.wgsl", "override N: u32; @compute @workgroup_size(N) fn main() {}")]);
+    assert!(project.assembly("n.wgsl --override N=0x10").contains("LocalSize 16 1 1"));
+}

@@ -166,3 +166,18 @@ fn errors_point_into_the_file_that_has_them() {
     project.write("util/size.wesl", "\u{feff}\r\nconst WIDTH = nothing;");
     project.shc("check main.wesl").says(1, &["util/size.wesl:2:15", "const WIDTH = nothing;"]);
 }
+
+#[test]
+fn first_mistakes_with_wesl_name_their_fix() {
+    let library = "@id(7) public override SIZE = 3u; @fragment public fn paint() {}";
+    for (main, flags, fix) in [
+        ("@compute @workgroup_size(N) fn main() {}", "-D N=2", "`constants::N`"),
+        ("public @fragment fn main() {}", "", "`public` goes after the attributes"),
+        ("import package::lib::paint;", "", "`public import`"),
+        ("import package::lib; fn f() { let x = lib.g(); }", "", "`module::f()`"),
+        ("@compute @workgroup_size(package::lib::SIZE) fn main() {}", "--override SIZE=2", "`package::lib::SIZE`"),
+    ] {
+        let project = Project::with(&[("main.wesl", main), ("lib.wesl", library)]);
+        project.shc(&format!("build main.wesl {flags}")).says(1, &[fix]);
+    }
+}

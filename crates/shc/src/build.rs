@@ -80,9 +80,14 @@ fn escape_path(path: &Path, rule: &mut String) -> io::Result<()> {
 
 /// A header for C and C++ that defines `static const uint32_t name[]`.
 ///
-/// Characters that a C identifier cannot hold become underscores.
+/// In `name`, ASCII punctuation becomes `_`, and any other character its code point: `é` is `u00e9`.
 pub fn c_header(name: &str, words: &[u32]) -> String {
-    let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let spell = |c: char| match c {
+        _ if c.is_ascii_alphanumeric() => c.to_string(),
+        _ if c.is_ascii() => "_".to_owned(),
+        _ => format!("u{:04x}", u32::from(c)),
+    };
+    let mut name: String = name.chars().map(spell).collect();
     if name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
         name.insert_str(0, "spv_");
     }

@@ -144,7 +144,9 @@ impl<'a> Parsed<'a> {
             }
             Err(errors) => {
                 warnings.extend(errors.into_iter().map(|error| match error.code {
-                    shc_sema::codes::UNKNOWN_NAME => removed.explain_name(&origin.sources, error),
+                    shc_sema::codes::UNKNOWN_NAME => {
+                        removed.explain_name(&origin.sources, explain_define(&origin.sources, options, error))
+                    }
                     shc_sema::codes::UNKNOWN_MEMBER => removed.explain_member(&origin.sources, error),
                     _ => error,
                 }));
@@ -153,6 +155,18 @@ impl<'a> Parsed<'a> {
                 Err(error.depending_on(&origin.files).depending_on(&missing))
             }
         }
+    }
+}
+
+/// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
+fn explain_define(sources: &SourceMap<'_>, options: &Options, error: frontend::Diagnostic) -> frontend::Diagnostic {
+    let name = error.span.map(|span| {
+        let file = sources.file(span.start);
+        &file.text[file.range(span)]
+    });
+    match options.defines.iter().find(|(defined, _)| Some(defined.as_str()) == name) {
+        Some((name, _)) => error.help(format!("WESL reads a definition as {}", quote(&format!("constants::{name}")))),
+        None => error,
     }
 }
 

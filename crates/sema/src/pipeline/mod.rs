@@ -109,6 +109,7 @@ fn choose_entry_points(program: &Program, wanted: Option<&str>) -> Result<Vec<Id
                 .suggest(wanted, all().map(name))
         }
         _ => Diagnostic::error(codes::NO_ENTRY_POINT, None, "this module has no entry point")
+            .note("in WESL, an entry point of another module counts only if the main file has a `public import` of it")
             .help("mark a function `@vertex`, `@fragment` or `@compute`; to only check a module, use `shc check`"),
     }))
 }

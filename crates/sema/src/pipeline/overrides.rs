@@ -31,7 +31,13 @@ pub(super) fn given_values(
                 None,
                 format!("there is no override with the name or id {}", quote(key)),
             );
-            errors.push(error.suggest(key, program.overrides.ids().map(name)));
+            errors.push(match program.overrides.ids().map(name).find(|name| name.rsplit("::").next() == Some(key)) {
+                Some(path) => error.help(format!(
+                    "this one is called by its path, {}; `public import` it in the main file to keep its name and id",
+                    quote(path)
+                )),
+                None => error.suggest(key, program.overrides.ids().map(name)),
+            });
             continue;
         };
         let declared = &program.overrides[id];

@@ -10,6 +10,7 @@ use crate::{Diagnostic, Span, codes, quote};
 pub(super) const ALL: &[fn(&Failure) -> Option<Diagnostic>] = &[
     stray_character,
     wesl_in_wgsl,
+    attribute_after_visibility,
     literal_suffix,
     foreign_keyword,
     bracket_attribute,
@@ -96,6 +97,19 @@ fn wesl_in_wgsl(failure: &Failure) -> Option<Diagnostic> {
     };
     let message = format!("`{}` is WESL, not WGSL", failure.text(at));
     Some(Diagnostic::error(codes::NEEDS_WESL, failure.span(at), message).help(TURN_ON_WESL))
+}
+
+fn attribute_after_visibility(failure: &Failure) -> Option<Diagnostic> {
+    let (Kind::Visibility, Kind::Attribute | Kind::AttributeCall) = (failure.previous()?, failure.found()?) else {
+        return None;
+    };
+    let keyword = failure.text(failure.at - 1);
+    let error = Diagnostic::error(
+        codes::MISPLACED,
+        failure.span(failure.at - 1),
+        format!("`{keyword}` goes after the attributes"),
+    );
+    Some(error.help(format!("write, for example, `@fragment {keyword} fn`")))
 }
 
 fn literal_suffix(failure: &Failure) -> Option<Diagnostic> {
@@ -334,7 +348,7 @@ fn foreign_expression(failure: &Failure) -> Option<Diagnostic> {
             let help = match previous {
                 "length" | "len" => "write `length(v)` for a vector, or `arrayLength(&a)` for a runtime-sized array",
                 "Sample" | "sample" => "write `textureSample(texture, sampler, coords)`",
-                _ => "call a function, with the value as its first argument",
+                _ => "call a function, with the value as its first argument; a WESL module's is written `module::f()`",
             };
             (failure.at - 1, "WGSL has no methods", help)
         }
