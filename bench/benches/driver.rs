@@ -1,6 +1,6 @@
 //! What the output costs a Vulkan driver: the time to create a pipeline and to run it, for the shaders in `kernels/`.
 //!
-//! Times are this process's CPU time, which is the whole cost on lavapipe and means nothing for a hardware device.
+//! Creation is this process's CPU time, and a run is the wall time of a dispatch with a pipeline that has run before.
 //! The contenders take turns, and each keeps its best.
 
 use std::process::ExitCode;
@@ -23,6 +23,8 @@ const KERNELS: &[(&str, &str)] = &[
 /// Every kernel reads this many words at binding 0, and writes as many at binding 1 with one invocation each.
 const WORDS: u32 = 1 << 16;
 const WORKGROUP_SIZE: u32 = 64;
+/// For each pipeline. The first generates the machine code, and is not counted.
+const RUNS: u32 = 4;
 
 /// Times kernels on lavapipe: with each safety switch, and beside naga's output if built with `--features naga`.
 #[derive(Parser)]
@@ -41,7 +43,7 @@ struct Contender {
     words: Vec<u32>,
     /// lavapipe generates machine code at the first dispatch, so this includes running one workgroup.
     create: f64,
-    create_and_run: f64,
+    run: f64,
 }
 
 fn main() -> ExitCode {
@@ -85,7 +87,7 @@ fn contenders(source: &str) -> Result<Vec<Contender>> {
     ];
     let ours = switches.into_iter().map(|(name, options)| Ok((name, shc::compile(source, &options)?.into_words())));
     let outputs = ours.chain(NAGA.map(|naga| naga(source).map(|words| ("naga", words))));
-    let contender = |(name, words)| Contender { name, words, create: f64::MAX, create_and_run: f64::MAX };
+    let contender = |(name, words)| Contender { name, words, create: f64::MAX, run: f64::MAX };
     outputs.map(|output| output.map(contender)).collect()
 }
 
@@ -95,10 +97,15 @@ fn measure(gpu: &Gpu, contenders: &mut [Contender], rounds: u32) -> Result<()> {
     let mut expected = None;
     for _ in 0..rounds {
         for contender in &mut *contenders {
-            let (create, _) = dispatch(gpu, &contender.words, &input, 1)?;
-            let (create_and_run, output) = dispatch(gpu, &contender.words, &input, WORDS / WORKGROUP_SIZE)?;
-            contender.create = contender.create.min(create);
-            contender.create_and_run = contender.create_and_run.min(create_and_run);
+            let (first, whole) = (job(contender, &input, 1), job(contender, &input, WORDS / WORKGROUP_SIZE));
+            let start = ProcessTime::try_now()?;
+            gpu.run(&first).map_err(|error| error.to_string())?;
+            contender.create = contender.create.min(start.try_elapsed()?.as_secs_f64() * 1e3);
+
+            let results = gpu.run(&whole.repeat(RUNS)).map_err(|error| error.to_string())?;
+            let warm = results.run_times[1..].iter().map(|time| time.as_secs_f64() * 1e3);
+            contender.run = warm.fold(contender.run, f64::min);
+            let output: Vec<u32> = results.read(0, 1);
             // A float that was rounded another way may become the next integer.
             let expected = expected.get_or_insert_with(|| output.clone());
             if iter::zip(&output, expected).any(|(found, expected)| found.abs_diff(*expected) > 1) {
@@ -109,18 +116,14 @@ fn measure(gpu: &Gpu, contenders: &mut [Contender], rounds: u32) -> Result<()> {
     Ok(())
 }
 
-/// Creates a pipeline and runs it, and gives the milliseconds that took and the output.
-fn dispatch(gpu: &Gpu, words: &[u32], input: &[u32], workgroups: u32) -> Result<(f64, Vec<u32>)> {
-    let job = Job::compute(Shader::new(words, "main"), [workgroups, 1, 1]).bind(0, 0, Resource::storage(input));
-    let job = job.bind(0, 1, Resource::storage(&vec![0u32; input.len()]));
-    let start = ProcessTime::try_now()?;
-    let results = gpu.run(&job).map_err(|error| error.to_string())?;
-    Ok((start.try_elapsed()?.as_secs_f64() * 1e3, results.read(0, 1)))
+fn job(contender: &Contender, input: &[u32], workgroups: u32) -> Job {
+    let job = Job::compute(Shader::new(&contender.words[..], "main"), [workgroups, 1, 1]);
+    job.bind(0, 0, Resource::storage(input)).bind(0, 1, Resource::storage(&vec![0u32; input.len()]))
 }
 
 impl Contender {
     /// Its size in bytes, and the times to create and to run it.
     fn costs(&self) -> [f64; 3] {
-        [size_of_val(&self.words[..]) as f64, self.create, self.create_and_run - self.create]
+        [size_of_val(&self.words[..]) as f64, self.create, self.run]
     }
 }

@@ -34,6 +34,7 @@ pub struct Job {
     pub(super) bindings: BTreeMap<(u32, u32), Vec<Resource>>,
     pub(super) push_constants: Vec<u8>,
     pub(super) specialization: Vec<(u32, Vec<u8>)>,
+    pub(super) runs: u32,
 }
 
 #[derive(Clone)]
@@ -44,7 +45,7 @@ pub(super) enum Work {
 
 impl Job {
     fn new(work: Work) -> Self {
-        Self { work, bindings: BTreeMap::new(), push_constants: Vec::new(), specialization: Vec::new() }
+        Self { work, bindings: BTreeMap::new(), push_constants: Vec::new(), specialization: Vec::new(), runs: 1 }
     }
 
     /// A dispatch.
@@ -78,6 +79,11 @@ impl Job {
     pub fn specialize(mut self, id: u32, value: impl Scalar) -> Self {
         self.specialization.push((id, to_bytes(&[value])));
         self
+    }
+
+    /// Submits the commands this many times with one pipeline, for timing.
+    pub fn repeat(self, runs: u32) -> Self {
+        Self { runs, ..self }
     }
 }
 
@@ -229,10 +235,8 @@ impl Default for Draw {
 #[derive(Default)]
 pub struct Results {
     pub(super) contents: BTreeMap<Slot, Vec<u8>>,
-    /// How long the driver took to create the pipeline.
-    pub pipeline_time: Duration,
-    /// How long the commands took, from submission to completion.
-    pub run_time: Duration,
+    /// How long each run of the commands took, from submission to completion.
+    pub run_times: Vec<Duration>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -49,11 +49,16 @@ impl<'a> Recorder<'a> {
         let (device, commands) = (self.device, [self.commands]);
         unsafe { device.end_command_buffer(self.commands) }?;
         let done = self.own(unsafe { device.create_fence(&Default::default(), None) }?, ash::Device::destroy_fence);
-        let start = Instant::now();
         let submission = [vk::SubmitInfo::default().command_buffers(&commands)];
-        unsafe { device.queue_submit(*self.gpu.queue.lock().expect("submitting does not panic"), &submission, done) }?;
-        unsafe { device.wait_for_fences(&[done], true, u64::MAX) }?;
-        self.results.run_time = start.elapsed();
+        for _ in 0..job.runs {
+            let start = Instant::now();
+            unsafe {
+                device.queue_submit(*self.gpu.queue.lock().expect("submitting does not panic"), &submission, done)
+            }?;
+            unsafe { device.wait_for_fences(&[done], true, u64::MAX) }?;
+            self.results.run_times.push(start.elapsed());
+            unsafe { device.reset_fences(&[done]) }?;
+        }
         for (slot, buffer) in &self.outputs {
             let bytes = buffer.contents().ok_or_else(|| format!("the shader wrote outside {slot:?}"))?;
             self.results.contents.insert(*slot, bytes);
@@ -64,9 +69,7 @@ impl<'a> Recorder<'a> {
     /// Records a job, and returns its attachments: colour, then depth.
     pub fn record(&mut self, job: &Job) -> Result<Vec<Image>> {
         let bound = self.create_bindings(job)?;
-        let start = Instant::now();
         let (pipeline, bind_point) = self.create_pipeline(job, bound.layout)?;
-        self.results.pipeline_time = start.elapsed();
         let (device, commands) = (self.device, self.commands);
         self.barrier();
         unsafe { device.cmd_bind_pipeline(commands, bind_point, pipeline) };
