@@ -121,6 +121,7 @@ const fn section(op: Op) -> Section {
         DecorateId | DecorateString | MemberDecorateString => Section::Annotations,
         _ if within(op, Decorate, GroupMemberDecorate) => Section::Annotations,
         TypeAccelerationStructureKHR | TypeRayQueryKHR => Section::Globals,
+        TypeUntypedPointerKHR | TypeBufferEXT | ConstantSizeOfEXT | UntypedVariableKHR => Section::Globals,
         _ if within(op, TypeVoid, SpecConstantOp) => Section::Globals,
         Function | FunctionParameter | FunctionEnd | Label | Phi => Section::Functions,
         Variable | Undef | Line | NoLine | ExtInst => Section::Functions,
@@ -150,6 +151,9 @@ const fn accepts(op: Op) -> Class {
         }
         _ if within(op, RayQueryInitializeKHR, RayQueryGetIntersectionTypeKHR) => MEMORY,
         _ if within(op, RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR) => MEMORY,
+        BufferPointerEXT => MEMORY,
+        UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => MEMORY.union(Class::TYPE),
+        ConstantSizeOfEXT => Class::TYPE,
         TypeArray => VALUE.union(Class::TYPE),
         TypeForwardPointer => Class::UNDEFINED,
         _ if within(op, TypeVoid, TypePipe) => Class::TYPE,

@@ -30,6 +30,7 @@ const fn bit(decoration: Decoration) -> u64 {
         Decoration::NoSignedWrap => 1 << 52,
         Decoration::NoUnsignedWrap => 1 << 53,
         Decoration::PerPrimitiveEXT => 1 << 54,
+        Decoration::ArrayStrideIdEXT => 1 << 55,
         Decoration::FuncParamAttr => 0,
         _ if (decoration as u32) < 48 => 1 << decoration as u32,
         _ => 0,

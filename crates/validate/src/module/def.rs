@@ -32,7 +32,7 @@ bitflags! {
     pub struct Traits: u16 {
         const BOOL = 1;
         const RUNTIME_ARRAY = 1 << 1;
-        /// An image, sampler, sampled image or acceleration structure.
+        /// An image, sampler, sampled image, acceleration structure or buffer descriptor.
         const OPAQUE = 1 << 2;
         const LOGICAL_POINTER = 1 << 3;
         const PHYSICAL_POINTER = 1 << 4;
@@ -47,6 +47,9 @@ bitflags! {
         /// On a pointer value rather than a type: it points into a uniform buffer.
         const READ_ONLY = 1 << 11;
         const RAY_QUERY = 1 << 12;
+        /// Likewise on a pointer value: which descriptor heap it points into.
+        const SAMPLER_HEAP = 1 << 13;
+        const RESOURCE_HEAP = 1 << 14;
 
         const NARROW = Self::NARROW_8.bits() | Self::NARROW_16.bits();
     }
@@ -165,6 +168,6 @@ impl Def {
     }
 
     pub fn is_constant(&self) -> bool {
-        (Op::ConstantTrue..=Op::SpecConstantOp).contains(&self.op)
+        (Op::ConstantTrue..=Op::SpecConstantOp).contains(&self.op) || self.op == Op::ConstantSizeOfEXT
     }
 }

@@ -43,7 +43,6 @@ const UNSUPPORTED: &[Capability] = {
         BindlessTextureNV,
         CooperativeMatrixKHR,
         CooperativeMatrixNV,
-        DescriptorHeapEXT,
         Float16ImageAMD,
         FunctionPointersINTEL,
         GraphARM,
@@ -54,7 +53,6 @@ const UNSUPPORTED: &[Capability] = {
         MaskedGatherScatterINTEL,
         PushConstantBanksNV,
         TileShadingQCOM,
-        UntypedPointersKHR,
     ]
 };
 

@@ -128,7 +128,7 @@ fn satisfies(m: &Module, set: u32, id: u32, want: Want) -> bool {
         Want::Scope => {
             matches!(debug_op, Some(DebugCompilationUnit | DebugFunction | DebugLexicalBlock | DebugTypeComposite))
         }
-        Want::Storage => matches!(def.op, Op::Variable | Op::FunctionParameter),
+        Want::Storage => matches!(def.op, Op::Variable | Op::UntypedVariableKHR | Op::FunctionParameter),
         Want::Function => id == m.body.id,
         Want::One(op) => debug_op == Some(op),
         Want::AnyOf(ops) => debug_op.is_some_and(|op| ops.contains(&op)),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rspirv::spirv::Decoration::{self, *};
 use rspirv::spirv::{BuiltIn, Capability, FPRoundingMode as Rounding, Op, StorageClass};
 
-use super::{built_ins, ids};
+use super::{built_ins, heaps, ids};
 use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{Class, Decorations, Def, MemberDecoration, Module, NUMBER};
@@ -20,6 +20,8 @@ fn excluded_by(decoration: Decoration) -> Option<Decoration> {
         Aliased => Restrict,
         RestrictPointer => AliasedPointer,
         AliasedPointer => RestrictPointer,
+        ArrayStride => ArrayStrideIdEXT,
+        ArrayStrideIdEXT => ArrayStride,
         NoContraction => FPFastMathMode,
         FPFastMathMode => NoContraction,
         _ => return None,
@@ -46,7 +48,8 @@ fn add(set: &mut Decorations, decoration: Decoration, value: u32) -> Check {
 pub fn decorate<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
     let decoration = read(i.arg(1))?;
     require!(
-        matches!(decoration, UniformId | AlignmentId | MaxByteOffsetId | CounterBuffer) == (i.op == Op::DecorateId),
+        matches!(decoration, UniformId | AlignmentId | MaxByteOffsetId | CounterBuffer | ArrayStrideIdEXT)
+            == (i.op == Op::DecorateId),
         "OpDecorateId is for all decorations that take ids, and no others"
     );
     ids::in_bounds(m, i.arg(0))?;
@@ -146,6 +149,10 @@ pub fn check_structure(m: &Module, i: &Inst) -> Check {
 pub fn check_target(m: &Module, i: &Inst) -> Check {
     let (decoration, target) = (read(i.arg(1))?, ids::defined(m, i.arg(0))?);
     match decoration {
+        // The variable's declaration has checked which built-in it is.
+        Decoration::BuiltIn if target.op == Op::UntypedVariableKHR => {}
+        _ if target.op == Op::UntypedVariableKHR => fail_with!(Unsupported, "the {decoration:?} decoration on a heap"),
+        ArrayStrideIdEXT => heaps::stride(m, target, i.arg(2))?,
         SpecId => require!(
             matches!(target.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse),
             "SpecId is only for scalar specialisation constants"
@@ -160,7 +167,7 @@ pub fn check_target(m: &Module, i: &Inst) -> Check {
             );
         }
         ArrayStride => require!(
-            target.is_array() || target.op == Op::TypePointer,
+            target.is_array() || matches!(target.op, Op::TypePointer | Op::TypeUntypedPointerKHR),
             "ArrayStride is only for array and pointer types"
         ),
         RowMajor | ColMajor | MatrixStride => fail!("this decoration is only for a structure's members"),
@@ -209,7 +216,7 @@ pub fn check_target(m: &Module, i: &Inst) -> Check {
 
 fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Check {
     use StorageClass as S;
-    let declares_memory = matches!(target.op, Op::Variable | Op::FunctionParameter);
+    let declares_memory = matches!(target.op, Op::Variable | Op::FunctionParameter | Op::BufferPointerEXT);
     let Some(pointer) = m.pointer(target.ty).filter(|_| declares_memory) else {
         fail!("this decoration is only for variables and pointer parameters")
     };

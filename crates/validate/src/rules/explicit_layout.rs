@@ -8,7 +8,7 @@ use crate::module::{Layout, LayoutKey, LayoutRules, Module, Traits};
 
 const ANY_START: u16 = u16::MAX;
 
-/// Checks a variable that is a block or an array of them.
+/// Checks a variable, or a buffer from a descriptor heap, that is a block or an array of them.
 pub fn buffer(m: &mut Module, variable: &Inst) -> Check {
     let Some(pointer) = m.pointer(variable.ty) else { return Ok(()) };
     let block = m.element(pointer.pointee);

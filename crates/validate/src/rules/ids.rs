@@ -24,12 +24,14 @@ pub fn define_value(m: &mut Module, inst: &Inst) -> Check {
 #[inline(always)]
 fn special_class(m: &Module, inst: &Inst) -> Check<Class> {
     let ty = m.def(inst.ty);
-    if ty.op != Op::TypePointer {
+    if !matches!(ty.op, Op::TypePointer | Op::TypeUntypedPointerKHR) {
         return Ok(if ty.traits.intersects(Traits::NARROW) { Class::NARROW } else { Class::VALUE });
     }
     match inst.op {
         Op::Variable | Op::AccessChain | Op::InBoundsAccessChain | Op::FunctionParameter => Ok(Class::POINTER),
         Op::ImageTexelPointer | Op::CopyObject | Op::Undef => Ok(Class::POINTER),
+        Op::UntypedVariableKHR | Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => Ok(Class::POINTER),
+        Op::BufferPointerEXT => Ok(Class::POINTER),
         _ if m.has(Capability::VariablePointersStorageBuffer) => fail!(Unsupported: "variable pointers"),
         _ => fail!("under logical addressing, this instruction cannot yield a pointer"),
     }

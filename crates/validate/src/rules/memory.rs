@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 
-use super::scopes;
+use super::{heaps, scopes};
 use crate::binary::{Inst, Site};
 use crate::error::Check;
 use crate::module::{INT, Module, Pointer, Stages, Traits, UINT};
@@ -11,13 +11,19 @@ use crate::module::{INT, Module, Pointer, Stages, Traits, UINT};
 #[inline(always)]
 pub fn dereference(m: &Module, id: u32) -> Check<Pointer> {
     let def = m.def(id);
-    let Some(pointer) = m.pointer(def.ty) else { fail!("the operand must be a pointer") };
+    let Some(pointer) = m.pointer(def.ty) else {
+        require!(!heaps::is_untyped(m, id), Unsupported: "this use of an untyped pointer");
+        fail!("the operand must be a pointer")
+    };
     require!(def.op != Op::Undef || !m.is_logical(pointer.class), "a logical pointer must come from a variable");
     Ok(pointer)
 }
 
 #[inline(always)]
 pub fn load(m: &mut Module, i: &Inst) -> Check {
+    if m.pointer(m.type_of(i.arg(0))).is_none() {
+        return heaps::load(m, i);
+    }
     let pointer = dereference(m, i.arg(0))?;
     require!(pointer.pointee == i.ty, "the result type must be the type pointed to");
     let ty = m.def(i.ty);
@@ -165,8 +171,9 @@ fn element_step(m: &Module, i: &Inst, base: Pointer) -> Check {
 
 #[inline(always)]
 fn inherit_access(m: &mut Module, i: &Inst) {
-    if m.def(i.arg(0)).traits.contains(Traits::READ_ONLY) {
-        m.def_mut(i.id).traits = Traits::READ_ONLY;
+    let traits = m.def(i.arg(0)).traits;
+    if !traits.is_empty() {
+        m.def_mut(i.id).traits = traits;
     }
 }
 

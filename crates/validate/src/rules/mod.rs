@@ -18,6 +18,7 @@ mod explicit_layout;
 mod extended;
 mod functions;
 mod glsl;
+mod heaps;
 pub mod ids;
 mod image_operands;
 mod images;
@@ -87,7 +88,7 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         | TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => {
             types::declare(m, i)
         }
-        TypeAccelerationStructureKHR | TypeRayQueryKHR => types::declare(m, i),
+        TypeAccelerationStructureKHR | TypeRayQueryKHR | TypeUntypedPointerKHR | TypeBufferEXT => types::declare(m, i),
         TypeForwardPointer => types::forward_pointer(m, i),
         ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => constants::boolean(m, i),
         ConstantComposite | SpecConstantComposite => constants::composite(m, i),
@@ -114,6 +115,11 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         ArrayLength => memory::array_length(m, i),
         CopyObject => memory::copy_object(m, i),
         CopyLogical => composites::copy_logical(m, i),
+
+        ConstantSizeOfEXT => heaps::size_of(m, i),
+        UntypedVariableKHR => heaps::variable(m, i),
+        UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => heaps::access_chain(m, i),
+        BufferPointerEXT => heaps::buffer_pointer(m, i),
 
         SampledImage => images::sampled_image(m, i),
         Image => images::image(m, i),
@@ -264,6 +270,13 @@ pub fn supported(op: Op) -> Check {
             | TerminateRayKHR
             | EmitMeshTasksEXT
             | SetMeshOutputsEXT
+            | TypeUntypedPointerKHR
+            | TypeBufferEXT
+            | ConstantSizeOfEXT
+            | UntypedVariableKHR
+            | UntypedAccessChainKHR
+            | UntypedInBoundsAccessChainKHR
+            | BufferPointerEXT
     );
     if has_rule || is_single { Ok(()) } else { unsupported(op) }
 }
@@ -285,7 +298,7 @@ pub fn finish(m: &mut Module) -> Check {
             Name | MemberName => debug::name(m, &i),
             TypeForwardPointer => types::resolve_forward_pointer(m, &i),
             TypePointer => explicit_layout::physical_pointer(m, &i),
-            Variable => explicit_layout::buffer(m, &i),
+            Variable | BufferPointerEXT => explicit_layout::buffer(m, &i),
             MemberDecorate | MemberDecorateString => decorations::check_structure(m, &i),
             _ => decorations::check_target(m, &i).map(|()| modes.note(&i)),
         }

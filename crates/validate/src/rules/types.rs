@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::{decorations, ids, images, interfaces};
+use super::{decorations, heaps, ids, images, interfaces};
 use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{ANY_SCALAR, BOOL, Class, Def, FLOAT, INT, Module, Num, Scalar, Struct, Traits, UINT};
@@ -37,6 +37,8 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         Op::TypeArray | Op::TypeRuntimeArray => array(m, i, &mut def)?,
         Op::TypeStruct => structure(m, i, &mut def)?,
         Op::TypePointer => pointer(m, i, &mut def)?,
+        Op::TypeUntypedPointerKHR => def.traits = heaps::pointer_type(i)?,
+        Op::TypeBufferEXT => def.traits = heaps::buffer_type(i)?,
         Op::TypeFunction => function(m, i)?,
         Op::TypeAccelerationStructureKHR => def.traits = Traits::OPAQUE | Traits::NO_NULL,
         Op::TypeRayQueryKHR => def.traits = Traits::RAY_QUERY | Traits::NO_NULL,
@@ -46,7 +48,7 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         }
     }
     require!(def.nesting <= MAX_NESTING, Unsupported: "arrays and structures nested more than 1,023 deep");
-    let may_repeat = def.is_array() || matches!(i.op, Op::TypeStruct | Op::TypePointer);
+    let may_repeat = def.is_array() || matches!(i.op, Op::TypeStruct | Op::TypePointer | Op::TypeUntypedPointerKHR);
     require!(
         may_repeat || m.unique_types.insert((i.op, i.args)),
         "only array, structure and pointer types may be declared twice"
@@ -170,11 +172,10 @@ fn structure(m: &mut Module, i: &Inst, def: &mut Def) -> Check {
     }
     require!(depth < 255, Limit: "structures may nest at most 255 deep");
     require!(!is_block || !def.traits.contains(Traits::BLOCK), "a Block or BufferBlock cannot be inside another");
-    require!(
-        !m.vulkan() || !def.traits.contains(Traits::OPAQUE),
-        "a structure cannot hold an image, sampler or acceleration structure",
-        "None-04667"
-    );
+    if m.vulkan() && def.traits.contains(Traits::OPAQUE) {
+        require!(!m.has(Capability::DescriptorHeapEXT), Unsupported: "structures of descriptors");
+        fail!("a structure cannot hold an image, sampler or acceleration structure", "None-04667");
+    }
     if is_block {
         def.traits |= Traits::BLOCK | Traits::EXPLICIT_LAYOUT;
     }

@@ -27,13 +27,18 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         require!(m.body.local_variables <= 524_287, Limit: "a function may have at most 524,287 variables");
         return Ok(());
     }
-    require!(m.variables.len() < 65_535, Limit: "a module may have at most 65,535 global variables");
     require!(!matches!(class, Generic | PhysicalStorageBuffer), "no variable can be in this storage class");
     let stages = if m.vulkan() { in_vulkan(m, i, pointer)? } else { Stages::all() };
     let stages = stages & class_stages(m, class).map_or(stages, |(allowed, _)| allowed);
+    record(m, i.id, pointer, stages)
+}
+
+/// Adds a module-scope variable that `stages` may use.
+pub fn record(m: &mut Module, id: u32, Pointer { class, pointee }: Pointer, stages: Stages) -> Check {
+    require!(m.variables.len() < 65_535, Limit: "a module may have at most 65,535 global variables");
     let index = m.variables.len() as u32;
-    m.variables.push(Variable { id: i.id, class, pointee: pointer.pointee, stages, last_user: 0 });
-    let def = m.def_mut(i.id);
+    m.variables.push(Variable { id, class, pointee, stages, last_user: 0 });
+    let def = m.def_mut(id);
     (def.class, def.link) = (Class::GLOBAL_VARIABLE, index);
     Ok(())
 }
@@ -60,7 +65,7 @@ fn initialiser(m: &Module, value: u32, pointer: Pointer) -> Check {
 }
 
 /// Checks the parts of the variable's type that not every storage class may hold.
-fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check {
+pub fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Check {
     let traits = m.def(pointee).traits;
     if traits.contains(Traits::BOOL) {
         match class {
