@@ -11,10 +11,14 @@ mod peer;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use shc::{OptLevel, Options};
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The width of a table's first column.
+pub const NAME_WIDTH: usize = 36;
 
 /// Compiles a source to words.
 pub type Compiler = fn(&str) -> Result<Vec<u32>>;
@@ -45,9 +49,12 @@ pub struct Shader {
 
 impl Shader {
     /// The end of the path, to fit a column.
-    pub fn label(&self, width: usize) -> String {
+    pub fn label(&self) -> String {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        format!("{:width$}", name.chars().skip(name.chars().count().saturating_sub(width)).collect::<String>())
+        format!(
+            "{:NAME_WIDTH$}",
+            name.chars().skip(name.chars().count().saturating_sub(NAME_WIDTH)).collect::<String>()
+        )
     }
 }
 
@@ -103,6 +110,18 @@ fn expand(input: &Path) -> Result<Vec<PathBuf>> {
 pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Writes a module where an outside tool can read it.
+pub fn save(path: &Path, words: &[u32]) -> Result<()> {
+    Ok(fs::write(path, Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes())))?)
+}
+
+/// Runs a program that must succeed.
+pub fn finish(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().map_err(|error| format!("cannot run {program}: {error}"))?;
+    if status.success() { Ok(()) } else { Err(format!("{program} ended with {status}").into()) }
 }
 
 /// Prints a failure as text, which returning it from `main` would not.

@@ -83,9 +83,8 @@ pub fn read_module(path: &Path, reporter: &mut Reporter) -> Result<Module, Statu
 }
 
 pub fn read_log(path: &Path, reporter: &mut Reporter) -> Result<Log, Status> {
-    let name = path.display();
-    let unreadable = |error: io::Error| io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"));
-    let bytes = read(path).map_err(|error| reporter.error(&unreadable(error).into()))?;
+    let name = path.to_string_lossy();
+    let bytes = read(path, &name, reporter)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     text.parse().map_err(|error| reject(format!("`{name}`, {error}"), reporter))
 }

@@ -112,7 +112,7 @@ pub fn identity(path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// Refuses to write `output` if it is one of `inputs`, or any other shader: `-o *.wgsl` makes the first match the output.
+/// Refuses to write `output` if it is one of `inputs`, or any other shader, as the first match of `-o *.wgsl` is.
 pub fn keep_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {
     let existing = output.is_file().then(|| identity(output)).flatten();
     if existing.is_some() && inputs.iter().any(|input| identity(input.as_ref()) == existing) {

@@ -29,19 +29,21 @@ pub fn with_module<T>(
     work: impl FnOnce(&[u32]) -> Result<T, shc::spirv::Error>,
 ) -> Result<T, Status> {
     let name = if output::is_standard(path) { crate::input::STDIN_NAME.into() } else { path.to_string_lossy() };
-    let unreadable = |error: io::Error| io::Error::new(error.kind(), format!("cannot read `{name}`: {error}"));
-    let bytes = read(path).map_err(|error| reporter.error(&unreadable(error).into()))?;
+    let bytes = read(path, &name, reporter)?;
     shc::spirv::from_bytes(&bytes).and_then(|words| work(&words)).map_err(|error| {
         reporter.diagnostics(&[error.to_diagnostic(&name)]);
         Status::Rejected
     })
 }
 
-/// Reads a file, or standard input for `-`.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !output::is_standard(path) {
-        return std::fs::read(path);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+/// Reads a file, or standard input for `-`, reporting a failure under `name`.
+pub fn read(path: &Path, name: &str, reporter: &mut Reporter) -> Result<Vec<u8>, Status> {
+    let bytes = if output::is_standard(path) {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        std::fs::read(path)
+    };
+    bytes
+        .map_err(|error| reporter.error(&io::Error::new(error.kind(), format!("cannot read `{name}`: {error}")).into()))
 }

@@ -4,12 +4,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use peak_alloc::PeakAlloc;
-use shc_bench::{Compiler, Inputs, NAGA, Result, geometric_mean, shc_default};
+use shc_bench::{Compiler, Inputs, NAGA, NAME_WIDTH, Result, geometric_mean, shc_default};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
-
-const NAME_WIDTH: usize = 36;
 
 /// Measures the peak heap of a default build, beside naga's if built with `--features naga`.
 #[derive(Parser)]
@@ -27,7 +25,7 @@ fn run(args: &Args) -> Result<()> {
     println!("{:NAME_WIDTH$}   source      shc{}", "KB", if NAGA.is_some() { "     naga  shc/naga" } else { "" });
     for shader in &shaders {
         let ours = peak(shc_default, &shader.text)?;
-        print!("{}{:9.1}{ours:9.1}", shader.label(NAME_WIDTH), shader.text.len() as f64 / 1e3);
+        print!("{}{:9.1}{ours:9.1}", shader.label(), shader.text.len() as f64 / 1e3);
         if let Some(naga) = NAGA {
             let theirs = peak(naga, &shader.text)?;
             print!("{theirs:9.1}{:10.2}", ours / theirs);

@@ -29,8 +29,8 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let naga = |file: &Path| finish(Command::new(&args.naga).arg(file).arg(file.with_extension("naga.spv")));
-    let shc = |files: &[PathBuf]| finish(Command::new(&args.shc).arg("build").args(files));
+    let naga = |file: &Path| quietly(Command::new(&args.naga).arg(file).arg(file.with_extension("naga.spv")));
+    let shc = |files: &[PathBuf]| quietly(Command::new(&args.shc).arg("build").args(files));
 
     let mut shaders = args.inputs.load()?;
     shaders.sort_by_key(|shader| shader.text.len());
@@ -51,11 +51,8 @@ fn run(args: &Args) -> Result<()> {
     race(&title, args.turns, || shc(&files), || files.iter().try_for_each(|file| naga(file)))
 }
 
-fn finish(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status();
-    let status = status.map_err(|error| format!("cannot run {program}: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("{program} ended with {status}").into()) }
+fn quietly(command: &mut Command) -> Result<()> {
+    shc_bench::finish(command.stdout(Stdio::null()).stderr(Stdio::null()))
 }
 
 /// The two take turns, so that a busy machine slows them alike, and each reports its median.

@@ -1,12 +1,9 @@
 //! The size of shc's output, beside naga's as it is and after spirv-opt.
 
-use std::fs;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use shc_bench::{Inputs, NAGA, Result, geometric_mean, shc_default, shc_raw};
-
-const NAME_WIDTH: usize = 36;
+use shc_bench::{Inputs, NAGA, NAME_WIDTH, Result, geometric_mean, shc_default, shc_raw};
 
 /// Measures the default output in bytes, beside naga's and spirv-opt's if built with `--features naga`.
 #[derive(Parser)]
@@ -26,7 +23,7 @@ fn run(args: &Args) -> Result<()> {
     let (mut of_raw, mut of_naga, mut of_least) = (Vec::new(), Vec::new(), Vec::new());
     for shader in &shaders {
         let (ours, raw) = (bytes(&shc_default(&shader.text)?), bytes(&shc_raw(&shader.text)?));
-        print!("{}{ours:9}{raw:9}", shader.label(NAME_WIDTH));
+        print!("{}{ours:9}{raw:9}", shader.label());
         of_raw.push(ours / raw);
         if let Some(naga) = NAGA {
             let words = naga(&shader.text)?;
@@ -51,7 +48,7 @@ fn run(args: &Args) -> Result<()> {
 /// The size after spirv-opt, or NaN if it refuses the module, which `f64::min` then passes over.
 fn optimised_bytes(words: &[u32], passes: &str) -> Result<f64> {
     let file = tempfile::NamedTempFile::new()?;
-    fs::write(&file, words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?;
+    shc_bench::save(file.path(), words)?;
     let done = Command::new("spirv-opt").arg(file.path()).args([passes, "-o", "-"]).output();
     let done = done.map_err(|error| format!("spirv-opt: {error}"))?;
     Ok(if done.status.success() { done.stdout.len() as f64 } else { f64::NAN })

@@ -7,10 +7,9 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use shc_bench::{Compiler, Inputs, NAGA, Result, Shader, geometric_mean, shc_default, shc_raw};
+use shc_bench::{Compiler, Inputs, NAGA, NAME_WIDTH, Result, Shader, geometric_mean, shc_default, shc_raw};
 
 const STAGES: [&str; 6] = ["parse", "check", "lower", "optimise", "emit", "validate"];
-const NAME_WIDTH: usize = 36;
 
 /// Times shc by stage and as a whole, beside naga if built with `--features naga`.
 #[derive(Parser)]
@@ -68,12 +67,7 @@ fn run(args: &Args) -> Result<()> {
         let times: String =
             row.stages.iter().chain([&row.default, &row.raw]).map(|time| format!("{time:9.1}")).collect();
         let peer = row.naga.map(|naga| format!("{naga:9.1}{:8.2}x{:6.2}x", naga / row.default, naga / row.raw));
-        println!(
-            "{}{:7.1}{times}{}",
-            shader.label(NAME_WIDTH),
-            shader.text.len() as f64 / 1e3,
-            peer.unwrap_or_default()
-        );
+        println!("{}{:7.1}{times}{}", shader.label(), shader.text.len() as f64 / 1e3, peer.unwrap_or_default());
         rows.push(row);
     }
     summarize(&rows);

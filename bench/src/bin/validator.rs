@@ -6,9 +6,7 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use clap::Parser;
-use shc_bench::{Inputs, Result, geometric_mean, shc_default};
-
-const NAME_WIDTH: usize = 36;
+use shc_bench::{Inputs, NAME_WIDTH, Result, geometric_mean, shc_default};
 
 /// spirv-val's time on this is what it costs to start the program.
 const EMPTY_SHADER: &str = "@compute @workgroup_size(1) fn main() {}";
@@ -35,11 +33,8 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let save = |name: &str, words: &[u32]| {
-        let path = folder.path().join(name);
-        std::fs::write(&path, Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()))).map(|()| path)
-    };
-    let empty = save("empty.spv", &shc_default(EMPTY_SHADER)?)?;
+    let (empty, file) = (folder.path().join("empty.spv"), folder.path().join("module.spv"));
+    shc_bench::save(&empty, &shc_default(EMPTY_SHADER)?)?;
     let shaders = args.inputs.load()?;
     let mut modules =
         shaders.iter().map(|shader| Ok((shader, shc_default(&shader.text)?))).collect::<Result<Vec<_>>>()?;
@@ -48,7 +43,7 @@ fn run(args: &Args) -> Result<()> {
     println!("{:NAME_WIDTH$}       KB   shc µs  spirv-val µs    ratio", "");
     let mut ratios = Vec::new();
     for (shader, words) in modules.iter().take(args.largest as usize) {
-        let file = save("module.spv", words)?;
+        shc_bench::save(&file, words)?;
         let [mut ours, mut theirs, mut start] = [f64::MAX; 3];
         for _ in 0..args.turns {
             ours = ours.min(time(|| Ok(shc::spirv::validate(black_box(words), shc::Target::Vulkan1_1)?))?);
@@ -56,7 +51,7 @@ fn run(args: &Args) -> Result<()> {
             start = start.min(time(|| spirv_val(args, &empty))?);
         }
         let (size, theirs) = (words.len() as f64 * 4e-3, (theirs - start).max(0.0));
-        println!("{}{size:9.1}{ours:9.1}{theirs:14.0}{:9.0}", shader.label(NAME_WIDTH), theirs / ours);
+        println!("{}{size:9.1}{ours:9.1}{theirs:14.0}{:9.0}", shader.label(), theirs / ours);
         ratios.push(theirs / ours);
     }
     let least = ratios.iter().copied().fold(f64::MAX, f64::min);
@@ -74,7 +69,5 @@ fn time(work: impl FnOnce() -> Result<()>) -> Result<f64> {
 }
 
 fn spirv_val(args: &Args, file: &Path) -> Result<()> {
-    let status = Command::new(&args.spirv_val).args(["--target-env", "vulkan1.1"]).arg(file).status();
-    let status = status.map_err(|error| format!("cannot run {}: {error}", args.spirv_val.display()))?;
-    if status.success() { Ok(()) } else { Err(format!("spirv-val ended with {status}").into()) }
+    shc_bench::finish(Command::new(&args.spirv_val).args(["--target-env", "vulkan1.1"]).arg(file))
 }

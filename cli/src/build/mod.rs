@@ -19,8 +19,7 @@ pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
         Err(error) => return reporter.error(&error.into()),
     };
     let options = options.reflect(args.reflect.is_some() || args.emit == Emit::Reflection);
-    let states =
-        jobs.iter().map(|job| State { status: Status::Fault, dependencies: vec![job.input.clone()] }).collect();
+    let states = jobs.iter().map(|_| State { status: Status::Fault, dependencies: Vec::new() }).collect();
     let mut batch = Batch { builder: Builder { args, options }, jobs, states };
     if args.watch {
         watch::run(&mut batch, reporter)

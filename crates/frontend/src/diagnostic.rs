@@ -95,6 +95,12 @@ pub fn quote(text: &str) -> String {
     }
 }
 
+/// The first `most` items with commas between them, and a count of the rest.
+pub fn abridge(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+    Vec::from_iter(items.take(most).chain(rest)).join(", ")
+}
+
 /// The first candidate that is fewest edits from `name`, if that is at most a third of its length.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {

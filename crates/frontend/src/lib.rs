@@ -14,7 +14,7 @@ mod syntax;
 mod tokens;
 pub mod wesl;
 
-pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, nearest, quote};
+pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
 pub use names::{Names, Symbol};
 pub use source_map::{Position, SourceFile, SourceMap, is_line_break};
 pub use span::Span;

@@ -85,6 +85,12 @@ impl<'a> SourceMap<'a> {
         &self.files[self.file_index(offset)]
     }
 
+    /// The text that `span` marks. The map must not be empty.
+    pub fn text(&self, span: Span) -> &str {
+        let file = self.file(span.start);
+        &file.text[file.range(span)]
+    }
+
     pub fn into_owned(self) -> SourceMap<'static> {
         let own = |SourceFile { name, text, start, line_starts }: SourceFile<'a>| SourceFile {
             name: name.into_owned().into(),

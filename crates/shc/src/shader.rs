@@ -160,10 +160,7 @@ impl<'a> Parsed<'a> {
 
 /// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
 fn explain_define(sources: &SourceMap<'_>, options: &Options, error: frontend::Diagnostic) -> frontend::Diagnostic {
-    let name = error.span.map(|span| {
-        let file = sources.file(span.start);
-        &file.text[file.range(span)]
-    });
+    let name = error.span.map(|span| sources.text(span));
     match options.defines.iter().find(|(defined, _)| Some(defined.as_str()) == name) {
         Some((name, _)) => error.help(format!("WESL reads a definition as {}", quote(&format!("constants::{name}")))),
         None => error,

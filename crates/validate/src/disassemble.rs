@@ -19,7 +19,8 @@ const MAX_NAME: usize = 80;
 /// How many characters of an instruction an error quotes.
 const MAX_EXCERPT: usize = 300;
 
-/// Writes a module as text, one instruction a line unless a string breaks it. The module need not be valid, only well formed.
+/// Writes a module as text, one instruction a line unless a string breaks it.
+/// The module need not be valid, only well formed.
 ///
 /// Types, scalar constants and ids with an `OpName` are shown by name, and other ids by number.
 pub fn disassemble(words: &[u32]) -> Result<String, Error> {

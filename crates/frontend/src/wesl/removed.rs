@@ -56,8 +56,7 @@ fn find<'a>(
     sources: &SourceMap<'_>,
     error: &Diagnostic,
 ) -> Option<Span> {
-    let file = sources.file(error.span?.start);
-    let marked = &file.text[file.range(error.span?)];
+    let marked = sources.text(error.span?);
     names.find(|(name, _)| name == marked).map(|&(_, span)| span)
 }
 

@@ -2,7 +2,7 @@
 
 use shc_consteval::{Type, TypeId};
 use shc_frontend::ast::ExprId;
-use shc_frontend::{Diagnostic, Span, Symbol, quote};
+use shc_frontend::{Diagnostic, Span, Symbol, abridge, quote};
 
 use super::{Checked, Checker, Reference, Reported, Typed};
 use crate::codes;
@@ -107,10 +107,9 @@ impl Checker<'_> {
             Type::Struct(id) => {
                 const LISTED: usize = 12;
                 let names = self.store.members(id).iter().map(|member| self.store.text(member.name));
-                let mut listed: Vec<_> = names.clone().take(LISTED).map(quote).collect();
-                listed.extend((names.len() > LISTED).then(|| format!("and {} more", names.len() - LISTED)));
+                let listed = abridge(names.clone().map(quote), LISTED);
                 let error = error.suggest(text, names);
-                if error.help.is_some() { error } else { error.note(format!("it has {}", listed.join(", "))) }
+                if error.help.is_some() { error } else { error.note(format!("it has {listed}")) }
             }
             Type::Vector { size, .. } => {
                 let [xyzw, rgba] = ["xyzw", "rgba"].map(|set| &set[..size.into()]);

@@ -1,7 +1,7 @@
 //! Value constructors, conversions and `bitcast`.
 
 use shc_consteval::{Count, Op, Scalar, Traits, Type, TypeId, Value, ValueId};
-use shc_frontend::{Diagnostic, Span, quote};
+use shc_frontend::{Diagnostic, Span, abridge, quote};
 
 use super::scope::Entity;
 use super::types::Named;
@@ -151,9 +151,7 @@ impl Checker<'_> {
     #[cold]
     fn wrong_parts(&mut self, ty: TypeId, args: &[Typed], wanted: &str, span: Span) -> Reported {
         const SHOWN: usize = 6;
-        let mut given: Vec<_> = args.iter().take(SHOWN).map(|arg| self.spell(arg.ty)).collect();
-        given.extend((args.len() > SHOWN).then(|| format!("and {} more", args.len() - SHOWN)));
-        let (name, given) = (self.spell(ty), given.join(", "));
+        let (name, given) = (self.spell(ty), abridge(args.iter().map(|arg| self.spell(arg.ty)), SHOWN));
         let error =
             Diagnostic::error(codes::NO_OVERLOAD, span, format!("{name} is made from {wanted}, not from {given}"));
         self.report(match (self.store.ty(ty), args) {

@@ -5,7 +5,7 @@ mod overrides;
 
 use shc_consteval::{Store, ValueId};
 use shc_frontend::arena::{Id, List};
-use shc_frontend::{Diagnostic, quote};
+use shc_frontend::{Diagnostic, abridge, quote};
 
 use crate::codes;
 use crate::interface::EntryPoint;
@@ -99,13 +99,9 @@ fn choose_entry_points(program: &Program, wanted: Option<&str>) -> Result<Vec<Id
     Err(Box::new(match wanted {
         _ if !chosen.is_empty() => return Ok(chosen),
         Some(wanted) if !program.entry_points.is_empty() => {
-            let mut names: Vec<_> = all()
-                .take(LISTED)
-                .map(|id| format!("{} ({})", quote(name(id)), program.entry_points[id].stage))
-                .collect();
-            names.extend((all().len() > LISTED).then(|| format!("and {} more", all().len() - LISTED)));
+            let names = all().map(|id| format!("{} ({})", quote(name(id)), program.entry_points[id].stage));
             Diagnostic::error(codes::NO_ENTRY_POINT, None, format!("there is no entry point named {}", quote(wanted)))
-                .note(format!("the entry points are {}", names.join(", ")))
+                .note(format!("the entry points are {}", abridge(names, LISTED)))
                 .suggest(wanted, all().map(name))
         }
         _ => Diagnostic::error(codes::NO_ENTRY_POINT, None, "this module has no entry point")
