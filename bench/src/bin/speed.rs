@@ -131,7 +131,8 @@ fn by_stage(source: &str, totals: &mut [Duration; STAGES.len()]) -> Result<()> {
     let pipeline =
         shc_sema::specialize(&program, &mut store, &Default::default()).map_err(|_| "specializing failed")?;
     lap();
-    let mut module = shc_opt::lower(&program, &pipeline, store, &Default::default()).map_err(|error| error.message)?;
+    let mut module =
+        shc_lower::lower(&program, &pipeline, store, &Default::default()).map_err(|error| error.message)?;
     lap();
     shc_opt::optimize(&mut module);
     lap();

@@ -1,14 +1,12 @@
-//! Types and values as WGSL spells them.
+//! Values as WGSL spells them.
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{AddressSpace, Count, Scalar, Store, Texture, TextureClass, Type, TypeId, Value, ValueId};
+use shc_types::{Scalar, Type};
+
+use crate::{Store, Value, ValueId};
 
 impl Store {
-    pub fn display(&self, id: TypeId) -> impl Display {
-        Spelling(self, id)
-    }
-
     /// A value for a message: numbers have no suffix, and a large composite is cut short.
     pub fn display_value(&self, id: ValueId) -> impl Display {
         Clipped(self, id)
@@ -52,58 +50,4 @@ fn write_value(f: &mut Formatter<'_>, store: &Store, id: ValueId, budget: &mut u
         write_value(f, store, store.part(id, index), budget)?;
     }
     f.write_str(")")
-}
-
-struct Spelling<'a>(&'a Store, TypeId);
-
-impl Display for Spelling<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let store = self.0;
-        let counted = |f: &mut Formatter<'_>, name, element, count| match count {
-            Count::Fixed(count) => write!(f, "{name}<{}, {count}>", store.display(element)),
-            Count::Override(_) => write!(f, "{name}<{}, override-expression>", store.display(element)),
-            Count::Runtime => write!(f, "{name}<{}>", store.display(element)),
-        };
-        match store.ty(self.1) {
-            Type::Void => f.write_str("void"),
-            Type::Scalar(scalar) => scalar.fmt(f),
-            Type::Vector { size, scalar } => write!(f, "vec{size}<{scalar}>"),
-            Type::Matrix { columns, rows, scalar } => write!(f, "mat{columns}x{rows}<{scalar}>"),
-            Type::Atomic(scalar) => write!(f, "atomic<{scalar}>"),
-            Type::Array { element, count } => counted(f, "array", element, count),
-            Type::BindingArray { element, count } => counted(f, "binding_array", element, count),
-            Type::Struct(id) => {
-                let structure = store.structure(id);
-                f.write_str(store.text(structure.name))?;
-                match structure.result {
-                    Some(_) => write!(f, "<{}>", store.display(store.members(id)[0].ty)),
-                    None => Ok(()),
-                }
-            }
-            Type::Pointer { space: AddressSpace::Storage, access, pointee } => {
-                write!(f, "ptr<storage, {}, {access}>", store.display(pointee))
-            }
-            Type::Pointer { space, pointee, .. } => write!(f, "ptr<{space}, {}>", store.display(pointee)),
-            Type::Texture(texture) => texture.fmt(f),
-            Type::Sampler { comparison } => f.write_str(if comparison { "sampler_comparison" } else { "sampler" }),
-            Type::Buffer(Count::Fixed(bytes)) => write!(f, "buffer<{bytes}>"),
-            Type::Buffer(Count::Override(_)) => f.write_str("buffer<override-expression>"),
-            Type::Buffer(Count::Runtime) => f.write_str("buffer"),
-        }
-    }
-}
-
-impl Display for Texture {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let samples = if self.multisampled { "multisampled_" } else { "" };
-        let (dimension, array) = (self.dimension, if self.arrayed { "_array" } else { "" });
-        match self.class {
-            TextureClass::Sampled(scalar) => write!(f, "texture_{samples}{dimension}{array}<{scalar}>"),
-            TextureClass::Depth => write!(f, "texture_depth_{samples}{dimension}{array}"),
-            TextureClass::Storage(format, access) => {
-                write!(f, "texture_storage_{dimension}{array}<{format}, {access}>")
-            }
-            TextureClass::External => f.write_str("texture_external"),
-        }
-    }
 }

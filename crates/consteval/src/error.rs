@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use shc_types::{Op, Scalar, TypeId};
+
 use crate::number::{max_float, max_int, min_int};
-use crate::{Op, Scalar, Store, TypeId, ValueId};
+use crate::{Store, ValueId};
 
 /// A shader-creation or pipeline-creation error from evaluating an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]

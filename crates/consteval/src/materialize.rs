@@ -1,10 +1,11 @@
 //! Making values: from numbers, as a type's zero, and by WGSL's automatic conversions.
 
+use shc_types::{Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
 use crate::error::Fault;
 use crate::number::Number;
-use crate::{EvalError, Scalar, Store, Type, TypeId, Value, ValueId};
+use crate::{EvalError, Store, Value, ValueId};
 
 impl Store {
     /// The value of a floating-point type that is nearest to `value`. It is an error if that is not finite.

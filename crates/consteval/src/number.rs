@@ -3,8 +3,8 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use half::f16;
+use shc_types::Scalar;
 
-use crate::Scalar;
 use crate::error::Fault;
 
 #[derive(Clone, Copy, Debug)]

@@ -4,12 +4,20 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use shc_types::{Scalar, StructId, Type, TypeId};
 
 use crate::number::Number;
-use crate::{EvalError, Scalar, Store, StructId, Type, TypeId};
+use crate::{EvalError, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ValueId(u32);
+
+impl shc_base::arena::Key for ValueId {
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 impl ValueId {
     #[inline]

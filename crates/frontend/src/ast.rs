@@ -4,8 +4,8 @@
 //! except down the left operand of [`ExprKind::Binary`] and the base of [`ExprKind::Index`] and
 //! [`ExprKind::Member`]: those chains can be thousands long.
 
-use crate::arena::{Arena, Id, List};
-use crate::{Names, Span, Symbol};
+use shc_base::arena::{Arena, Id, List};
+use shc_base::{Names, Span, Symbol};
 
 pub type ExprId = Id<Expr>;
 pub type BlockId = Id<Block>;

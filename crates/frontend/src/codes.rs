@@ -1,6 +1,6 @@
 //! The codes of the errors that this stage reports.
 
-crate::codes! {
+shc_base::codes! {
     SYNTAX = "syntax": "The text does not follow WGSL's grammar.",
     INVALID_CHARACTER = "invalid-character": "A character that WGSL does not allow here.",
     UNTERMINATED_COMMENT = "unterminated-comment": "A block comment has no end.",

@@ -1,6 +1,8 @@
 //! The stated limits on a program's syntax. Each is far above what WGSL requires and what real shaders use.
 
-use crate::{Diagnostic, Span, codes};
+use shc_base::{Diagnostic, Span};
+
+use crate::codes;
 
 /// The size of a program's source text, over all its files.
 pub const SOURCE_BYTES: usize = 16 << 20;

@@ -60,7 +60,7 @@ impl Attempt<'_> {
     fn code(mut self, index: usize) -> String {
         let rule = self.rule;
         let gate = |(gate, on): &(String, bool)| {
-            format!("{}cx.gates().contains(crate::Gates::{gate})", if *on { "" } else { "!" })
+            format!("{}cx.gates().contains(shc_ir::Gates::{gate})", if *on { "" } else { "!" })
         };
         let mut tests: Vec<_> = rule.gates.iter().map(gate).collect();
         self.match_operands(rule.pattern, "a", &mut tests);

@@ -6,7 +6,7 @@
 #[path = "../src/rules/literal.rs"]
 pub mod literal;
 mod parse;
-#[path = "../src/alu/signature.rs"]
+#[path = "../../ir/src/alu/signature.rs"]
 pub mod signature;
 mod typing;
 
@@ -30,7 +30,7 @@ macro_rules! operations {
         }),*];
     };
 }
-include!("../src/alu/table.rs");
+include!("../../ir/src/alu/table.rs");
 
 /// An index into [`Rule::terms`]. A term comes after its operands.
 pub type TermId = usize;

@@ -1,15 +1,10 @@
-//! The mid-level IR, lowering and optimiser of the shc shader compiler.
+//! The rewrite rules, and the analyses and passes of `-O1`: IR in, IR out.
+//!
+//! It is internal to shc: only the `shc` crate has a stable API.
 
-pub mod alu;
-mod gates;
-pub mod ir;
-mod lower;
-mod options;
+mod expander;
 mod passes;
 mod rules;
 
-pub use gates::Gates;
-pub use lower::{codes, lower};
-pub use options::{Options, Target};
+pub use expander::Expander;
 pub use passes::optimize;
-pub use rules::Tally;

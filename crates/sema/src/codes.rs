@@ -1,6 +1,6 @@
 //! The stable codes of this stage's diagnostics.
 
-shc_frontend::codes! {
+shc_base::codes! {
     UNKNOWN_NAME = "unknown-name": "A name resolves to no declaration.",
     UNKNOWN_MEMBER = "unknown-member": "A structure has no such member, or a vector no such component.",
     UNKNOWN_EXTENSION = "unknown-extension": "An `enable` or `requires` names an extension that shc does not have.",

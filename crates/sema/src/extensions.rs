@@ -1,6 +1,6 @@
 //! What `enable` and `requires` may name.
 
-shc_consteval::spelled! {
+shc_types::spelled! {
     pub enum Extension {
         F16 = "f16",
         ClipDistances = "clip_distances",

@@ -1,18 +1,10 @@
 //! Entry points and what flows in and out of them.
 
-use shc_consteval::{TypeId, spelled};
-use shc_frontend::Span;
-use shc_frontend::arena::List;
+use shc_base::Span;
+use shc_base::arena::List;
+use shc_types::{BuiltinValue, DepthMode, Interpolation, Sampling, Stage, TypeId};
 
 use crate::program::{Early, FunctionId, GlobalId};
-
-spelled! {
-    pub enum Stage {
-        Vertex = "vertex",
-        Fragment = "fragment",
-        Compute = "compute",
-    }
-}
 
 /// A set of stages.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,54 +65,4 @@ pub enum IoKind {
         interpolation: Interpolation,
         sampling: Sampling,
     },
-}
-
-spelled! {
-    pub enum BuiltinValue {
-        VertexIndex = "vertex_index",
-        InstanceIndex = "instance_index",
-        ClipDistances = "clip_distances",
-        Position = "position",
-        FrontFacing = "front_facing",
-        FragDepth = "frag_depth",
-        PrimitiveIndex = "primitive_index",
-        SampleIndex = "sample_index",
-        SampleMask = "sample_mask",
-        LocalInvocationId = "local_invocation_id",
-        LocalInvocationIndex = "local_invocation_index",
-        GlobalInvocationId = "global_invocation_id",
-        GlobalInvocationIndex = "global_invocation_index",
-        WorkgroupId = "workgroup_id",
-        WorkgroupIndex = "workgroup_index",
-        NumWorkgroups = "num_workgroups",
-        SubgroupInvocationId = "subgroup_invocation_id",
-        SubgroupSize = "subgroup_size",
-        SubgroupId = "subgroup_id",
-        NumSubgroups = "num_subgroups",
-    }
-}
-
-spelled! {
-    pub enum DepthMode {
-        Less = "less",
-        Greater = "greater",
-    }
-}
-
-spelled! {
-    pub enum Interpolation {
-        Perspective = "perspective",
-        Linear = "linear",
-        Flat = "flat",
-    }
-}
-
-spelled! {
-    pub enum Sampling {
-        Center = "center",
-        Centroid = "centroid",
-        Sample = "sample",
-        First = "first",
-        Either = "either",
-    }
 }

@@ -2,8 +2,9 @@
 //!
 //! They run when the module is checked, on const-expressions, and again when overrides get their values.
 
-use shc_consteval::{Count, Op, SizeId, Store, Type, TypeId, ValueId, check_partial};
-use shc_frontend::{Diagnostic, Span};
+use shc_base::{Diagnostic, Span};
+use shc_consteval::{Store, ValueId, check_partial};
+use shc_types::{Count, Op, SizeId, Type, TypeId};
 
 use crate::codes;
 
@@ -23,7 +24,7 @@ fn known(count: Count, sizes: Sizes<'_>) -> Option<u32> {
 /// Whether [`check_call`] can object to `op`.
 #[inline]
 pub fn has_check(op: Op) -> bool {
-    op.has_partial_check() || matches!(op, Op::BufferView | Op::BufferArrayView)
+    shc_consteval::has_partial_check(op) || matches!(op, Op::BufferView | Op::BufferArrayView)
 }
 
 pub struct Call<'a> {

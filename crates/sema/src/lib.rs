@@ -18,12 +18,11 @@ mod predeclared;
 pub mod program;
 mod uniformity;
 
-use shc_consteval::Store;
-use shc_frontend::ast::Ast;
-use shc_frontend::{Diagnostic, Severity};
-
 pub use pipeline::{OverrideState, Pipeline, Request, specialize};
 use program::{Program, Rule};
+use shc_base::{Diagnostic, Severity};
+use shc_consteval::Store;
+use shc_frontend::ast::Ast;
 
 #[derive(Clone, Debug, Default)]
 pub struct CheckOptions {

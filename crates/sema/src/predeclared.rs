@@ -1,10 +1,9 @@
 //! The names that every module starts with, in a hash table that is built at compile time.
 
-use shc_consteval::Dimension::{Cube, D1, D2, D3};
-use shc_consteval::Scalar::{Bool, F16, F32, I32, U32};
-use shc_consteval::{Access, AddressSpace, Dimension, Op, Scalar, TexelFormat, Texture, TextureClass, TypeId};
-
 use Predeclared::{Generic, Handle};
+use shc_types::Dimension::{Cube, D1, D2, D3};
+use shc_types::Scalar::{Bool, F16, F32, I32, U32};
+use shc_types::{Access, AddressSpace, Dimension, Op, Scalar, TexelFormat, Texture, TextureClass, TypeId};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Predeclared {

@@ -5,10 +5,11 @@
 //! explicit, and references are pointers. A node may use any earlier node that WGSL's scopes put in reach.
 //! Override-expressions stay symbolic until a [`crate::Pipeline`] gives them values.
 
-use shc_consteval::{Access, AddressSpace, Op, Store, TypeId, ValueId};
-use shc_frontend::arena::{Arena, Id, List};
+use shc_base::arena::{Arena, Id, List};
+use shc_base::{Diagnostic, Names, Severity, Span, Symbol};
+use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::Ident;
-use shc_frontend::{Diagnostic, Names, Severity, Span, Symbol};
+use shc_types::{Access, AddressSpace, Binding, Op, TypeId};
 
 use crate::interface::{EntryPoint, Io};
 
@@ -26,7 +27,7 @@ pub struct Program {
     pub globals: Arena<Global>,
     /// Each comes after those that its initializer uses.
     pub overrides: Arena<Override>,
-    /// Indexed by [`shc_consteval::SizeId`].
+    /// Indexed by [`shc_types::SizeId`].
     pub sizes: Vec<Size>,
     pub functions: Arena<Function>,
     /// Every function, each after those that it calls.
@@ -259,12 +260,6 @@ pub struct Size {
     pub granule: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Binding {
-    pub group: u32,
-    pub binding: u32,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Global {
     pub name: Ident,
@@ -305,7 +300,7 @@ pub enum Use {
     Global(GlobalId),
     Override(OverrideId),
     Function(FunctionId),
-    Size(shc_consteval::SizeId),
+    Size(shc_types::SizeId),
 }
 
 /// A lexical block, for debug information.
@@ -315,7 +310,7 @@ pub struct Scope {
     pub span: Span,
 }
 
-shc_consteval::spelled! {
+shc_types::spelled! {
     /// The rules whose severity a `diagnostic` filter can set.
     pub enum Rule {
         DerivativeUniformity = "derivative_uniformity",

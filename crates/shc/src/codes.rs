@@ -1,6 +1,6 @@
 //! The diagnostic codes that the library itself reports.
 
-shc_frontend::codes! {
+shc_base::codes! {
     IO = "io": "A file could not be read or written.",
     INVALID_OPTION = "invalid-option": "An option or argument cannot be used, such as an unknown diagnostic rule, or two inputs with one output.",
     INVALID_MANIFEST = "invalid-manifest": "A `wesl.toml` is malformed, or is of an edition that shc does not know.",
@@ -21,7 +21,7 @@ mod tests {
     /// `SHC_BLESS=1` rewrites the table, which ends the page.
     #[test]
     fn the_manual_lists_every_code_once() {
-        let mut codes = [shc_frontend::codes::ALL, shc_sema::codes::ALL, shc_opt::codes::ALL, super::ALL].concat();
+        let mut codes = [shc_frontend::codes::ALL, shc_sema::codes::ALL, shc_lower::codes::ALL, super::ALL].concat();
         codes.sort_by_key(|(code, _)| code.0);
         assert_eq!(
             BTreeSet::from_iter(codes.iter().map(|(code, _)| code.0)).len(),

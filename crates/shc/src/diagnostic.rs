@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use shc_frontend as frontend;
-
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -42,7 +40,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// An error that is about no place in a source.
-    pub(crate) fn error(code: frontend::Code, message: impl Into<String>) -> Self {
+    pub(crate) fn error(code: shc_base::Code, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             code: code.0,

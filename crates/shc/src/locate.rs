@@ -1,6 +1,6 @@
 //! Turns the stages' diagnostics, which hold spans, into public ones, which hold lines and excerpts.
 
-use shc_frontend::{self as frontend, MAX_DIAGNOSTICS, SourceFile, SourceMap, Span, is_line_break};
+use shc_base::{MAX_DIAGNOSTICS, SourceFile, SourceMap, Span, is_line_break};
 
 use crate::diagnostic::Excerpt;
 use crate::render::printable;
@@ -14,10 +14,10 @@ const MOST_NOTES: usize = 10;
 const EXCERPT_WIDTH: usize = 140;
 
 /// Keeps the first hundred errors, and as many of the rest.
-pub(crate) fn locate_all(sources: &SourceMap<'_>, mut diagnostics: Vec<frontend::Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn locate_all(sources: &SourceMap<'_>, mut diagnostics: Vec<shc_base::Diagnostic>) -> Vec<Diagnostic> {
     let mut counts = [0, 0];
     diagnostics.retain(|diagnostic| {
-        let count = &mut counts[usize::from(diagnostic.severity == frontend::Severity::Error)];
+        let count = &mut counts[usize::from(diagnostic.severity == shc_base::Severity::Error)];
         *count += 1;
         *count <= MAX_DIAGNOSTICS
     });
@@ -25,8 +25,8 @@ pub(crate) fn locate_all(sources: &SourceMap<'_>, mut diagnostics: Vec<frontend:
 }
 
 #[cold]
-pub(crate) fn locate(sources: &SourceMap<'_>, diagnostic: frontend::Diagnostic) -> Diagnostic {
-    let frontend::Diagnostic { severity, code, message, span, mut labels, mut notes, help } = diagnostic;
+pub(crate) fn locate(sources: &SourceMap<'_>, diagnostic: shc_base::Diagnostic) -> Diagnostic {
+    let shc_base::Diagnostic { severity, code, message, span, mut labels, mut notes, help } = diagnostic;
     notes.truncate(MOST_NOTES);
     if labels.len() > MOST_LABELS {
         // A long path matters most at its two ends.
@@ -35,12 +35,12 @@ pub(crate) fn locate(sources: &SourceMap<'_>, diagnostic: frontend::Diagnostic) 
     }
     let place = |span: Span| location(sources.file(span.start), span);
     let label =
-        |label: frontend::Label| Label { location: place(label.span), message: clip(label.message, LONGEST_LABEL) };
+        |label: shc_base::Label| Label { location: place(label.span), message: clip(label.message, LONGEST_LABEL) };
     Diagnostic {
         severity: match severity {
-            frontend::Severity::Error => Severity::Error,
-            frontend::Severity::Warning => Severity::Warning,
-            frontend::Severity::Info => Severity::Info,
+            shc_base::Severity::Error => Severity::Error,
+            shc_base::Severity::Warning => Severity::Warning,
+            shc_base::Severity::Info => Severity::Info,
         },
         code: code.0,
         message: clip(message, LONGEST_TEXT),

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use shc_opt::Gates;
-use shc_sema::program::Binding;
+use shc_ir::Gates;
+use shc_types::Binding;
 
 use crate::{Feature, Lowering, Resolver, Severity, Target};
 
@@ -66,7 +66,7 @@ pub struct Options {
     pub(crate) spec_constants: bool,
     pub(crate) opt_level: OptLevel,
     pub(crate) target: Target,
-    pub(crate) code: shc_opt::Options,
+    pub(crate) code: shc_ir::Options,
     pub(crate) unvalidated: bool,
     pub(crate) reflect: bool,
 }
@@ -91,11 +91,11 @@ impl Options {
     pub(crate) fn filters<R>(
         &self,
         rule: impl Fn(&str) -> Option<R>,
-    ) -> impl Iterator<Item = (R, Option<shc_frontend::Severity>)> {
+    ) -> impl Iterator<Item = (R, Option<shc_base::Severity>)> {
         let internal = |severity| match severity {
-            Severity::Error => shc_frontend::Severity::Error,
-            Severity::Warning => shc_frontend::Severity::Warning,
-            Severity::Info => shc_frontend::Severity::Info,
+            Severity::Error => shc_base::Severity::Error,
+            Severity::Warning => shc_base::Severity::Warning,
+            Severity::Info => shc_base::Severity::Info,
         };
         self.filters.iter().filter_map(move |(name, severity)| Some((rule(name)?, severity.map(internal))))
     }
@@ -182,10 +182,10 @@ impl Options {
     pub fn target(mut self, target: Target) -> Self {
         self.target = target;
         self.code.target = match target {
-            Target::Vulkan1_1 => shc_opt::Target::Vulkan1_1,
-            Target::Vulkan1_2 => shc_opt::Target::Vulkan1_2,
-            Target::Vulkan1_3 => shc_opt::Target::Vulkan1_3,
-            Target::Vulkan1_4 => shc_opt::Target::Vulkan1_4,
+            Target::Vulkan1_1 => shc_ir::Target::Vulkan1_1,
+            Target::Vulkan1_2 => shc_ir::Target::Vulkan1_2,
+            Target::Vulkan1_3 => shc_ir::Target::Vulkan1_3,
+            Target::Vulkan1_4 => shc_ir::Target::Vulkan1_4,
         };
         self
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use shc_frontend::{Diagnostic, quote};
+use shc_base::{Diagnostic, quote};
 use shc_sema::Pipeline;
-use shc_sema::program::{Binding, Global, Program};
+use shc_sema::program::{Global, Program};
+use shc_types::Binding;
 
 use crate::codes::INVALID_REMAP;
 

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
 
+use shc_base::{SourceMap, quote};
 use shc_consteval::Store;
+use shc_frontend as frontend;
 use shc_frontend::ast::Ast;
-use shc_frontend::{self as frontend, SourceMap, quote, wesl};
-use shc_opt::ir;
+use shc_frontend::wesl;
+use shc_ir as ir;
 use shc_sema::program::{Program, Rule};
 use shc_sema::{CheckOptions, Pipeline, Request};
 
@@ -106,8 +108,8 @@ pub(crate) struct Origin<'a> {
 
 pub(crate) struct Parsed<'a> {
     pub origin: Origin<'a>,
-    pub ast: Result<Ast, Vec<frontend::Diagnostic>>,
-    pub warnings: Vec<frontend::Diagnostic>,
+    pub ast: Result<Ast, Vec<shc_base::Diagnostic>>,
+    pub warnings: Vec<shc_base::Diagnostic>,
     pub removed: wesl::Removed,
     /// Files that were looked for and are not there.
     pub missing: Vec<PathBuf>,
@@ -159,7 +161,7 @@ impl<'a> Parsed<'a> {
 }
 
 /// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
-fn explain_define(sources: &SourceMap<'_>, options: &Options, error: frontend::Diagnostic) -> frontend::Diagnostic {
+fn explain_define(sources: &SourceMap<'_>, options: &Options, error: shc_base::Diagnostic) -> shc_base::Diagnostic {
     let name = error.span.map(|span| sources.text(span));
     match options.defines.iter().find(|(defined, _)| Some(defined.as_str()) == name) {
         Some((name, _)) => error.help(format!("WESL reads a definition as {}", quote(&format!("constants::{name}")))),
@@ -167,12 +169,12 @@ fn explain_define(sources: &SourceMap<'_>, options: &Options, error: frontend::D
     }
 }
 
-fn check_options(options: &Options) -> Result<CheckOptions, frontend::Diagnostic> {
+fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic> {
     let known = || Rule::ALL.iter().map(|rule| rule.name()).chain(wesl::Rule::ALL.map(wesl::Rule::name));
     if let Some((name, _)) = options.filters.iter().find(|(name, _)| known().all(|rule| rule != name)) {
         let (message, known) =
             (format!("there is no diagnostic rule {}", quote(name)), Vec::from_iter(known().map(quote)));
-        let error = frontend::Diagnostic::error(codes::INVALID_OPTION, None, message);
+        let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, message);
         return Err(error.help(format!("the rules are {}", known.join(", "))));
     }
     Ok(CheckOptions { filters: options.filters(Rule::from_name).collect() })
@@ -193,7 +195,7 @@ impl Checked<'_> {
         let emitted = shc_spirv_out::emit(&module, &files).map_err(|limit| {
             self.fail(
                 ErrorKind::Rejected,
-                vec![frontend::Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())],
+                vec![shc_base::Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())],
             )
         })?;
         if !options.unvalidated {
@@ -223,7 +225,7 @@ impl Checked<'_> {
         let pipeline = shc_sema::specialize(program, &mut store, &request)
             .map_err(|errors| self.fail(ErrorKind::Rejected, errors))?;
         remap::check(program, &pipeline, &options.code.remap).map_err(reject)?;
-        let module = shc_opt::lower(program, &pipeline, store, &options.code).map_err(reject)?;
+        let module = shc_lower::lower(program, &pipeline, store, &options.code).map_err(reject)?;
         Ok((pipeline, module))
     }
 
@@ -244,9 +246,9 @@ impl Checked<'_> {
         spirv::validate(words, environment).map_err(|error| {
             let (kind, diagnostic) = if error.kind() == spirv::ErrorKind::Limit {
                 let message = format!("the module is over a limit of SPIR-V: {}", error.rule());
-                (ErrorKind::Rejected, frontend::Diagnostic::error(codes::SPIRV_LIMIT, None, message))
+                (ErrorKind::Rejected, shc_base::Diagnostic::error(codes::SPIRV_LIMIT, None, message))
             } else {
-                let fault = frontend::Diagnostic::error(codes::INTERNAL, None, "shc's own output failed validation");
+                let fault = shc_base::Diagnostic::error(codes::INTERNAL, None, "shc's own output failed validation");
                 (
                     ErrorKind::Internal,
                     fault.note(error.to_string()).help("this is a fault in shc; please report it with the shader"),
@@ -257,7 +259,7 @@ impl Checked<'_> {
     }
 
     #[cold]
-    fn fail(&self, kind: ErrorKind, errors: Vec<frontend::Diagnostic>) -> Error {
+    fn fail(&self, kind: ErrorKind, errors: Vec<shc_base::Diagnostic>) -> Error {
         let diagnostics = self.warnings.iter().cloned().chain(locate_all(&self.origin.sources, errors));
         Error::new(kind, diagnostics.collect()).depending_on(&self.origin.files)
     }

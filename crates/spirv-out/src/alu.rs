@@ -1,7 +1,7 @@
 //! The instruction for each pure operation, which has the operation's name.
 
 use rspirv::spirv::{Capability, GlslStd450Op, Op};
-use shc_opt::alu::Alu;
+use shc_ir::alu::Alu;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Encoding {
@@ -59,7 +59,7 @@ pub(crate) fn encoding(op: Alu) -> Encoding {
 
 #[cfg(test)]
 mod tests {
-    use shc_opt::alu::Flags;
+    use shc_ir::alu::Flags;
 
     use super::*;
 

@@ -6,8 +6,8 @@
 //! - Where nothing else continues, a loop's last block is its continue target.
 
 use rspirv::spirv::{LoopControl, Op, SelectionControl};
-use shc_consteval::TypeId;
-use shc_opt::ir::{Body, Inst, InstId, Kind, Links, Value};
+use shc_ir::{Body, Inst, InstId, Kind, Links, Value};
+use shc_types::TypeId;
 use smallvec::SmallVec;
 
 use crate::words::{Id, Ids};

@@ -2,9 +2,8 @@
 
 use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
 use rustc_hash::FxHashMap;
-use shc_consteval::{Scalar, StructId, Text, Type, TypeId};
-use shc_opt::Target;
-use shc_opt::ir::{Effect, FunctionId, Global, Inst, Kind, LocalId, Value};
+use shc_ir::{Effect, FunctionId, Global, Inst, Kind, LocalId, Target, Value};
+use shc_types::{Scalar, StructId, Text, Type, TypeId};
 
 use crate::words::{Id, Ids};
 use crate::{SourceFile, Writer};

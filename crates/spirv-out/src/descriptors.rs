@@ -3,8 +3,8 @@
 //! An index is known not to vary if it is computed from constants, uniform buffers and immediates alone.
 
 use rspirv::spirv::{Capability, Decoration};
-use shc_consteval::{AddressSpace, Texture, TextureClass, Type, TypeId};
-use shc_opt::ir::{Effect, Inst, InstId, Kind, Value};
+use shc_ir::{Effect, Inst, InstId, Kind, Value};
+use shc_types::{AddressSpace, Texture, TextureClass, Type, TypeId};
 
 use crate::Writer;
 use crate::words::Id;

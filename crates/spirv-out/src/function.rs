@@ -1,11 +1,13 @@
 //! Function bodies, and the instructions that do not branch.
 
-use rspirv::spirv::StorageClass;
-use rspirv::spirv::{Capability, FunctionControl, GroupOperation, MemorySemantics, Op, PackedVectorFormat, Scope};
-use shc_consteval::{AddressSpace, Scalar, TypeId};
-use shc_opt::alu::Alu;
-use shc_opt::ir::{Atomic, Body, Derivative, FunctionId, Inst, InstId, Kind, Memory, Reduction, Scan, Source};
-use shc_opt::ir::{Subgroup, Value};
+use rspirv::spirv::{
+    Capability, FunctionControl, GroupOperation, MemorySemantics, Op, PackedVectorFormat, Scope, StorageClass,
+};
+use shc_ir::alu::Alu;
+use shc_ir::{
+    Atomic, Body, Derivative, FunctionId, Inst, InstId, Kind, Memory, Reduction, Scan, Source, Subgroup, Value,
+};
+use shc_types::{AddressSpace, Scalar, TypeId};
 
 use crate::alu::{self, Encoding};
 use crate::words::{Id, Ids, Section};

@@ -1,8 +1,8 @@
 //! Image types and instructions.
 
 use rspirv::spirv::{Capability, Dim, ImageFormat, ImageOperands, Op};
-use shc_consteval::{Dimension, TexelFormat, Texture, TextureClass, Type, TypeId};
-use shc_opt::ir::{Kind, Level, Value};
+use shc_ir::{Kind, Level, Value};
+use shc_types::{Dimension, TexelFormat, Texture, TextureClass, Type, TypeId};
 
 use crate::Writer;
 use crate::words::Id;

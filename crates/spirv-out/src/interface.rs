@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
-use shc_consteval::{Scalar, TypeId};
-use shc_opt::ir::{BuiltinValue, DepthMode, EntryPoint, FunctionId, GlobalId, Interpolation, Io, IoId, Module};
-use shc_opt::ir::{Port, Sampling, Stage};
+use shc_ir::{EntryPoint, FunctionId, GlobalId, Io, IoId, Module, Port};
+use shc_types::{BuiltinValue, DepthMode, Interpolation, Sampling, Scalar, Stage, TypeId};
 
 use crate::Writer;
 use crate::words::{Id, Ids, Section};
@@ -255,7 +254,7 @@ impl Writer<'_> {
     }
 
     fn workgroup_size(&mut self, entry: &EntryPoint, id: Id, out: &mut Section, has_shared_size: &mut bool) {
-        let literal = |extent: shc_opt::ir::Value| self.module.store.integer(extent.as_constant()?);
+        let literal = |extent: shc_ir::Value| self.module.store.integer(extent.as_constant()?);
         if let [Some(x), Some(y), Some(z)] = entry.workgroup_size.map(literal) {
             return out.op(Op::ExecutionMode, [id, ExecutionMode::LocalSize as u32, x as u32, y as u32, z as u32]);
         }

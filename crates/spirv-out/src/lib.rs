@@ -18,8 +18,7 @@ use std::fmt;
 
 use rspirv::spirv::{self, Capability, Op};
 use rustc_hash::FxHashMap;
-use shc_opt::Target;
-use shc_opt::ir::{FunctionId, Module};
+use shc_ir::{FunctionId, Module, Target};
 
 use crate::words::{Id, Ids, Section};
 

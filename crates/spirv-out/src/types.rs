@@ -4,8 +4,9 @@
 //! and workgroup memory may need a plain one. For later targets values are plain, and buffers have the other form.
 
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
-use shc_consteval::{AddressSpace, Count, Scalar, StructId, Type, TypeId, Value as Constant, ValueId};
-use shc_opt::ir::{Source, SpecId, SpecKind, Value};
+use shc_consteval::{Value as Constant, ValueId};
+use shc_ir::{Source, SpecId, SpecKind, Value};
+use shc_types::{AddressSpace, Count, Scalar, StructId, Type, TypeId};
 
 use crate::words::{Id, Ids};
 use crate::{Limit, Writer};

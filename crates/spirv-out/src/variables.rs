@@ -1,8 +1,8 @@
 //! Module-scope variables.
 
 use rspirv::spirv::{Capability, Decoration, Op};
-use shc_consteval::{Access, AddressSpace, Count, Texture, TextureClass, Traits, Type, TypeId};
-use shc_opt::ir::{Global, GlobalId, Memory, Module};
+use shc_ir::{Global, GlobalId, Memory, Module};
+use shc_types::{Access, AddressSpace, Count, Texture, TextureClass, Traits, Type, TypeId};
 
 use crate::types::storage_class;
 use crate::words::Id;

@@ -2,11 +2,12 @@
 //! compiled lowerings to both.
 
 use fastrand::Rng;
-use shc_consteval::{Scalar, Store, TypeId, Value, ValueId};
-use shc_opt::Gates;
-use shc_opt::alu::{Alu, Flags, Reading, Slot};
-use shc_opt::ir::Builder;
+use shc_consteval::{Store, Value, ValueId};
+use shc_ir::Gates;
+use shc_ir::alu::{Alu, Flags, Reading, Slot};
+use shc_opt::Expander;
 use shc_tests::{Result, assert_each, ensure};
+use shc_types::{Scalar, TypeId};
 
 use crate::meaning::{self, MEANINGS, Sort};
 use crate::rulegen::Kind;
@@ -133,7 +134,7 @@ fn compiled_lowerings_give_the_evaluators_results_at_every_width() {
                 continue;
             }
             let (ty, operands) = (store.type_of(expected), operands.into_iter().map(Into::into).collect::<Vec<_>>());
-            let mut builder = Builder::new(&mut store, Gates::LOWER_BITFIELD | Gates::LOWER_SIGN);
+            let mut builder = Expander::new(&mut store, Gates::LOWER_BITFIELD | Gates::LOWER_SIGN);
             let result = builder.alu(*op, ty, &operands).as_constant();
             let both_zero = result.is_some_and(|result| store.is_zero(result) && store.is_zero(expected));
             ensure!(

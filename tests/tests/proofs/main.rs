@@ -100,7 +100,7 @@ fn a_bad_rule_is_refused_with_its_line() {
 
 #[test]
 fn a_spelling_resolves_to_its_longest_prefix() {
-    use shc_opt::alu::Alu;
+    use shc_ir::alu::Alu;
     assert_eq!(Alu::resolve("iadd_sat.i16"), Some((Alu::IAddSatINTEL, ".i16")));
     assert_eq!(Alu::resolve("iadd.i16"), Some((Alu::IAdd, ".i16")));
     assert_eq!(Alu::resolve("exp2"), Some((Alu::Exp2, "")));

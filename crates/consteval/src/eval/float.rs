@@ -3,10 +3,11 @@
 //! A single step is computed in double precision and rounded once. An operation that the specification defines by a
 //! formula is computed step by step in its own type, so that it overflows where the formula does.
 
+use shc_types::{Op, Scalar};
+
 use super::integer::compare;
 use crate::error::Fault;
 use crate::number::Number;
-use crate::{Op, Scalar};
 
 pub(super) const EQUAL_EDGES: Fault = Fault::Domain("the two edges must differ");
 

@@ -1,11 +1,12 @@
 //! Operations on whole vectors and matrices, by the specification's formulas.
 
+use shc_types::{Op, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Lanes, Time, gather, integer, lanes};
 use crate::error::Fault;
 use crate::number::{Number, Real};
-use crate::{Op, Store, TypeId, ValueId};
+use crate::{Store, ValueId};
 
 /// Never empty.
 type Vector = Lanes<Real>;

@@ -1,9 +1,10 @@
 //! Component-wise operations on integers of any width, and on bools.
 
+use shc_types::{Op, Scalar};
+
 use super::Time;
 use crate::error::Fault;
 use crate::number::{Number, max_int, min_int};
-use crate::{Op, Scalar};
 
 /// `scalar` is the type of the first argument. At creation time, `check_partial` has passed.
 pub(super) fn apply(time: Time, op: Op, scalar: Scalar, args: &[Number]) -> Result<Number, Fault> {

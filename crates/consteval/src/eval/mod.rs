@@ -8,13 +8,13 @@ mod partial;
 #[cfg(test)]
 mod tests;
 
+pub use partial::{check_partial, has_partial_check};
+use shc_types::{Op, Scalar, Type, TypeId};
 use smallvec::SmallVec;
-
-pub use partial::check_partial;
 
 use crate::error::Fault;
 use crate::number::Number;
-use crate::{EvalError, Op, Scalar, Store, Type, TypeId, Value, ValueId};
+use crate::{EvalError, Store, Value, ValueId};
 
 /// The components of a scalar or a vector.
 type Lanes<T = Number> = SmallVec<[T; 4]>;
@@ -30,7 +30,7 @@ enum Time {
 /// returns `result`.
 pub fn eval(store: &mut Store, op: Op, result: TypeId, args: &[ValueId]) -> Result<ValueId, EvalError> {
     let known = || args.iter().copied().map(Some).collect::<Lanes<_>>();
-    if let (true, Some(&first)) = (op.has_partial_check(), args.first()) {
+    if let (true, Some(&first)) = (has_partial_check(op), args.first()) {
         check_partial(store, op, store.type_of(first), &known())?;
     }
     apply(store, Time::Creation, op, result, args)

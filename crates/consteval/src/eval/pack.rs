@@ -1,11 +1,11 @@
 //! Operations that regroup bits: `bitcast`, packing, unpacking and the packed dot products.
 
+use shc_types::{Op, Scalar, TypeId};
 use smallvec::smallvec;
 
 use super::Lanes;
 use crate::error::Fault;
 use crate::number::{Number, max_int};
-use crate::{Op, Scalar, TypeId};
 
 /// How a component relates to the narrow field that holds it.
 #[derive(Clone, Copy)]
@@ -26,7 +26,9 @@ enum Kind {
 }
 
 const fn kind(op: Op) -> Option<Kind> {
-    use {Coding::*, Kind::*, Scalar::*};
+    use Coding::*;
+    use Kind::*;
+    use Scalar::*;
     Some(match op {
         Op::Bitcast => Bitcast,
         Op::Pack4x8snorm => Pack(I8, Normalized),

@@ -1,19 +1,19 @@
 //! The errors that some arguments cause whatever the others are.
 
+use shc_types::{Op, Scalar, TypeId};
+
 use super::float::{EQUAL_EDGES, check_exponent};
 use crate::error::Fault;
 use crate::number::Number;
-use crate::{EvalError, Op, Scalar, Store, TypeId, Value, ValueId};
+use crate::{EvalError, Store, Value, ValueId};
 
-impl Op {
-    /// Whether [`check_partial`] can fail for this operation.
-    #[inline]
-    pub const fn has_partial_check(self) -> bool {
-        use Op::*;
-        matches!(self, Div | Rem | Shl | Shr | Clamp | Smoothstep | ExtractBits | InsertBits | Ldexp)
-            || matches!(self, SubgroupShuffle | SubgroupShuffleDown | SubgroupShuffleUp | SubgroupShuffleXor)
-            || matches!(self, SubgroupBroadcast | QuadBroadcast)
-    }
+/// Whether [`check_partial`] can fail for this operation.
+#[inline]
+pub const fn has_partial_check(op: Op) -> bool {
+    use Op::*;
+    matches!(op, Div | Rem | Shl | Shr | Clamp | Smoothstep | ExtractBits | InsertBits | Ldexp)
+        || matches!(op, SubgroupShuffle | SubgroupShuffleDown | SubgroupShuffleUp | SubgroupShuffleXor)
+        || matches!(op, SubgroupBroadcast | QuadBroadcast)
 }
 
 /// Checks the arguments that are known before the shader runs. `first` is the type of the first argument.

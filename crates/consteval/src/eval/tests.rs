@@ -2,8 +2,9 @@
 //! `f32:1,2` for a vector and `f32:1,2;3,4` for a matrix; `?` is an unknown argument. Expected values are the
 //! specification's or worked by hand.
 
+use shc_types::{Count, Member, ResultStruct};
+
 use super::*;
-use crate::{Count, Member, ResultStruct};
 
 fn scalar(name: &str) -> Scalar {
     match name {
@@ -213,7 +214,7 @@ fn known_arguments_are_checked_at_their_bounds() {
         subgroupShuffle f32:0 ? i32:-1 => subgroupShuffle(_, -1) is out of range: the invocation id must be from 0 to 127
     ";
     cases(table, |store, op, args, expected| {
-        assert!(op.has_partial_check());
+        assert!(has_partial_check(op));
         let verdict = check_partial(store, op, store.type_of(args[0].unwrap()), &args[1..]);
         (verdict.map_or_else(|error| error.to_string(), |()| "ok".into()), expected.into())
     });

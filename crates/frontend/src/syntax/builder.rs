@@ -1,13 +1,14 @@
 //! The state that the grammar's actions share.
 
-use crate::arena::List;
-use crate::ast::{Ast, Attribute, Clause, ExprId, Ident, IfArm, StmtId};
-use crate::tokens::{Source, Token};
-use crate::{Code, Diagnostic, MAX_DIAGNOSTICS, Span, codes, limits, quote};
+use shc_base::arena::List;
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Span, quote};
 
 use super::conditions::{Chain, is_condition};
 use super::expressions::Operand;
 use super::header::Wesl;
+use crate::ast::{Ast, Attribute, Clause, ExprId, Ident, IfArm, StmtId};
+use crate::tokens::{Source, Token};
+use crate::{codes, limits};
 
 /// The index of a token.
 pub(crate) type At = u32;

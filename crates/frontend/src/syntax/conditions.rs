@@ -2,12 +2,12 @@
 //! syntax and never joins its parent.
 
 use rustc_hash::FxHashMap;
-
-use crate::arena::List;
-use crate::ast::{Attribute, BinaryOp, ExprId, ExprKind, UnaryOp};
-use crate::{Diagnostic, Span, Symbol, codes, quote};
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span, Symbol, quote};
 
 use super::builder::Builder;
+use crate::ast::{Attribute, BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::codes;
 
 pub(crate) struct Features<'a> {
     pub flags: FxHashMap<&'a str, bool>,

@@ -1,14 +1,15 @@
 //! Actions that build directives and declarations.
 
-use crate::arena::{Id, List};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Span, quote};
+
+use super::builder::{At, Builder, Siblings};
+use super::expressions::Operand;
 use crate::ast::{
     Attribute, BlockId, Declaration, DeclarationKind, Directive, ExprId, Field, Function, Variable, VariableKind,
 };
 use crate::tokens::{Extensions, Kind};
-use crate::{Diagnostic, Span, codes, limits, quote};
-
-use super::builder::{At, Builder, Siblings};
-use super::expressions::Operand;
+use crate::{codes, limits};
 
 /// Something at module scope, just added to the tree, that has yet to get its attributes.
 #[derive(Clone, Copy)]

@@ -1,12 +1,13 @@
 //! Actions that build expressions. Operator precedence is settled here.
 
-use crate::arena::List;
-use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
-use crate::tokens::{Kind, Token};
-use crate::{Diagnostic, Span, codes, limits, quote};
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span, quote};
 
 use super::builder::{At, Builder};
 use super::literal;
+use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
+use crate::tokens::{Kind, Token};
+use crate::{codes, limits};
 
 /// An expression, measured against the limits.
 #[derive(Clone, Copy)]

@@ -1,15 +1,15 @@
 //! Actions that read what WESL adds at module scope: imports, visibility and module attributes.
 
 use rustc_hash::FxHashSet;
-
-use crate::arena::List;
-use crate::ast::{Ast, Attribute, BinaryOp, Directive, ExprId, ExprKind, Ident, StmtId};
-use crate::tokens::Kind;
-use crate::{Diagnostic, Names, Severity, Span, Symbol, codes, limits, quote};
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Names, Severity, Span, Symbol, quote};
 
 use super::builder::{At, Builder};
 use super::conditions::{Chain, Features};
 use super::declarations::Item;
+use crate::ast::{Ast, Attribute, BinaryOp, Directive, ExprId, ExprKind, Ident, StmtId};
+use crate::tokens::Kind;
+use crate::{codes, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Visibility {

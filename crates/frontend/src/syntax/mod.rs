@@ -10,15 +10,17 @@ mod literal;
 mod parsers;
 mod statements;
 
-use crate::arena::Arena;
-use crate::ast::Ast;
-use crate::tokens::{self, Scanned, Source, words};
-use crate::{Diagnostic, MAX_DIAGNOSTICS, Names, limits};
 use builder::{Builder, File};
 use conditions::Features;
 use errors::{Failure, Recovery};
 use header::{Header, Wesl};
 use parsers::Parser;
+use shc_base::arena::Arena;
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Names};
+
+use crate::ast::Ast;
+use crate::limits;
+use crate::tokens::{self, Scanned, Source, words};
 
 /// Parses a WGSL module. The errors are in source order.
 pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {

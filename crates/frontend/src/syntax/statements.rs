@@ -1,15 +1,16 @@
 //! Actions that build statements.
 
-use crate::arena::{Id, List};
-use crate::ast::{
-    Attribute, Block, BlockId, Clause, ExprId, ExprKind, IfArm, Stmt, StmtId, StmtKind, UnaryOp, Variable, VariableKind,
-};
-use crate::tokens::Kind;
-use crate::{Diagnostic, Span, codes, limits};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Span};
 
 use super::builder::{At, Builder, Siblings};
 use super::conditions::Chain;
 use super::expressions::Operand;
+use crate::ast::{
+    Attribute, Block, BlockId, Clause, ExprId, ExprKind, IfArm, Stmt, StmtId, StmtKind, UnaryOp, Variable, VariableKind,
+};
+use crate::tokens::Kind;
+use crate::{codes, limits};
 
 impl Builder<'_, '_> {
     #[inline]

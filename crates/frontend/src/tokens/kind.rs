@@ -1,9 +1,9 @@
 //! WGSL's tokens. Those that play one role in the grammar share a kind, which keeps the parser small.
 
 use logos::{Filter, Lexer, Logos, Skip};
+use shc_base::is_line_break;
 
 use crate::ast::{BinaryOp, UnaryOp, VariableKind};
-use crate::is_line_break;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Literal {

@@ -5,11 +5,12 @@ mod kind;
 pub(crate) mod wesl;
 pub(crate) mod words;
 
+pub(crate) use kind::{Extensions, Kind, Literal};
 use logos::{Lexer, Logos};
+use shc_base::{Diagnostic, Names, Span, Symbol};
 
 use crate::ast::{BinaryOp, VariableKind};
-use crate::{Diagnostic, Names, Span, Symbol, codes, limits};
-pub(crate) use kind::{Extensions, Kind, Literal};
+use crate::{codes, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {

@@ -1,10 +1,11 @@
 //! WESL's tokens, made from WGSL's in a pass that plain WGSL never pays for.
 
 use rustc_hash::FxHashSet;
+use shc_base::{Diagnostic, Names};
 
 use super::{Kind, Scanned, Token, words};
 use crate::ast::UnaryOp;
-use crate::{Diagnostic, Names, codes, limits};
+use crate::{codes, limits};
 
 /// Marks WESL's keywords and joins each path into one token.
 pub(crate) fn extend(wgsl: &Scanned, names: &mut Names) -> Result<Scanned, Box<Diagnostic>> {

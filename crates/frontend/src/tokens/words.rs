@@ -1,6 +1,8 @@
 //! Which words may be names.
 
-use crate::{Diagnostic, Span, codes, quote};
+use shc_base::{Diagnostic, Span, quote};
+
+use crate::codes;
 
 pub(super) fn continues_name(c: char) -> bool {
     // WGSL is fixed to Unicode 14. These joiners and dots became name characters later.

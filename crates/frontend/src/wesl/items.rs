@@ -1,14 +1,16 @@
 //! Which declarations make up the linked program, and how each is spelled there.
 
+use shc_base::arena::{Arena, Id, List};
+use shc_base::{Diagnostic, Span, Symbol, quote};
+
 use super::modules::{Binding, ModuleId};
 use super::{Linker, ROOT, Reported, Value};
-use crate::arena::{Arena, Id, List};
 use crate::ast::{
     Attribute, Declaration, DeclarationKind, Directive, Expr, ExprId, ExprKind, FloatSuffix, Ident, IntSuffix,
     Variable, VariableKind,
 };
+use crate::codes;
 use crate::syntax::header::{Modifiers, Visibility};
-use crate::{Diagnostic, Span, Symbol, codes, quote};
 
 pub(super) type ItemId = Id<Item>;
 

@@ -15,18 +15,18 @@ mod wildcards;
 
 use std::collections::VecDeque;
 
+use items::Item;
+use modules::{Module, ModuleId, Rivals};
+pub use removed::Removed;
 use rustc_hash::{FxHashMap, FxHashSet};
+use shc_base::arena::{Arena, Id};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
+use visibility::Use;
 
-use crate::arena::{Arena, Id};
 use crate::ast::Ast;
 use crate::syntax::conditions::Features;
 use crate::syntax::header::Filters;
 pub use crate::syntax::header::Rule;
-use crate::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
-use items::Item;
-use modules::{Module, ModuleId, Rivals};
-pub use removed::Removed;
-use visibility::Use;
 
 /// One file.
 #[derive(Clone, Debug)]

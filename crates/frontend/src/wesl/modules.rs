@@ -3,15 +3,16 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, quote};
 
 use super::items::{Item, ItemId};
 use super::{Linker, ModuleSource, Reported};
-use crate::arena::{Id, List};
 use crate::ast::Directive;
 use crate::syntax::header::Header;
 use crate::syntax::parse_wesl;
 use crate::tokens::Source;
-use crate::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, codes, limits, quote};
+use crate::{codes, limits};
 
 pub(super) type ModuleId = Id<Module>;
 

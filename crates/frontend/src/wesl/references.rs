@@ -1,13 +1,15 @@
 //! Walks a declaration, and points each name that no local hides at the item it means.
 
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Severity, Symbol, quote};
+
 use super::Linker;
 use super::items::ItemId;
 use super::modules::ModuleId;
 use super::scope::Scope;
-use crate::arena::{Id, List};
 use crate::ast::{Attribute, BlockId, DeclarationKind, ExprId, ExprKind, Field, StmtId, StmtKind, Variable};
+use crate::codes;
 use crate::syntax::conditions::is_condition;
-use crate::{Diagnostic, Severity, Symbol, codes, quote};
 
 impl Linker<'_> {
     pub(super) fn bind_references(&mut self, item: ItemId, scope: &mut Scope) {

@@ -1,8 +1,9 @@
 //! The names that conditions removed. A forgotten flag is the usual reason that a later stage cannot find one.
 
+use shc_base::{Diagnostic, SourceMap, Span, quote};
+
 use super::Linker;
 use crate::ast::{DeclarationKind, Ident};
-use crate::{Diagnostic, SourceMap, Span, quote};
 
 #[derive(Debug, Default)]
 pub struct Removed {

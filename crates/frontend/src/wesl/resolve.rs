@@ -1,11 +1,13 @@
 //! From a name or a path in one module to the declaration that it means.
 
+use shc_base::{Diagnostic, Span, Symbol, quote};
+
 use super::items::ItemId;
 use super::modules::{Binding, ModuleId};
 use super::visibility::Use;
 use super::{Linker, Reported, removed};
+use crate::codes;
 use crate::syntax::header::Visibility;
-use crate::{Diagnostic, Span, Symbol, codes, quote};
 
 /// The package whose items are the caller's defines.
 const CONSTANTS: &str = "constants";

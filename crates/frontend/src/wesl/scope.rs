@@ -5,9 +5,10 @@
 //! else, the block is dissolved into its parent. A program that the specification accepts keeps its meaning.
 
 use rustc_hash::FxHashSet;
+use shc_base::{Span, Symbol};
 
 use crate::ast::{Ast, BlockId, Ident, StmtId, StmtKind};
-use crate::{Span, Symbol, limits};
+use crate::limits;
 
 #[derive(Clone, Copy)]
 struct Local {

@@ -1,13 +1,14 @@
 //! Which modules may use an item, and which items the host may name.
 
 use rustc_hash::FxHashMap;
+use shc_base::{Diagnostic, Span, quote};
 
 use super::items::ItemId;
 use super::modules::ModuleId;
 use super::{Linker, ROOT};
 use crate::ast::{DeclarationKind, ExprKind, VariableKind};
 use crate::syntax::header::Visibility;
-use crate::{Diagnostic, Span, codes, limits, quote};
+use crate::{codes, limits};
 
 /// A place where a module names an item.
 #[derive(Clone, Copy)]
@@ -72,7 +73,7 @@ impl Linker<'_> {
         let errors: Vec<_> = (self.uses.iter().filter_map(|&place| self.invisible_use(place)))
             .chain(self.reached.iter().filter_map(|&item| self.hidden_from_host(item)))
             .chain(self.reached.iter().filter_map(widened))
-            .take(crate::MAX_DIAGNOSTICS)
+            .take(shc_base::MAX_DIAGNOSTICS)
             .collect();
         for error in errors {
             self.report(error);

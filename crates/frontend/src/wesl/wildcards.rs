@@ -1,9 +1,11 @@
 //! Wildcard imports, and the diagnostics about them that a filter can change.
 
+use shc_base::{Diagnostic, Severity, quote};
+
 use super::modules::{Binding, ModuleId};
 use super::{Linker, ROOT};
+use crate::codes;
 use crate::syntax::header::{Filters, Import, Rule, Visibility};
-use crate::{Diagnostic, Severity, codes, quote};
 
 impl Linker<'_> {
     pub(super) fn load_wildcards(&mut self, id: ModuleId) {

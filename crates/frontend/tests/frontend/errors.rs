@@ -1,4 +1,5 @@
-use shc_frontend::{MAX_DIAGNOSTICS, parse};
+use shc_base::MAX_DIAGNOSTICS;
+use shc_frontend::parse;
 
 use crate::{assert_errors, describe, errors, in_function};
 

@@ -8,7 +8,8 @@ mod syntax;
 mod wesl;
 mod wesl_suite;
 
-use shc_frontend::{Diagnostic, parse};
+use shc_base::Diagnostic;
+use shc_frontend::parse;
 
 /// Each error as `code at text: message`.
 fn describe(source: &str, errors: &[Diagnostic]) -> Vec<String> {

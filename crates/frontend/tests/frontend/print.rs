@@ -1,7 +1,7 @@
 //! Prints a tree on one line, with parentheses around every operation.
 
-use shc_frontend::Symbol;
-use shc_frontend::arena::List;
+use shc_base::Symbol;
+use shc_base::arena::List;
 use shc_frontend::ast::*;
 
 pub struct Printer<'a>(pub &'a Ast);

@@ -1,5 +1,6 @@
+use shc_base::{Position, SourceMap};
 use shc_frontend::ast::ExprKind;
-use shc_frontend::{Position, SourceMap, parse};
+use shc_frontend::parse;
 
 use crate::print::Printer;
 use crate::{assert_errors, in_function};

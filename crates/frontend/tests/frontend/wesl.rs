@@ -1,4 +1,4 @@
-use shc_frontend::Diagnostic;
+use shc_base::Diagnostic;
 use shc_frontend::wesl::{Linked, ModuleSource, Options, Resolver, Value, link};
 
 use crate::assert_starts;

@@ -3,11 +3,12 @@
 
 use std::mem;
 
-use shc_consteval::{Access, AddressSpace, Store, Type, TypeId};
+use shc_consteval::Store;
+use shc_ir::{Body, FunctionId, Inst, Kind, Module, Source, Value};
+use shc_types::{Access, AddressSpace, Type, TypeId};
 
 use super::limit_constant_indices;
 use super::survey::{Fate, Survey};
-use crate::ir::{Body, FunctionId, Inst, Kind, Module, Source, Value};
 
 /// A function whose instructions are being copied.
 struct Frame {

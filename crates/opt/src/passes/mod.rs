@@ -16,11 +16,12 @@ mod sweep;
 
 use std::mem;
 
-use shc_consteval::{Store, TypeId};
-
-use crate::ir::{self, Body, FunctionId, Kind, Module, Value};
 use inline::Inliner;
 use rebuild::Rebuilder;
+use shc_consteval::Store;
+use shc_ir as ir;
+use shc_ir::{Body, FunctionId, Kind, Module, Value};
+use shc_types::TypeId;
 use survey::{Fate, Survey};
 use sweep::Sweeper;
 

@@ -4,11 +4,12 @@
 //! exit. Many variables under many exits would make that quadratic, so a variable that needs much more room as a value
 //! than in memory stays in memory.
 
-use shc_consteval::{Store, TypeId};
+use shc_consteval::Store;
+use shc_ir::alu::Alu;
+use shc_ir::{Body, Inst, InstId, Kind, Value};
+use shc_types::TypeId;
 
 use super::{reset, split_pointer};
-use crate::alu::Alu;
-use crate::ir::{Body, Inst, InstId, Kind, Value};
 
 const NONE: u32 = u32::MAX;
 /// In bytes. A larger variable is better off in memory.

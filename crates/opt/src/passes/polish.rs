@@ -1,12 +1,12 @@
 //! Merges an instruction with its only user, which takes the use counts that sweeping leaves.
 
-use shc_consteval::Type;
+use shc_ir::alu::{Alu, Flags, Slot, with_sign};
+use shc_ir::{Body, Inst, InstId, Kind, Module};
+use shc_types::Type;
 
 use super::rebuild::is_read_only;
 use super::split_pointer;
 use super::sweep::Sweeper;
-use crate::alu::{Alu, Flags, Slot, with_sign};
-use crate::ir::{Body, Inst, InstId, Kind, Module};
 
 #[inline]
 pub fn may_improve(kind: Kind) -> bool {

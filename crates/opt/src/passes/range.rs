@@ -1,6 +1,6 @@
 //! Intervals of 32-bit integers, and how operations change them.
 
-use crate::alu::{Alu, Reading};
+use shc_ir::alu::{Alu, Reading};
 
 /// The bit patterns from `first` up to `last`, wrapping past the top if need be, so that one form serves signed and
 /// unsigned readings. For a vector it holds every lane, and a boolean is 0 or 1.
@@ -192,10 +192,11 @@ impl Relation {
 
 #[cfg(test)]
 mod tests {
-    use shc_consteval::{Store, TypeId};
+    use shc_consteval::Store;
+    use shc_ir::alu::{Flags, Slot};
+    use shc_types::TypeId;
 
     use super::*;
-    use crate::alu::{Flags, Slot};
 
     const EDGES: [u32; 12] =
         [0, 1, 2, 7, 31, 32, 1 << 16, i32::MAX as u32, 1 << 31, (1 << 31) + 1, u32::MAX - 1, u32::MAX];

@@ -1,11 +1,11 @@
 //! What is true across functions: who calls whom, which calls to inline, and who uses each private variable.
 
-use shc_consteval::{AddressSpace, TypeId};
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_ir::alu::Flags;
+use shc_ir::{Body, FunctionId, GlobalId, Inst, Kind, Module};
+use shc_types::{AddressSpace, TypeId};
 
 use super::split_pointer;
-use crate::alu::Flags;
-use crate::ir::{Body, FunctionId, GlobalId, Inst, Kind, Module};
 
 /// Inlining nests regions no deeper than this, well inside SPIR-V's limit.
 const DEEPEST_INLINED: u32 = 128;

@@ -1,9 +1,10 @@
 //! Removes dead code: whatever no effect depends on, including phis that only feed each other, regions that nothing
 //! needs, and variables that are written but never read.
 
+use shc_ir::{Body, Effect, FunctionId, InstId, Kind, Value};
+
 use super::survey::Survey;
 use super::{reset, split_pointer};
-use crate::ir::{Body, Effect, FunctionId, InstId, Kind, Value};
 
 const NONE: u32 = u32::MAX;
 
@@ -253,5 +254,5 @@ fn keep_operands(body: &mut Body, inst: u32, start: usize, end: Option<usize>, k
     let end = end.unwrap_or(operands.len());
     operands.copy_within(end.., start + kept.len());
     let first = list.range().start;
-    *list = shc_frontend::arena::List::new(first..first + start + kept.len() + operands.len() - end);
+    *list = shc_base::arena::List::new(first..first + start + kept.len() + operands.len() - end);
 }

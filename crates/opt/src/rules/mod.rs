@@ -2,15 +2,12 @@
 
 mod literal;
 
-use std::fmt;
-
 pub(crate) use compiled::{lower, simplify};
 pub(crate) use literal::Literal;
-use shc_consteval::{Scalar, Store, TypeId, ValueId};
-
-use crate::Gates;
-use crate::alu::{Alu, Flags, reinterpret, with_sign};
-use crate::ir::{Body, Kind, Value};
+use shc_consteval::{Store, ValueId};
+use shc_ir::alu::{Alu, Flags, reinterpret, with_sign};
+use shc_ir::{Body, Gates, Kind, Tally, Value};
+use shc_types::{Scalar, TypeId};
 
 #[allow(unused_variables, irrefutable_let_patterns, clippy::all)]
 mod compiled {
@@ -27,31 +24,6 @@ fn element(ty: TypeId) -> Scalar {
 #[inline]
 fn width(ty: TypeId) -> u32 {
     element(ty).bits()
-}
-
-/// How often each rule fired. It prints one rule a line, the most frequent first.
-#[derive(Clone, Debug)]
-pub struct Tally([u32; compiled::NAMES.len()]);
-
-impl Default for Tally {
-    fn default() -> Self {
-        Self([0; compiled::NAMES.len()])
-    }
-}
-
-impl Tally {
-    /// The names of the rules that fired and their counts, the most frequent first.
-    pub fn fired(&self) -> Vec<(&'static str, u32)> {
-        let mut fired: Vec<_> = compiled::NAMES.into_iter().zip(self.0).filter(|&(_, count)| count > 0).collect();
-        fired.sort_by_key(|&(name, count)| (std::cmp::Reverse(count), name));
-        fired
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.fired().into_iter().try_for_each(|(name, count)| writeln!(f, "{count:>7} {name}"))
-    }
 }
 
 /// Something that builds a body, and so can match a pattern in it and append a replacement.
@@ -86,7 +58,7 @@ pub(crate) trait Rewriter {
 
     #[inline]
     fn fired(&mut self, rule: usize) {
-        self.tally().0[rule] += 1;
+        self.tally().count(rule, compiled::NAMES[rule]);
     }
 
     /// The operands of the instruction that defines `value`, if it is of this kind.

@@ -3,8 +3,9 @@
 //! Keeping every function's set of variables would be quadratic. Only the variables that are passed by pointer can
 //! clash, so those alone are tracked, 64 at a time, and only through functions that such a call can reach.
 
-use shc_consteval::{Op, Store};
-use shc_frontend::{Diagnostic, Span};
+use shc_base::{Diagnostic, Span};
+use shc_consteval::Store;
+use shc_types::Op;
 
 use super::{Errors, name};
 use crate::codes;

@@ -1,6 +1,6 @@
 //! Orders functions so that each comes after those it calls, which is possible only without recursion.
 
-use shc_frontend::Diagnostic;
+use shc_base::Diagnostic;
 
 use super::{call_site, label_calls, name};
 use crate::codes;

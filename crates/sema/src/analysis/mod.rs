@@ -4,9 +4,9 @@ mod aliasing;
 mod call_graph;
 mod stages;
 
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, quote};
 use shc_consteval::Store;
 use shc_frontend::ast::Ident;
-use shc_frontend::{Diagnostic, MAX_DIAGNOSTICS, Span, quote};
 
 use crate::interface::Stages;
 use crate::program::{FunctionId, NodeKind, Program};

@@ -1,10 +1,11 @@
 //! What each entry point reaches through its calls, and whether its stage allows that.
 
-use shc_consteval::{Access, AddressSpace, Store, Texture, TextureClass, Type};
-use shc_frontend::Diagnostic;
+use shc_base::Diagnostic;
+use shc_consteval::Store;
+use shc_types::{Access, AddressSpace, Stage, Texture, TextureClass, Type};
 
 use super::{Errors, find, label_calls, name};
-use crate::interface::{EntryPoint, Stage, Stages};
+use crate::interface::{EntryPoint, Stages};
 use crate::program::{FunctionId, Global, GlobalId, NodeKind, Program, Use};
 use crate::{builtins, codes, limits};
 

@@ -1,6 +1,7 @@
 //! The usual repairs for a call or an operator that no overload takes.
 
-use shc_consteval::{Op, Scalar, Store, Type, TypeId};
+use shc_consteval::Store;
+use shc_types::{Op, Scalar, Type, TypeId};
 
 use super::pattern::Component;
 use super::resolve::Mismatch;

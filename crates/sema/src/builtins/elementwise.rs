@@ -1,6 +1,6 @@
 //! A shortcut through overload resolution for the commonest calls: arithmetic, lane by lane, on run-time values.
 
-use shc_consteval::{Op, Scalar, TypeId};
+use shc_types::{Op, Scalar, TypeId};
 
 use super::pattern::{Component, Pattern, Scalars, Shape};
 use super::{Argument, BUILTINS, Overload};

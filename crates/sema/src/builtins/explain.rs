@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use shc_consteval::{Op, Scalar, Store, Texture};
-use shc_frontend::{Diagnostic, Span, quote};
+use shc_base::{Diagnostic, Span, quote};
+use shc_consteval::Store;
+use shc_types::{Op, Scalar, Texture};
 
 use super::advice::advice;
 use super::pattern::{Component, Pattern, Shape, Size, Textures};

@@ -7,17 +7,15 @@ mod pattern;
 mod resolve;
 mod table;
 
-use shc_consteval::Op;
-
 use elementwise::Elementwise;
 pub use elementwise::resolve_elementwise;
 pub use explain::explain;
 pub use pattern::Pattern;
 use pattern::Scalars;
 pub use resolve::{Argument, Signature, resolve};
+use shc_types::{Op, Stage};
 
 use crate::extensions::Extension;
-use crate::interface::Stage;
 
 /// What a call demands of the control flow around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

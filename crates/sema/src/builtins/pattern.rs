@@ -1,6 +1,6 @@
 //! The vocabulary in which the table describes parameters and results.
 
-use shc_consteval::{Access, Dimension, ResultStruct, Scalar, Texture, TextureClass};
+use shc_types::{Access, Dimension, ResultStruct, Scalar, Texture, TextureClass};
 
 /// A set of scalar types. The lowest member is the one that overload resolution prefers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 //! An overload has at most one type parameter and no two overloads share a shape, so ranking conversions comes
 //! down to narrowing the set that `T` may be, argument by argument, and taking its preferred member.
 
-use shc_consteval::{AddressSpace, Count, Op, Scalar, Store, Texture, Traits, Type, TypeId};
+use shc_consteval::Store;
+use shc_types::{AddressSpace, Count, Op, Scalar, Texture, Traits, Type, TypeId};
 
 use super::pattern::{Component, Pattern, Scalars, Shape, Size};
 use super::{BUILTINS, Overload};

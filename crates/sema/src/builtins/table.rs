@@ -1,7 +1,8 @@
 //! Every operator and builtin function. A row is `names: class { scalars for T (parameters) -> result; .. }`.
 
-use shc_consteval::Scalar::{AbstractFloat, AbstractInt, Bool, F16, F32, I32, U32};
-use shc_consteval::{Op, ResultStruct, Scalar};
+use shc_types::Scalar::{AbstractFloat, AbstractInt, Bool, F16, F32, I32, U32};
+use shc_types::Stage::{Compute, Fragment, Vertex};
+use shc_types::{Op, ResultStruct, Scalar};
 
 use super::pattern::Pattern::{
     AtomicPointer, BufferPointer, ConstBelow, Layer, Loaded, Numeric, Offset, RuntimeArrayPointer, Struct, View, Void,
@@ -11,7 +12,6 @@ use super::pattern::Size::{C, N, R};
 use super::pattern::{Component, Pattern, Scalars, Shape, Size, Textures};
 use super::{Builtin, Class, Overload, Uniformity};
 use crate::extensions::Extension;
-use crate::interface::Stage::{Compute, Fragment, Vertex};
 
 const RUNTIME: Class = Class {
     is_function: true,

@@ -1,8 +1,8 @@
 //! Indexing, members and swizzles, on values and on references alike.
 
-use shc_consteval::{Type, TypeId};
+use shc_base::{Diagnostic, Span, Symbol, abridge, quote};
 use shc_frontend::ast::ExprId;
-use shc_frontend::{Diagnostic, Span, Symbol, abridge, quote};
+use shc_types::{Type, TypeId};
 
 use super::{Checked, Checker, Reference, Reported, Typed};
 use crate::codes;

@@ -1,9 +1,9 @@
 //! The form and placement of attributes. What each one means is checked with the thing that it is on.
 
-use shc_consteval::spelled;
-use shc_frontend::arena::{Id, List};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Span, quote};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
-use shc_frontend::{Diagnostic, Span, quote};
+use shc_types::spelled;
 
 use super::hints::suggest_word;
 use super::{Checked, Checker, Reported};

@@ -1,9 +1,10 @@
 //! Calls of functions, builtins and operators.
 
-use shc_consteval::{Op, Traits, TypeId, ValueId, eval};
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span};
+use shc_consteval::{ValueId, eval};
 use shc_frontend::ast::ExprId;
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{Op, Traits, TypeId};
 use smallvec::SmallVec;
 
 use super::scope::Entity;

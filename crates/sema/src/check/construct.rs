@@ -1,7 +1,8 @@
 //! Value constructors, conversions and `bitcast`.
 
-use shc_consteval::{Count, Op, Scalar, Traits, Type, TypeId, Value, ValueId};
-use shc_frontend::{Diagnostic, Span, abridge, quote};
+use shc_base::{Diagnostic, Span, abridge, quote};
+use shc_consteval::{Value, ValueId};
+use shc_types::{Count, Op, Scalar, Traits, Type, TypeId};
 
 use super::scope::Entity;
 use super::types::Named;

@@ -4,15 +4,15 @@
 //! emitted, but only so that the statements inside get checked.
 
 use rustc_hash::FxHashMap;
-use shc_consteval::TypeId;
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Attribute, BlockId, Clause, ExprId, ExprKind, IfArm, StmtId};
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{Stage, TypeId};
 use smallvec::SmallVec;
 
 use super::{Checked, Checker, Typed};
 use crate::codes;
-use crate::interface::{Stage, Stages};
+use crate::interface::Stages;
 use crate::program::{Behavior, FunctionId, NodeId, NodeKind, Operand};
 
 /// What is known of the function whose body is being checked.

@@ -1,8 +1,9 @@
 //! Automatic conversions, loads, and the demands that a place makes of an expression.
 
-use shc_consteval::{Access, Count, EvalError, Scalar, Traits, Type, TypeId, ValueId};
+use shc_base::{Diagnostic, Span};
+use shc_consteval::{EvalError, ValueId};
 use shc_frontend::ast::ExprId;
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{Access, Count, Scalar, Traits, Type, TypeId};
 
 use super::{Checked, Checker, Reported, Typed};
 use crate::codes;

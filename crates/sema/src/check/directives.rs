@@ -1,9 +1,9 @@
 //! `enable`, `requires` and `diagnostic`, the last both as a directive and as an attribute.
 
 use rustc_hash::FxHashMap;
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Severity, Span, Symbol};
 use shc_frontend::ast::{Attribute, Directive, ExprId, ExprKind, Ident};
-use shc_frontend::{Diagnostic, Severity, Span, Symbol};
 
 use super::attributes::Kind;
 use super::{Checked, Checker};

@@ -1,16 +1,17 @@
 //! Stage attributes, and the rules that a stage sets for its inputs and outputs.
 
-use shc_consteval::{Scalar, Store, Type, TypeId, ValueId};
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span, quote};
+use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::{self, Attribute};
-use shc_frontend::{Diagnostic, Span, quote};
+use shc_types::{BuiltinValue, Interpolation, Scalar, Stage, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::attributes::{Applied, Attributes, Kind};
 use super::io::{Declared, builtin_rule};
 use super::{Checked, Checker, Reported};
 use crate::extensions::Extension;
-use crate::interface::{BuiltinValue, EntryPoint, Interpolation, Io, IoKind, Stage};
+use crate::interface::{EntryPoint, Io, IoKind};
 use crate::known_arguments::{check_subgroup_size, check_workgroup_size};
 use crate::program::{Early, FunctionId};
 use crate::{codes, limits};

@@ -1,8 +1,8 @@
 //! Literals, names and operators.
 
-use shc_consteval::{Access, AddressSpace, Op, Scalar, Type, TypeId};
+use shc_base::{Diagnostic, Span, Symbol};
 use shc_frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, FloatSuffix, IntSuffix, UnaryOp};
-use shc_frontend::{Diagnostic, Span, Symbol};
+use shc_types::{Access, AddressSpace, Op, Scalar, Type, TypeId};
 
 use super::scope::{Entity, Local};
 use super::{Checked, Checker, Reference, Reported, Typed};

@@ -1,9 +1,9 @@
 //! Function signatures, and the frame around a body.
 
-use shc_consteval::{Traits, TypeId};
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{self, Attribute, Declaration, ExprId};
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{Traits, TypeId};
 
 use super::attributes::Kind;
 use super::control_flow::Body;

@@ -1,6 +1,6 @@
 //! Errors about names, and the advice for what people bring from other languages and from older WGSL.
 
-use shc_frontend::{Diagnostic, Span, Symbol};
+use shc_base::{Diagnostic, Span, Symbol};
 
 use super::scope::Entity;
 use super::types::Named;

@@ -1,15 +1,15 @@
 //! The attributes that make a parameter, result or member an input or output, apart from any stage.
 
 use rustc_hash::FxHashMap;
-use shc_consteval::{Count, Scalar, Type, TypeId};
-use shc_frontend::{Diagnostic, Span};
+use shc_base::{Diagnostic, Span};
+use shc_types::Stage::{Compute, Fragment, Vertex};
+use shc_types::{BuiltinValue, Count, DepthMode, Interpolation, Sampling, Scalar, Stage, Type, TypeId};
 
 use super::attributes::{Applied, Attributes, Kind};
 use super::{Checked, Checker};
 use crate::codes;
 use crate::extensions::Extension;
-use crate::interface::Stage::{self, Compute, Fragment, Vertex};
-use crate::interface::{BuiltinValue, DepthMode, Interpolation, IoKind, Sampling};
+use crate::interface::IoKind;
 
 /// What the attributes on one declaration say.
 #[derive(Clone, Copy)]

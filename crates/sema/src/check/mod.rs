@@ -33,16 +33,17 @@ mod variables;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use shc_consteval::{Access, AddressSpace, SizeId, Store, StructId, TypeId, ValueId};
-use shc_frontend::arena::{Arena, Id};
+use scope::{Entity, Scopes};
+use shc_base::arena::{Arena, Id};
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span, Symbol, quote};
+use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::{Ast, Declaration, DeclarationKind, ExprId};
-use shc_frontend::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span, Symbol, quote};
+use shc_types::{Access, AddressSpace, SizeId, StructId, TypeId};
 
 use crate::CheckOptions;
 use crate::analysis::Facts;
 use crate::extensions::{Enabled, Extension};
 use crate::program::{Node, NodeId, NodeKind, Operand, OverrideId, Phase, Program};
-use scope::{Entity, Scopes};
 
 /// Proof that an error was reported, here or at the declaration of a poisoned name.
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,8 @@
 //! Module-scope declarations may come in any order, so each is checked after those that it mentions.
 
-use shc_frontend::arena::{Id, List};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Ast, Attribute, Declaration, DeclarationKind, ExprId, ExprKind, Ident};
-use shc_frontend::{Diagnostic, Span};
 
 use super::Checker;
 use super::attributes::Kind;

@@ -1,9 +1,10 @@
 //! What each name means at the current point. A lookup is an index by symbol.
 
-use shc_consteval::{TypeId, ValueId};
-use shc_frontend::arena::Id;
+use shc_base::arena::Id;
+use shc_base::{Diagnostic, Span, Symbol};
+use shc_consteval::ValueId;
 use shc_frontend::ast::{Ast, Declaration, Ident};
-use shc_frontend::{Diagnostic, Span, Symbol};
+use shc_types::TypeId;
 
 use super::{Checked, Checker, Reported, Typed};
 use crate::codes;

@@ -1,14 +1,13 @@
 //! Blocks, assignments and the other statements that run straight through.
 
-use shc_consteval::{AddressSpace, Op, Traits};
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{BinaryOp, Block, BlockId, ExprId, ExprKind, StmtId, StmtKind};
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{AddressSpace, Op, Stage, Traits};
 
 use super::expressions::binary_op;
 use super::scope::{Enclosing, Entity};
 use super::{Checked, Checker, Reference, Reported, Typed};
 use crate::codes;
-use crate::interface::Stage;
 use crate::program::{Behavior, NodeId, NodeKind, Scope};
 
 /// A lexical scope that is being checked.

@@ -1,9 +1,9 @@
 //! Structure declarations and their memory layout.
 
-use shc_consteval::{Count, Member, StructId, Type, TypeId};
-use shc_frontend::Symbol;
-use shc_frontend::arena::List;
+use shc_base::Symbol;
+use shc_base::arena::List;
 use shc_frontend::ast::{Field, Ident};
+use shc_types::{Count, Member, StructId, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::attributes::{Attributes, Kind};
@@ -32,7 +32,7 @@ impl Checker<'_> {
             (end, align) = (offset + slot.size, align.max(slot.align));
             // An offset that does not fit makes the size too large as well, which is refused below.
             members.push(Member {
-                name: self.store.add_text(self.text(field.name.symbol)),
+                name: self.store.add_text(self.ast.names.text(field.name.symbol)),
                 ty: slot.ty,
                 offset: offset as u32,
             });
@@ -41,7 +41,7 @@ impl Checker<'_> {
         if members.len() < fields.len() {
             return Err(Reported);
         }
-        let text = self.store.add_text(self.text(name.symbol));
+        let text = self.store.add_text(self.ast.names.text(name.symbol));
         let ty = self.store.add_struct(text, &members, align, end.next_multiple_of(align.into()));
         let Type::Struct(id) = self.store.ty(ty) else { unreachable!("`add_struct` makes a structure") };
         for (index, field) in fields.iter().enumerate() {

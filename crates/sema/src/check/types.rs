@@ -1,8 +1,8 @@
 //! Expressions that denote types.
 
-use shc_consteval::{Access, AddressSpace, Count, Scalar, SizeId, TextureClass, Traits, Type, TypeId};
+use shc_base::{Span, Symbol};
 use shc_frontend::ast::{ExprId, ExprKind};
-use shc_frontend::{Span, Symbol};
+use shc_types::{Access, AddressSpace, Count, Scalar, SizeId, TextureClass, Traits, Type, TypeId};
 
 use super::scope::Entity;
 use super::{Checked, Checker};

@@ -1,15 +1,15 @@
 //! `const`, `override`, `let` and `var`.
 
-use shc_consteval::{Access, AddressSpace, Count, Traits, Type, TypeId};
-use shc_frontend::arena::{Id, List};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Attribute, ExprId, Variable, VariableKind};
-use shc_frontend::{Diagnostic, Span};
+use shc_types::{Access, AddressSpace, Binding, Count, Traits, Type, TypeId};
 
 use super::attributes::Kind;
 use super::scope::Entity;
 use super::{Checked, Checker, Reference, Typed};
 use crate::codes;
-use crate::program::{Binding, Early, Global, NodeKind, Override, Phase};
+use crate::program::{Early, Global, NodeKind, Override, Phase};
 
 impl Checker<'_> {
     pub(super) fn module_variable(&mut self, attributes: List<Attribute>, id: Id<Variable>) -> Checked<Entity> {

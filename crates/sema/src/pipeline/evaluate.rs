@@ -1,8 +1,9 @@
 //! Evaluates override-expressions, and repeats the checks on known arguments now that more of them are known.
 
-use shc_consteval::{Op, SizeId, Store, ValueId, eval};
-use shc_frontend::arena::List;
-use shc_frontend::{Diagnostic, MAX_DIAGNOSTICS};
+use shc_base::arena::List;
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS};
+use shc_consteval::{Store, ValueId, eval};
+use shc_types::{Op, SizeId};
 use smallvec::SmallVec;
 
 use super::{OverrideState, Pipeline};

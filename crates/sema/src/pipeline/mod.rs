@@ -3,9 +3,9 @@
 mod evaluate;
 mod overrides;
 
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, abridge, quote};
 use shc_consteval::{Store, ValueId};
-use shc_frontend::arena::{Id, List};
-use shc_frontend::{Diagnostic, abridge, quote};
 
 use crate::codes;
 use crate::interface::EntryPoint;

@@ -1,8 +1,9 @@
 //! Gives each override its value: the one asked for, its initializer's, or none until the driver specializes it.
 
 use rustc_hash::FxHashMap;
-use shc_consteval::{Scalar, Store, ValueId};
-use shc_frontend::{Diagnostic, quote};
+use shc_base::{Diagnostic, quote};
+use shc_consteval::{Store, ValueId};
+use shc_types::Scalar;
 
 use super::OverrideState;
 use super::evaluate::Evaluator;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use shc_frontend::{Severity, Span};
+use shc_base::{Severity, Span};
 
 use crate::program::{Filter, Rule};
 

@@ -16,9 +16,9 @@ mod survey;
 mod variables;
 mod walk;
 
+use shc_base::arena::{Arena, Id, List};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity};
 use shc_consteval::Store;
-use shc_frontend::arena::{Arena, Id, List};
-use shc_frontend::{Diagnostic, MAX_DIAGNOSTICS, Severity};
 
 use self::filters::Filters;
 use self::graph::{Graph, Vertex};

@@ -1,7 +1,7 @@
 //! Explains a failure: the path from a value that may differ between invocations to the call that needs it not to.
 
-use shc_consteval::{AddressSpace, Op, Type};
-use shc_frontend::{Diagnostic, Label, Span, Symbol, quote};
+use shc_base::{Diagnostic, Label, Span, Symbol, quote};
+use shc_types::{AddressSpace, Op, Type};
 
 use super::graph::{Step, Vertex};
 use super::rules::{Scope, uniform_argument};

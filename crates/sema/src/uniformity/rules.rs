@@ -1,11 +1,12 @@
 //! What the specification says about each builtin function, built-in value and address space.
 
-use shc_consteval::{Access, AddressSpace, Op, Store, Texture, TextureClass, Type, TypeId};
-use shc_frontend::{Severity, Span};
+use shc_base::{Severity, Span};
+use shc_consteval::Store;
+use shc_types::{Access, AddressSpace, BuiltinValue, Op, Stage, Texture, TextureClass, Type, TypeId};
 
 use super::Analysis;
 use crate::builtins::{Uniformity, uniformity};
-use crate::interface::{BuiltinValue, EntryPoint, Io, IoKind, Stage};
+use crate::interface::{EntryPoint, Io, IoKind};
 use crate::program::Rule;
 
 /// The invocations that must agree.

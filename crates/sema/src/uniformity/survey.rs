@@ -1,7 +1,7 @@
 //! A quick scan that spares most functions a graph.
 
-use shc_consteval::TypeId;
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_types::TypeId;
 
 use super::graph::Vertex;
 use super::rules::{Memory, memory, uniform_argument};

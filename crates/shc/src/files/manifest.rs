@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use shc_frontend::{Diagnostic, SourceMap, Span, quote};
+use shc_base::{Diagnostic, SourceMap, Span, quote};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use shc_consteval::{self as consteval, AddressSpace, Count, Store, StructId, TextureClass, TypeId};
+use shc_consteval as consteval;
+use shc_consteval::Store;
 use shc_frontend::ast::Ident;
 use shc_sema::interface::{self, Io, IoKind};
 use shc_sema::program::{self, Early, Global, NodeKind, OverrideId, Program, Use};
 use shc_sema::{OverrideState, Pipeline, Request};
+use shc_types::{AddressSpace, Count, StructId, TextureClass, TypeId};
 
 use super::*;
 use crate::{Options, remap};
@@ -23,11 +25,11 @@ pub(crate) fn describe(program: &Program, pipeline: &Pipeline, store: &Store, op
     Reflection { entry_points, overrides, structs: types.structs, requirements: Requirements::default() }
 }
 
-pub(crate) fn stage(stage: interface::Stage) -> Stage {
+pub(crate) fn stage(stage: shc_types::Stage) -> Stage {
     match stage {
-        interface::Stage::Vertex => Stage::Vertex,
-        interface::Stage::Fragment => Stage::Fragment,
-        interface::Stage::Compute => Stage::Compute,
+        shc_types::Stage::Vertex => Stage::Vertex,
+        shc_types::Stage::Fragment => Stage::Fragment,
+        shc_types::Stage::Compute => Stage::Compute,
     }
 }
 
@@ -62,12 +64,12 @@ impl Facts<'_> {
             let param = &program.nodes[function.params.at(io.param as usize)];
             let name =
                 if let NodeKind::Param { name, .. } = param.kind { Some(program.names.text(name)) } else { None };
-            types.varying(io, name, param.ty, entry_point.stage == interface::Stage::Fragment)
+            types.varying(io, name, param.ty, entry_point.stage == shc_types::Stage::Fragment)
         });
         let inputs = inputs.collect();
         let outputs = program.io[entry_point.outputs].iter();
         let outputs =
-            outputs.map(|io| types.varying(io, None, function.result, entry_point.stage == interface::Stage::Vertex));
+            outputs.map(|io| types.varying(io, None, function.result, entry_point.stage == shc_types::Stage::Vertex));
         let shared = globals().filter(|global| global.space == AddressSpace::Workgroup);
         EntryPoint {
             name: self.name(function.name),
@@ -76,7 +78,7 @@ impl Facts<'_> {
             push_constants,
             inputs,
             outputs: outputs.collect(),
-            workgroup: (entry_point.stage == interface::Stage::Compute).then(|| Workgroup {
+            workgroup: (entry_point.stage == shc_types::Stage::Compute).then(|| Workgroup {
                 size: entry_point.workgroup_size.map(|size| size.map_or(1, |size| self.number(size).unwrap_or(0))),
                 size_spec_ids: entry_point.workgroup_size.map(|size| Some(self.spec_constant(size?)?.0)),
                 memory: shared
@@ -96,24 +98,24 @@ impl Facts<'_> {
     fn binding(&self, global: &Global, types: &mut Types<'_>) -> Option<Binding> {
         let place = remap::apply(&self.options.code.remap, global.binding?);
         let (element, count) = match self.store.ty(global.ty) {
-            consteval::Type::BindingArray { element, count } => (element, self.count(count)),
+            shc_types::Type::BindingArray { element, count } => (element, self.count(count)),
             _ => (global.ty, Some(1)),
         };
         let info = self.store.info(element);
-        let size = (info.ty != consteval::Type::Buffer(Count::Runtime)).then_some(info.size);
+        let size = (info.ty != shc_types::Type::Buffer(Count::Runtime)).then_some(info.size);
         let (descriptor_type, access, min_size) = match (global.space, info.ty) {
-            (AddressSpace::Uniform, _) => (DescriptorType::UniformBuffer, consteval::Access::Read, size),
+            (AddressSpace::Uniform, _) => (DescriptorType::UniformBuffer, shc_types::Access::Read, size),
             (AddressSpace::Storage, _) => (DescriptorType::StorageBuffer, global.access, size),
-            (_, consteval::Type::Texture(texture)) => match texture.class {
+            (_, shc_types::Type::Texture(texture)) => match texture.class {
                 TextureClass::Storage(_, access) => (DescriptorType::StorageImage, access, None),
-                _ => (DescriptorType::SampledImage, consteval::Access::Read, None),
+                _ => (DescriptorType::SampledImage, shc_types::Access::Read, None),
             },
-            _ => (DescriptorType::Sampler, consteval::Access::Read, None),
+            _ => (DescriptorType::Sampler, shc_types::Access::Read, None),
         };
         let access = match access {
-            consteval::Access::Read => Access::Read,
-            consteval::Access::Write => Access::Write,
-            consteval::Access::ReadWrite => Access::ReadWrite,
+            shc_types::Access::Read => Access::Read,
+            shc_types::Access::Write => Access::Write,
+            shc_types::Access::ReadWrite => Access::ReadWrite,
         };
         let (name, ty) = (self.name(global.name), types.describe(element));
         Some(Binding { name, set: place.group, binding: place.binding, descriptor_type, count, access, min_size, ty })
@@ -123,8 +125,8 @@ impl Facts<'_> {
     fn footprint(&self, ty: TypeId) -> Option<u64> {
         let info = self.store.info(ty);
         let times = match info.ty {
-            consteval::Type::Array { count: count @ Count::Override(_), .. }
-            | consteval::Type::Buffer(count @ Count::Override(_)) => self.count(count)?,
+            shc_types::Type::Array { count: count @ Count::Override(_), .. }
+            | shc_types::Type::Buffer(count @ Count::Override(_)) => self.count(count)?,
             _ => 1,
         };
         info.size.checked_mul(times.into())?.checked_next_multiple_of(16)
@@ -185,7 +187,7 @@ impl Facts<'_> {
         Override {
             name: self.name(declaration.name),
             id: declaration.id.map(u32::from),
-            ty: scalar(declaration.ty.component().unwrap_or(consteval::Scalar::U32)),
+            ty: scalar(declaration.ty.component().unwrap_or(shc_types::Scalar::U32)),
             spec_id: spec.map(|(spec_id, _)| spec_id),
             value: value
                 .and_then(|value| self.store.integer(value).map(|number| number as f64).or(self.store.as_f64(value))),
@@ -244,7 +246,7 @@ impl Types<'_> {
     /// `whole` is the type of the parameter or result that holds it.
     fn varying(&mut self, io: &Io, name: Option<&str>, whole: TypeId, interpolated: bool) -> Varying {
         let name = match (io.member, self.store.ty(whole)) {
-            (Some(index), consteval::Type::Struct(id)) => {
+            (Some(index), shc_types::Type::Struct(id)) => {
                 Some(self.store.text(self.store.members(id)[index as usize].name))
             }
             _ => name,
@@ -268,24 +270,24 @@ impl Types<'_> {
     fn describe(&mut self, id: TypeId) -> Type {
         let fixed = |count| if let Count::Fixed(count) = count { Some(count) } else { None };
         match self.store.ty(id) {
-            consteval::Type::Scalar(component) => Type::Scalar { scalar: scalar(component) },
-            consteval::Type::Atomic(component) => Type::Atomic { scalar: scalar(component) },
-            consteval::Type::Vector { size, scalar: component } => {
+            shc_types::Type::Scalar(component) => Type::Scalar { scalar: scalar(component) },
+            shc_types::Type::Atomic(component) => Type::Atomic { scalar: scalar(component) },
+            shc_types::Type::Vector { size, scalar: component } => {
                 Type::Vector { scalar: scalar(component), components: size.into() }
             }
-            consteval::Type::Matrix { columns, rows, scalar: component } => {
+            shc_types::Type::Matrix { columns, rows, scalar: component } => {
                 let stride = self.store.info(TypeId::vector(rows, component)).stride();
                 Type::Matrix { scalar: scalar(component), columns: columns.into(), rows: rows.into(), stride }
             }
-            consteval::Type::Array { element, count } => Type::Array {
+            shc_types::Type::Array { element, count } => Type::Array {
                 element: Box::new(self.describe(element)),
                 length: fixed(count),
                 stride: self.store.info(element).stride(),
             },
-            consteval::Type::Struct(structure) => Type::Struct { index: self.structure(id, structure) },
-            consteval::Type::Buffer(count) => Type::Buffer { size: fixed(count) },
-            consteval::Type::Sampler { comparison } => Type::Sampler { comparison },
-            consteval::Type::Texture(described) => texture(described),
+            shc_types::Type::Struct(structure) => Type::Struct { index: self.structure(id, structure) },
+            shc_types::Type::Buffer(count) => Type::Buffer { size: fixed(count) },
+            shc_types::Type::Sampler { comparison } => Type::Sampler { comparison },
+            shc_types::Type::Texture(described) => texture(described),
             other => unreachable!("{other:?} is in no interface"),
         }
     }
@@ -313,13 +315,13 @@ impl Types<'_> {
     }
 }
 
-fn texture(texture: consteval::Texture) -> Type {
-    let consteval::Texture { class, arrayed, multisampled, .. } = texture;
+fn texture(texture: shc_types::Texture) -> Type {
+    let shc_types::Texture { class, arrayed, multisampled, .. } = texture;
     let dimension = match texture.dimension {
-        consteval::Dimension::D1 => Dimension::D1,
-        consteval::Dimension::D2 => Dimension::D2,
-        consteval::Dimension::D3 => Dimension::D3,
-        consteval::Dimension::Cube => Dimension::Cube,
+        shc_types::Dimension::D1 => Dimension::D1,
+        shc_types::Dimension::D2 => Dimension::D2,
+        shc_types::Dimension::D3 => Dimension::D3,
+        shc_types::Dimension::Cube => Dimension::Cube,
     };
     match class {
         TextureClass::Storage(format, _) => Type::StorageTexture { dimension, arrayed, format: format.to_string() },
@@ -333,13 +335,13 @@ fn texture(texture: consteval::Texture) -> Type {
     }
 }
 
-fn scalar(scalar: consteval::Scalar) -> Scalar {
+fn scalar(scalar: shc_types::Scalar) -> Scalar {
     match scalar {
-        consteval::Scalar::Bool => Scalar::Bool,
-        consteval::Scalar::I32 => Scalar::I32,
-        consteval::Scalar::U32 => Scalar::U32,
-        consteval::Scalar::F32 => Scalar::F32,
-        consteval::Scalar::F16 => Scalar::F16,
+        shc_types::Scalar::Bool => Scalar::Bool,
+        shc_types::Scalar::I32 => Scalar::I32,
+        shc_types::Scalar::U32 => Scalar::U32,
+        shc_types::Scalar::F32 => Scalar::F32,
+        shc_types::Scalar::F16 => Scalar::F16,
         other => unreachable!("{other} is in no interface"),
     }
 }

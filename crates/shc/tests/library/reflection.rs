@@ -18,7 +18,8 @@ fn each_entry_point_lists_the_resources_that_it_uses() {
         let bindings = sample.entry_point(name).unwrap().bindings.iter();
         bindings.map(|b| (b.set, b.binding, b.descriptor_type, b.count.unwrap(), b.access, b.min_size)).collect()
     };
-    use {Access::*, DescriptorType::*};
+    use Access::*;
+    use DescriptorType::*;
     assert_eq!(bindings("place"), [(0, 0, UniformBuffer, 1, Read, Some(64))]);
     assert_eq!(
         bindings("shade"),

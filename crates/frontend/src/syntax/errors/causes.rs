@@ -1,10 +1,12 @@
 //! Mistakes that people often make, each recognised from the tokens around a syntax error.
 
+use shc_base::{Diagnostic, Span, quote};
+
 use super::{Failure, is_boundary};
 use crate::ast::{BinaryOp, VariableKind};
+use crate::codes;
 use crate::syntax::conditions::TURN_ON_WESL;
 use crate::tokens::{Kind, words};
-use crate::{Diagnostic, Span, codes, quote};
 
 /// The first that applies explains the error.
 pub(super) const ALL: &[fn(&Failure) -> Option<Diagnostic>] = &[

@@ -3,9 +3,11 @@
 mod causes;
 mod recovery;
 
-use crate::tokens::{Kind, Source, Token};
-use crate::{Diagnostic, Span, codes, is_line_break, quote};
 pub(super) use recovery::Recovery;
+use shc_base::{Diagnostic, Span, is_line_break, quote};
+
+use crate::codes;
+use crate::tokens::{Kind, Source, Token};
 
 /// A token that does not fit, and what surrounds it. The positions are indices of tokens.
 pub(super) struct Failure<'a> {

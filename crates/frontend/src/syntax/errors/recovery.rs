@@ -5,9 +5,11 @@
 
 use std::ops::Range;
 
+use shc_base::Diagnostic;
+
 use super::{Failure, is_boundary};
+use crate::codes;
 use crate::tokens::{Kind, Token};
-use crate::{Diagnostic, codes};
 
 /// How many tokens may be read again. After that, the rest of a bad function is skipped.
 const REREAD_BUDGET: usize = 1 << 20;

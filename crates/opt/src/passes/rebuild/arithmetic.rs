@@ -1,13 +1,13 @@
 //! Pure operations: folding, then rules, then ranges, then value numbering.
 
-use shc_consteval::{Scalar, Store, TypeId};
+use shc_consteval::Store;
+use shc_ir::alu::{Alu, Flags, with_sign};
+use shc_ir::{Body, Gates, Kind, Tally, Value};
+use shc_types::{Scalar, TypeId};
 
 use super::Rebuilder;
-use crate::alu::{Alu, Flags, with_sign};
-use crate::ir::{Body, Kind, Value};
 use crate::passes::range::{Range, Relation};
 use crate::rules::{self, Literal, Rewriter};
-use crate::{Gates, Tally};
 
 /// A replacement is simplified in turn, to this depth, so no set of rules can loop.
 const DEEPEST_RULE: u32 = 6;

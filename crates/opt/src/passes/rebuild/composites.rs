@@ -1,11 +1,11 @@
 //! Chains of construct, extract, insert and shuffle. These only move parts about, so they are followed to where each
 //! part came from, and the result is then made in the fewest words.
 
-use shc_consteval::TypeId;
+use shc_ir::{Kind, Value};
+use shc_types::TypeId;
 use smallvec::SmallVec;
 
 use super::Rebuilder;
-use crate::ir::{Kind, Value};
 use crate::rules::Rewriter;
 
 /// How many instructions a part is followed through.

@@ -2,10 +2,10 @@
 //!
 //! A new exit carries the old one's values and then the current value of each variable that its region changes.
 
-use shc_consteval::TypeId;
+use shc_ir::{InstId, Kind, Value};
+use shc_types::TypeId;
 
 use super::Rebuilder;
-use crate::ir::{InstId, Kind, Value};
 use crate::passes::range::Range;
 use crate::rules::Rewriter;
 

@@ -1,11 +1,11 @@
 //! What is known of values here: their ranges, and what the branches that lead here have tested.
 
-use shc_consteval::{Scalar, TypeId};
+use shc_ir::alu::{Alu, Reading};
+use shc_ir::{IoId, Kind, Port, Source, Value};
+use shc_types::{BuiltinValue, Scalar, TypeId};
 
 use super::arithmetic::is_word;
 use super::{Rebuilder, numbering};
-use crate::alu::{Alu, Reading};
-use crate::ir::{BuiltinValue, IoId, Kind, Port, Source, Value};
 use crate::passes::range::{Range, Relation};
 use crate::rules::Rewriter;
 

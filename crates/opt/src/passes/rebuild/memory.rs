@@ -1,11 +1,11 @@
 //! Variables that become values, and the reuse of what was loaded from or stored to those that do not.
 
-use shc_consteval::{Access, AddressSpace, Count, Scalar, Type, TypeId};
+use shc_ir::alu::Reading;
+use shc_ir::{Inst, InstId, Kind, Module, Source, Value};
+use shc_types::{Access, AddressSpace, Count, Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::{Rebuilder, UNUSED};
-use crate::alu::Reading;
-use crate::ir::{Inst, InstId, Kind, Module, Source, Value};
 use crate::passes::range::Range;
 use crate::passes::{limit_constant_indices, split_pointer};
 use crate::rules::Rewriter;

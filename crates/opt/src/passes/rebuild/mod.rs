@@ -11,17 +11,17 @@ mod select;
 
 use std::mem;
 
-use shc_consteval::TypeId;
+use control::Regions;
+use memory::Clocks;
+pub use memory::is_read_only;
+use numbering::Numbering;
+use shc_ir::{Body, Effect, FunctionId, Inst, InstId, Kind, Links, Module, Value};
+use shc_types::TypeId;
 
 use super::plan::Plan;
 use super::range::Range;
 use super::reset;
 use super::survey::Survey;
-use crate::ir::{Body, Effect, FunctionId, Inst, InstId, Kind, Links, Module, Value};
-use control::Regions;
-use memory::Clocks;
-pub use memory::is_read_only;
-use numbering::Numbering;
 
 /// What is known of a new instruction.
 #[derive(Clone, Copy, Debug)]

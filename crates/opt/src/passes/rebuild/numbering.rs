@@ -4,9 +4,9 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use shc_consteval::TypeId;
+use shc_ir::{Body, Kind, Value};
+use shc_types::TypeId;
 
-use crate::ir::{Body, Kind, Value};
 use crate::passes::reset;
 
 const NONE: u32 = u32::MAX;

@@ -1,10 +1,10 @@
 //! Replaces an `If` whose blocks are short and harmless to run by selects.
 
-use shc_consteval::{AddressSpace, Scalar, Type, TypeId};
+use shc_ir::alu::{Alu, Flags, Reading};
+use shc_ir::{Inst, InstId, Kind, Value};
+use shc_types::{AddressSpace, Scalar, Type, TypeId};
 
 use super::Rebuilder;
-use crate::alu::{Alu, Flags, Reading};
-use crate::ir::{Inst, InstId, Kind, Value};
 use crate::passes::split_pointer;
 use crate::rules::Rewriter;
 

@@ -3,8 +3,8 @@
 mod control;
 
 use rustc_hash::FxHashMap;
-use shc_consteval::Op;
-use shc_frontend::arena::List;
+use shc_base::arena::List;
+use shc_types::Op;
 use smallvec::SmallVec;
 
 use self::control::Frame;

@@ -1,0 +1,15 @@
+//! What every stage stands on: flat storage, interned names, positions in the source, and diagnostics as data.
+//!
+//! It is internal to shc: only the `shc` crate has a stable API.
+
+pub mod arena;
+mod diagnostic;
+mod names;
+mod side_table;
+mod source_map;
+mod span;
+
+pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
+pub use names::{Names, Symbol};
+pub use source_map::{Position, SourceFile, SourceMap, is_line_break};
+pub use span::Span;

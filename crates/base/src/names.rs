@@ -1,0 +1,135 @@
+//! Identifiers, interned once so that later stages compare and index by number.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// An interned name. The symbols of a program are numbered densely from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol(u32);
+
+impl crate::arena::Key for Symbol {
+    #[inline]
+    fn index(self) -> usize {
+        Symbol::index(self)
+    }
+}
+
+impl Symbol {
+    /// Fills the field of a token that has no name.
+    pub const PLACEHOLDER: Self = Self(0);
+
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The bytes of a short name, padded with zeros. No name holds a zero byte.
+type Packed = [u64; 2];
+const PACKED_BYTES: usize = 16;
+
+/// The spelling of every [`Symbol`].
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    text: String,
+    ranges: Vec<(u32, u32)>,
+    /// Nearly all names are short, and those are hashed and compared as two words.
+    short: HashTable<(Packed, Symbol)>,
+    long: HashTable<Symbol>,
+}
+
+#[inline]
+fn hash_packed([low, high]: Packed) -> u64 {
+    let product = u128::from(low ^ 0x243F_6A88_85A3_08D3) * u128::from(high ^ 0x9319_8A2E_0370_7344);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+fn pack(window: &[u8; PACKED_BYTES], length: usize) -> Packed {
+    const MASKS: [u128; PACKED_BYTES + 1] = {
+        let (mut masks, mut length) = ([u128::MAX; PACKED_BYTES + 1], 0);
+        while length < PACKED_BYTES {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    let bytes = u128::from_le_bytes(*window) & MASKS[length];
+    [bytes as u64, (bytes >> 64) as u64]
+}
+
+impl Names {
+    pub fn with_capacity(names: usize) -> Self {
+        Self {
+            text: String::with_capacity(names * 12),
+            ranges: Vec::with_capacity(names),
+            short: HashTable::with_capacity(names),
+            long: HashTable::with_capacity(names / 4),
+        }
+    }
+
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        let mut window = [0; PACKED_BYTES];
+        let Some(used) = window.get_mut(..name.len()) else { return self.intern_long(name) };
+        used.copy_from_slice(name.as_bytes());
+        let packed = pack(&window, name.len());
+        self.find_short(packed).unwrap_or_else(|| self.add_short(packed, name))
+    }
+
+    /// As [`Self::intern`], but faster, since it may read past the name's end.
+    #[inline(always)]
+    pub fn intern_range(&mut self, source: &str, range: Range<usize>) -> Symbol {
+        let length = range.end - range.start;
+        match source.as_bytes()[range.start..].first_chunk() {
+            Some(window) if length <= PACKED_BYTES => {
+                let packed = pack(window, length);
+                self.find_short(packed).unwrap_or_else(|| self.add_short(packed, &source[range]))
+            }
+            _ => self.intern(&source[range]),
+        }
+    }
+
+    #[inline(always)]
+    fn find_short(&self, packed: Packed) -> Option<Symbol> {
+        self.short.find(hash_packed(packed), |entry| entry.0 == packed).map(|entry| entry.1)
+    }
+
+    #[inline(never)]
+    fn add_short(&mut self, packed: Packed, name: &str) -> Symbol {
+        let symbol = self.fresh(name);
+        self.short.insert_unique(hash_packed(packed), (packed, symbol), |entry| hash_packed(entry.0));
+        symbol
+    }
+
+    fn intern_long(&mut self, name: &str) -> Symbol {
+        let hash = FxBuildHasher.hash_one(name);
+        if let Some(&symbol) = self.long.find(hash, |&symbol| self.text(symbol) == name) {
+            return symbol;
+        }
+        let (symbol, mut long) = (self.fresh(name), std::mem::take(&mut self.long));
+        long.insert_unique(hash, symbol, |&symbol| FxBuildHasher.hash_one(self.text(symbol)));
+        self.long = long;
+        symbol
+    }
+
+    /// A new symbol that differs from every other, even one with this spelling. No name in the source refers to it.
+    pub fn fresh(&mut self, spelling: &str) -> Symbol {
+        self.ranges.push((self.text.len() as u32, (self.text.len() + spelling.len()) as u32));
+        self.text.push_str(spelling);
+        Symbol(self.ranges.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub fn text(&self, symbol: Symbol) -> &str {
+        let (start, end) = self.ranges[symbol.index()];
+        &self.text[start as usize..end as usize]
+    }
+
+    /// Every symbol, in the order of its index.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = Symbol> + use<> {
+        (0..self.ranges.len() as u32).map(Symbol)
+    }
+}

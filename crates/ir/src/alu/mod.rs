@@ -1,0 +1,106 @@
+//! The pure operations on scalars, vectors and matrices, which the IR, the rules and the proofs share.
+
+mod fold;
+mod signature;
+
+pub use fold::{reinterpret, with_sign};
+use shc_types::{Op, Scalar, TypeId};
+pub use signature::{Flags, Reading, Signature, Slot};
+
+macro_rules! operations {
+    ($($variant:ident $name:literal ($($operand:ident)*) -> $result:ident [$($flag:ident)*] $op:ident $reading:ident;)*) => {
+        /// An operation whose result depends on its operands alone. It has at most four.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Alu { $($variant,)* }
+
+        impl Alu {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        static SIGNATURES: [Signature; Alu::ALL.len()] = [$(Signature {
+            name: $name,
+            operands: &[$(Slot::$operand),*],
+            result: Slot::$result,
+            flags: Flags(0 $(| Flags::$flag.0)*),
+            reading: Reading::$reading,
+        }),*];
+
+        static EVALUATED_BY: [Op; Alu::ALL.len()] = [$(Op::$op),*];
+    };
+}
+include!("table.rs");
+
+impl Alu {
+    #[inline]
+    pub fn signature(self) -> &'static Signature {
+        &SIGNATURES[self as usize]
+    }
+
+    #[inline]
+    pub fn name(self) -> &'static str {
+        self.signature().name
+    }
+
+    /// Whether the operation has any of `flags`.
+    #[inline]
+    pub fn is(self, flags: Flags) -> bool {
+        self.signature().flags.has(flags)
+    }
+
+    /// Whether its first operand is an integer, and no operand's signedness matters to it.
+    #[inline]
+    pub fn takes_either_sign(self) -> bool {
+        static ANSWERS: [bool; Alu::ALL.len()] = {
+            let (mut answers, mut row) = ([false; Alu::ALL.len()], 0);
+            while row < answers.len() {
+                let Signature { operands, flags, .. } = SIGNATURES[row];
+                answers[row] = matches!(operands[0], Slot::I | Slot::J) && !flags.has(Flags::EXACT);
+                row += 1;
+            }
+            answers
+        };
+        ANSWERS[self as usize]
+    }
+
+    /// The evaluator's operation, which gives this one's result wherever that is defined.
+    #[inline]
+    pub fn evaluated_by(self) -> Op {
+        EVALUATED_BY[self as usize]
+    }
+
+    /// The operation that `spelling` starts with, and the dotted suffixes that follow it.
+    pub fn resolve(spelling: &str) -> Option<(Self, &str)> {
+        signature::resolve(&SIGNATURES, spelling).map(|(row, suffixes)| (Self::ALL[row], suffixes))
+    }
+
+    /// Whether the types fit the operation's row of the table.
+    pub fn accepts(self, result: TypeId, operands: &[TypeId]) -> bool {
+        let row = self.signature();
+        let slots = || row.operands.iter().copied().zip(operands.iter().copied()).chain([(row.result, result)]);
+        let first = |wanted: &[Slot]| slots().find(|(slot, _)| wanted.contains(slot)).map(|(_, ty)| ty);
+        let lanes = first(&[Slot::I, Slot::F, Slot::B, Slot::T]).and_then(TypeId::lanes);
+        let width = first(&[Slot::I, Slot::F, Slot::S, Slot::M]).and_then(TypeId::component).map(Scalar::bits);
+        let fits = |(slot, ty): (Slot, TypeId)| {
+            let Some(scalar) = ty.component() else { return slot == Slot::Y };
+            let (shaped, sized) = (lanes.is_some() && ty.lanes() == lanes, Some(scalar.bits()) == width);
+            let exact = slot != row.result || !self.is(Flags::EXACT) || ty == result;
+            exact
+                && match slot {
+                    Slot::I => scalar.is_int() && shaped && sized,
+                    Slot::F => scalar.is_float() && shaped && sized,
+                    Slot::B => scalar == Scalar::Bool && shaped,
+                    Slot::T => shaped,
+                    Slot::J => scalar.is_int() && shaped,
+                    Slot::G => scalar.is_float() && shaped,
+                    Slot::S => scalar.is_float() && ty.is_scalar() && sized,
+                    Slot::C => ty == TypeId::BOOL,
+                    Slot::U => ty == TypeId::U32 || ty == TypeId::I32,
+                    Slot::M => ty.is_matrix() && sized,
+                    Slot::X | Slot::Y => true,
+                }
+        };
+        operands.len() == row.operands.len()
+            && slots().all(fits)
+            && (!self.is(Flags::UNSIGNED) || result.component().is_some_and(Scalar::is_unsigned_int))
+    }
+}

@@ -1,0 +1,369 @@
+//! Instructions and the values that they use.
+
+use shc_base::arena::{Arena, Id, List};
+use shc_consteval::ValueId;
+use shc_types::{TypeId, spelled};
+
+use crate::alu::Alu;
+use crate::{FunctionId, GlobalId, IoId, LocalId, SpecId};
+
+pub type InstId = Id<Inst>;
+
+/// An operand, in four bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Inst(InstId),
+    Const(ValueId),
+    /// A pointer to a module-scope variable.
+    Global(GlobalId),
+    /// A constant that is known only when the pipeline is created.
+    Spec(SpecId),
+}
+
+impl Value {
+    const SHIFT: u32 = 30;
+
+    #[inline]
+    const fn tagged(tag: u32, index: usize) -> Self {
+        Self(tag << Self::SHIFT | index as u32)
+    }
+
+    #[inline]
+    pub const fn inst(id: InstId) -> Self {
+        Self::tagged(0, id.index())
+    }
+
+    #[inline]
+    pub const fn constant(id: ValueId) -> Self {
+        Self::tagged(1, id.index())
+    }
+
+    #[inline]
+    pub const fn global(id: GlobalId) -> Self {
+        Self::tagged(2, id.index())
+    }
+
+    #[inline]
+    pub const fn spec(id: SpecId) -> Self {
+        Self::tagged(3, id.index())
+    }
+
+    #[inline]
+    pub const fn source(self) -> Source {
+        let index = (self.0 & ((1 << Self::SHIFT) - 1)) as usize;
+        match self.0 >> Self::SHIFT {
+            0 => Source::Inst(Id::new(index)),
+            1 => Source::Const(ValueId::from_index(index)),
+            2 => Source::Global(Id::new(index)),
+            _ => Source::Spec(Id::new(index)),
+        }
+    }
+
+    #[inline]
+    pub const fn as_inst(self) -> Option<InstId> {
+        if let Source::Inst(id) = self.source() { Some(id) } else { None }
+    }
+
+    #[inline]
+    pub const fn as_constant(self) -> Option<ValueId> {
+        if let Source::Const(id) = self.source() { Some(id) } else { None }
+    }
+
+    #[inline]
+    pub const fn as_global(self) -> Option<GlobalId> {
+        if let Source::Global(id) = self.source() { Some(id) } else { None }
+    }
+}
+
+impl From<ValueId> for Value {
+    #[inline]
+    fn from(id: ValueId) -> Self {
+        Self::constant(id)
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.source().fmt(f)
+    }
+}
+
+/// The code of one function.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub insts: Arena<Inst>,
+    pub operands: Arena<Value>,
+}
+
+impl Body {
+    #[inline]
+    pub fn args(&self, inst: &Inst) -> &[Value] {
+        &self.operands[inst.args]
+    }
+
+    /// The leading [`Kind::Param`]s.
+    pub fn params(&self) -> &[Inst] {
+        &self.insts.as_slice()[..self.insts.iter().take_while(|inst| inst.kind == Kind::Param).count()]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub kind: Kind,
+    /// `TypeId::VOID` for an instruction without a result.
+    pub ty: TypeId,
+    pub args: List<Value>,
+    /// The offset of the source text that it came from.
+    pub at: u32,
+}
+
+impl Inst {
+    /// Makes it a [`Kind::Nop`].
+    #[inline]
+    pub fn erase(&mut self) {
+        (self.kind, self.ty, self.args) = (Kind::Nop, TypeId::VOID, List::EMPTY);
+    }
+}
+
+/// What an instruction does. Its operands are listed in brackets, and `?` marks one that may be absent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Does nothing. It may stand wherever an ordinary instruction may, and among phis.
+    Nop,
+    /// The function's next parameter. A pointer parameter is a whole function or private variable.
+    Param,
+    /// The value at this position of whichever exit arrived. The position is the same in every exit.
+    Phi(u32),
+
+    Alu(Alu),
+    /// `[parts..]`. The parts of a vector may be scalars and vectors; any other composite takes each part once.
+    Construct,
+    /// `[composite]`
+    Extract(u32),
+    /// `[composite, part]`: the composite with that part replaced.
+    Insert(u32),
+    /// `[vector, index]`
+    ExtractDynamic,
+    /// `[first, second]`: components of the two vectors joined, as many as the result has.
+    Shuffle([u8; 4]),
+
+    /// `[initial?]`: a pointer to a function variable, set each time this runs. Unset, it holds anything.
+    Var,
+    /// `[variable, indices..]`: a pointer to a part. `variable` is a global, a `Var` or a `Param`, never an `Access`.
+    Access,
+    /// `[pointer]`. Loading a handle gives the texture or sampler.
+    Load,
+    /// `[pointer, value]`
+    Store,
+    /// `[pointer]`: the element count of this member, which ends a buffer's structure. It never changes.
+    ArrayLength(u32),
+    /// The value of a stage input. Only in an entry point.
+    Input(IoId),
+    /// `[value]`: sets a stage output. Only in an entry point.
+    Output(IoId),
+    /// `[pointer, value?, comparator?]`: yields the old value, except for a store.
+    Atomic(Atomic),
+    /// Waits for the workgroup, whose writes to this memory then become visible.
+    Barrier(Memory),
+
+    /// `[texture, sampler, coordinates, reference if compare, level's operands.., constant offset?]`
+    Sample {
+        level: Level,
+        compare: bool,
+    },
+    /// `[texture, sampler, coordinates, reference if compare or else constant component, constant offset?]`
+    Gather {
+        compare: bool,
+    },
+    /// `[texture, coordinates, level or sample?]`. Only a storage texture can change between two of these.
+    TexelLoad,
+    /// `[texture, coordinates, texel]`
+    TexelStore,
+    /// `[texture, level?]`: the extents and then the layer count.
+    TextureSize,
+    /// `[texture]`
+    TextureLevels,
+    /// `[texture]`
+    TextureSamples,
+    /// `[value]`
+    Derivative(Derivative),
+    /// `[value?, id or mask or delta or direction?]`
+    Subgroup(Subgroup),
+
+    /// `[arguments..]`
+    Call(FunctionId),
+    /// Turns the invocation into a helper, which runs on without effects.
+    Demote,
+    /// `[pointer or value]`: shows it to a debugger as a variable of the source.
+    Declare(LocalId),
+
+    /// `[condition]`
+    If,
+    /// Every `If` has one. A block that holds only its exit costs nothing in SPIR-V.
+    Else,
+    /// `[selector]`
+    Switch,
+    /// `[constants..]`. Exactly one is the default.
+    Case {
+        default: bool,
+    },
+    /// `[initial values of the phis that follow..]`
+    Loop,
+    /// Every `Loop` has one. If no `Continue` arrives, its block is just `Repeat` with the loop's own phis.
+    Continuing,
+    End,
+
+    /// `[values..]`: from a block of an `If` to its `End`.
+    Yield,
+    /// `[values..]`: to the `End` of the innermost `Switch` or `Loop`, but never out of a continuing block.
+    Break,
+    /// `[values..]`: to the `Continuing` of the innermost `Loop`.
+    Continue,
+    /// `[values..]`: from a continuing block back to its `Loop`.
+    Repeat,
+    /// `[condition, values for the Loop.., values for the End..]`: a `Repeat` that breaks instead if true.
+    BreakIf,
+    /// `[value?]`. Never in a continuing block.
+    Return,
+    /// Ends the invocation. Never in a continuing block.
+    Kill,
+    /// Follows an `End` at which no exit arrives.
+    Unreachable,
+}
+
+/// What must be respected when an instruction is merged with another, moved or removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// The result depends on the operands alone.
+    Pure,
+    /// The result depends on memory. It can be removed if unused.
+    Read,
+    /// The result depends on which invocations run it together, so it stays in its block. It can be removed if unused.
+    Convergent,
+    /// The result is distinct from every other. It can be removed if unused.
+    Fresh,
+    /// It may write memory or have some other effect.
+    Write,
+    /// A marker or an exit.
+    Control,
+}
+
+impl Kind {
+    #[inline]
+    pub const fn effect(self) -> Effect {
+        use Kind::*;
+        match self {
+            Nop | Alu(_) | Construct | Extract(_) | Insert(_) | ExtractDynamic | Shuffle(_) | Access => Effect::Pure,
+            ArrayLength(_) | Input(_) | TextureSize | TextureLevels | TextureSamples | Gather { .. } => Effect::Pure,
+            Sample { level: Level::Explicit | Level::Gradient, .. } => Effect::Pure,
+            Load | TexelLoad => Effect::Read,
+            Sample { .. } | Derivative(_) | Subgroup(_) => Effect::Convergent,
+            Param | Phi(_) | Var => Effect::Fresh,
+            Store | Output(_) | Atomic(_) | Barrier(_) | TexelStore | Call(_) | Demote | Declare(_) => Effect::Write,
+            If | Else | Switch | Case { .. } | Loop | Continuing | End => Effect::Control,
+            Yield | Break | Continue | Repeat | BreakIf | Return | Kill | Unreachable => Effect::Control,
+        }
+    }
+
+    /// Whether it ends a block.
+    #[inline]
+    pub const fn is_exit(self) -> bool {
+        use Kind::*;
+        matches!(self, Yield | Break | Continue | Repeat | BreakIf | Return | Kill | Unreachable)
+    }
+}
+
+spelled! {
+    /// How a sample chooses its level of detail.
+    pub enum Level {
+        Implicit = "implicit",
+        /// Takes the bias.
+        Bias = "bias",
+        /// Takes the level, as a float.
+        Explicit = "level",
+        /// Takes the two gradients.
+        Gradient = "gradient",
+    }
+}
+
+spelled! {
+    /// The pointer's type says whether `Min` and `Max` are signed.
+    pub enum Atomic {
+        Load = "load",
+        Store = "store",
+        Add = "add",
+        Sub = "sub",
+        Max = "max",
+        Min = "min",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        Exchange = "exchange",
+        CompareExchange = "compare_exchange",
+    }
+}
+
+spelled! {
+    pub enum Memory {
+        Workgroup = "workgroup",
+        Storage = "storage",
+        Texture = "texture",
+    }
+}
+
+spelled! {
+    pub enum Derivative {
+        X = "x",
+        Y = "y",
+        Width = "width",
+        FineX = "fine_x",
+        FineY = "fine_y",
+        FineWidth = "fine_width",
+        CoarseX = "coarse_x",
+        CoarseY = "coarse_y",
+        CoarseWidth = "coarse_width",
+    }
+}
+
+spelled! {
+    /// The value's type says whether this is signed, unsigned or floating-point.
+    pub enum Reduction {
+        Add = "add",
+        Mul = "mul",
+        Min = "min",
+        Max = "max",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+    }
+}
+
+spelled! {
+    /// Which invocations' values a reduction covers.
+    pub enum Scan {
+        All = "all",
+        Inclusive = "inclusive",
+        Exclusive = "exclusive",
+    }
+}
+
+/// A second operand is a u32, and for the broadcasts and `QuadSwap` a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subgroup {
+    Elect,
+    All,
+    Any,
+    Ballot,
+    Broadcast,
+    BroadcastFirst,
+    Shuffle,
+    ShuffleXor,
+    ShuffleUp,
+    ShuffleDown,
+    QuadBroadcast,
+    QuadSwap,
+    Reduce(Reduction, Scan),
+}

@@ -1,0 +1,57 @@
+//! The mid-level IR: SSA values in structured regions, stored flat.
+//!
+//! # Shape
+//!
+//! A [`Body`] is a vector of [`Inst`]s in program order. Regions nest as begin and end markers, so no reader recurses:
+//!
+//! ```text
+//! body   = Param* block
+//! block  = (instruction | region)* exit
+//! region = If block Else block End Phi*
+//!        | Switch (Case block)+ End Phi*
+//!        | Loop Phi* block Continuing Phi* block End Phi*
+//! ```
+//!
+//! Every block ends in exactly one exit. An exit carries one value for each [`Kind::Phi`] at the place where it
+//! arrives. If no exit arrives at an `End`, only [`Kind::Unreachable`] follows it.
+//!
+//! # Scope
+//!
+//! A value can be used from its definition to the end of its block, nested regions included. A continuing block also
+//! sees what the loop's first block defined before the first `Continue`. Anything else leaves a region through a phi;
+//! a phi whose exits all carry one value costs nothing in SPIR-V.
+//!
+//! # Meaning
+//!
+//! Instructions run in order and mean what their SPIR-V counterparts mean, undefined cases included: lowering has
+//! already added WGSL's guards. Types and constants are those of the [`Store`]. Pointers and handles never pass
+//! through a phi, a select, a composite or memory. An index may be of either signedness.
+
+pub mod alu;
+mod builder;
+mod check;
+mod gates;
+mod inst;
+mod layouts;
+mod links;
+mod module;
+mod options;
+mod tally;
+mod text;
+
+pub use builder::Builder;
+pub use check::{Fault, check, check_body};
+pub use gates::Gates;
+pub use inst::{
+    Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value,
+};
+pub use layouts::Layouts;
+pub use links::Links;
+pub use module::{
+    Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, Port, Spec, SpecId,
+    SpecKind,
+};
+pub use options::{Options, Target};
+#[cfg(doc)]
+use shc_consteval::Store;
+pub use tally::Tally;

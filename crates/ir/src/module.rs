@@ -1,0 +1,152 @@
+//! What a module holds besides code.
+
+use shc_base::Span;
+use shc_base::arena::{Arena, Id};
+use shc_consteval::{Store, ValueId};
+use shc_types::{AddressSpace, Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Text, Type, TypeId};
+
+use crate::alu::Alu;
+use crate::{Body, Layouts, Options, Source, Tally, Value};
+
+pub type FunctionId = Id<Function>;
+pub type GlobalId = Id<Global>;
+pub type SpecId = Id<Spec>;
+pub type IoId = Id<Io>;
+pub type LocalId = Id<Local>;
+
+/// Only what the entry points reach is emitted, so a pass can leave unused functions, globals and constants behind.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Those that it was lowered with.
+    pub options: Options,
+    pub store: Store,
+    pub globals: Arena<Global>,
+    pub layouts: Layouts,
+    /// Each comes after those that it uses.
+    pub specs: Arena<Spec>,
+    /// The length of each array whose count is `Count::Override`, by its `SizeId`.
+    pub sizes: Vec<Option<Value>>,
+    pub io: Arena<Io>,
+    pub functions: Arena<Function>,
+    /// Every function, each after those that it calls.
+    pub callees_first: Vec<FunctionId>,
+    pub entry_points: Vec<EntryPoint>,
+    /// Empty unless the options ask for debug information.
+    pub debug: Debug,
+    /// The rules that have fired so far.
+    pub tally: Tally,
+}
+
+impl Module {
+    /// The type of a value that `body` uses.
+    #[inline]
+    pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
+        match value.source() {
+            Source::Inst(id) => body.insts[id].ty,
+            Source::Const(id) => self.store.type_of(id),
+            Source::Global(id) => self.globals[id].pointer,
+            Source::Spec(id) => self.specs[id].ty,
+        }
+    }
+
+    /// The address space and the pointee of a pointer type.
+    #[inline]
+    pub fn target_of(&self, pointer: TypeId) -> Option<(AddressSpace, TypeId)> {
+        match self.store.ty(pointer) {
+            Type::Pointer { space, pointee, .. } => Some((space, pointee)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Text,
+    pub result: TypeId,
+    pub body: Body,
+    /// Empty for a function that the compiler made up.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Global {
+    pub name: Text,
+    pub space: AddressSpace,
+    /// For a buffer or immediate, a structure that no other such type holds, or a binding array of one.
+    pub ty: TypeId,
+    /// The type of a pointer to it. If its access mode is `read`, nothing writes the variable.
+    pub pointer: TypeId,
+    pub binding: Option<Binding>,
+    /// Only for a private variable.
+    pub initial: Option<ValueId>,
+    pub at: u32,
+}
+
+/// A specialization constant.
+#[derive(Clone, Copy, Debug)]
+pub struct Spec {
+    pub ty: TypeId,
+    pub kind: SpecKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum SpecKind {
+    /// The host may set it by `id`.
+    Input { name: Text, id: u32, default: ValueId },
+    /// An integer or boolean operation on scalar constants, which uses as many of `args` as it takes.
+    Derived { op: Alu, args: [Value; 3] },
+}
+
+/// An input or output of a stage. Entry points may share one.
+#[derive(Clone, Copy, Debug)]
+pub struct Io {
+    pub name: Text,
+    pub ty: TypeId,
+    pub port: Port,
+    pub stage: Stage,
+    pub output: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Port {
+    /// Never one of the values that lowering derives from others. A sample mask is an array of one.
+    Builtin {
+        value: BuiltinValue,
+        invariant: bool,
+    },
+    PointSize,
+    Location {
+        location: u32,
+        blend_src: Option<u32>,
+        interpolation: Interpolation,
+        sampling: Sampling,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    /// It has no parameters and no result, and nothing calls it. Its name is the entry point's.
+    pub function: FunctionId,
+    pub stage: Stage,
+    /// Constants or specialization constants, each a u32.
+    pub workgroup_size: [Value; 3],
+    pub depth_mode: Option<DepthMode>,
+    /// The inputs and outputs that belong to its interface even if no instruction names them.
+    pub declared: Vec<IoId>,
+}
+
+/// What a debugger needs to know of the source.
+#[derive(Clone, Debug, Default)]
+pub struct Debug {
+    pub locals: Arena<Local>,
+    /// The lexical blocks inside functions.
+    pub scopes: Vec<Span>,
+}
+
+/// A `var`, `let` or parameter of the source.
+#[derive(Clone, Copy, Debug)]
+pub struct Local {
+    pub name: Text,
+    pub ty: TypeId,
+    pub param: Option<u32>,
+}

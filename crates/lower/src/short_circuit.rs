@@ -1,0 +1,90 @@
+//! `&&` and `||`, which branch around their right side unless running it does no harm.
+
+use shc_base::arena::List;
+use shc_ir::alu::Alu;
+use shc_ir::{Gates, Kind, Value};
+use shc_sema::program::{Node, NodeId, NodeKind, Operand};
+use shc_types::{AddressSpace, Op, Type, TypeId};
+
+use crate::{Lowering, Slot, math};
+
+/// The most nodes on the right of `&&` or `||` that are run needlessly to save a branch.
+const LONGEST_EAGER_OPERAND: usize = 24;
+
+impl Lowering<'_> {
+    /// Returns the node to go on from. The slot of `start` holds the left value if no branch was opened.
+    pub(super) fn start_short_circuit(
+        &mut self,
+        start: NodeId,
+        continues_if: bool,
+        left: Operand,
+        end: NodeId,
+    ) -> usize {
+        if let Some(value) = self.pipeline.constant(Operand::node(end)) {
+            self.slots[end.index()] = Slot::Value(value.into());
+            return end.index() + 1;
+        }
+        let left = self.value(left);
+        let right = &self.program.nodes[List::new(start.index() + 1..end.index())];
+        let eager = right.len() <= LONGEST_EAGER_OPERAND && right.iter().all(|node| self.is_harmless(node));
+        self.slots[start.index()] = if eager { Slot::Value(left) } else { Slot::Unset };
+        if !eager {
+            self.marker(Kind::If, &[left]);
+            if !continues_if {
+                self.end_then(&[left]);
+            }
+        }
+        start.index() + 1
+    }
+
+    pub(super) fn end_short_circuit(&mut self, start: NodeId, right: Operand) -> Value {
+        let NodeKind::ShortCircuit { continues_if, left, .. } = self.program.nodes[start].kind else {
+            unreachable!("a short-circuit operator ends where it started")
+        };
+        let right = self.value(right);
+        if let Slot::Value(left) = self.slots[start.index()] {
+            let op = if continues_if { Alu::LogicalAnd } else { Alu::LogicalOr };
+            return self.b.alu(op, TypeId::BOOL, &[left, right]);
+        }
+        if continues_if {
+            self.end_then(&[right]);
+            let left = match self.slot(left) {
+                Slot::Value(left) => left,
+                _ => self.zero(TypeId::BOOL),
+            };
+            self.end_else(&[left]);
+        } else {
+            self.end_else(&[right]);
+        }
+        self.b.push(Kind::Phi(0), TypeId::BOOL, &[])
+    }
+
+    /// Whether running a node that the source would skip is cheap, defined, and free of races.
+    fn is_harmless(&self, node: &Node) -> bool {
+        match node.kind {
+            NodeKind::Load { pointer } => self.can_always_load(pointer),
+            NodeKind::Index { index, .. } => self.options.bounds_checks || index.as_constant().is_some(),
+            NodeKind::Op { op: Op::Div | Op::Rem, .. } => !self.options.gates.contains(Gates::TRUSTED_DIVISION),
+            NodeKind::Op { op: Op::ArrayLength, .. } => !self.has_binding_array,
+            NodeKind::Op { op, .. } => math::is_arithmetic(op),
+            NodeKind::Call { .. } => false,
+            _ => true,
+        }
+    }
+
+    /// The left side may be what keeps an unchecked index in range, or away from a descriptor that is not bound.
+    fn can_always_load(&self, mut pointer: NodeId) -> bool {
+        let may_dangle = match self.b.store.ty(self.program.nodes[pointer].ty) {
+            Type::Pointer { space: AddressSpace::Storage | AddressSpace::Workgroup, .. } => return false,
+            Type::Pointer { space: AddressSpace::Uniform, .. } if self.has_binding_array => true,
+            _ => !self.options.bounds_checks,
+        };
+        if !may_dangle {
+            return true;
+        }
+        while let NodeKind::Member { base, .. } = self.program.nodes[pointer].kind {
+            pointer = base;
+        }
+        matches!(self.program.nodes[pointer].kind, NodeKind::Var { .. } | NodeKind::Global(_))
+    }
+}

@@ -1,0 +1,67 @@
+//! Stages, and the words that describe their inputs, outputs and resources.
+
+use crate::spelled;
+
+spelled! {
+    pub enum Stage {
+        Vertex = "vertex",
+        Fragment = "fragment",
+        Compute = "compute",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Binding {
+    pub group: u32,
+    pub binding: u32,
+}
+
+spelled! {
+    pub enum BuiltinValue {
+        VertexIndex = "vertex_index",
+        InstanceIndex = "instance_index",
+        ClipDistances = "clip_distances",
+        Position = "position",
+        FrontFacing = "front_facing",
+        FragDepth = "frag_depth",
+        PrimitiveIndex = "primitive_index",
+        SampleIndex = "sample_index",
+        SampleMask = "sample_mask",
+        LocalInvocationId = "local_invocation_id",
+        LocalInvocationIndex = "local_invocation_index",
+        GlobalInvocationId = "global_invocation_id",
+        GlobalInvocationIndex = "global_invocation_index",
+        WorkgroupId = "workgroup_id",
+        WorkgroupIndex = "workgroup_index",
+        NumWorkgroups = "num_workgroups",
+        SubgroupInvocationId = "subgroup_invocation_id",
+        SubgroupSize = "subgroup_size",
+        SubgroupId = "subgroup_id",
+        NumSubgroups = "num_subgroups",
+    }
+}
+
+spelled! {
+    pub enum DepthMode {
+        Less = "less",
+        Greater = "greater",
+    }
+}
+
+spelled! {
+    pub enum Interpolation {
+        Perspective = "perspective",
+        Linear = "linear",
+        Flat = "flat",
+    }
+}
+
+spelled! {
+    pub enum Sampling {
+        Center = "center",
+        Centroid = "centroid",
+        Sample = "sample",
+        First = "first",
+        Either = "either",
+    }
+}

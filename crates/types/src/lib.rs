@@ -1,0 +1,18 @@
+//! WGSL's types and their layout, address spaces, stages, and the ids of operators and builtins. This crate knows
+//! nothing of syntax or of values.
+//!
+//! It is internal to shc: only the `shc` crate has a stable API.
+
+mod display;
+mod interface;
+mod op;
+mod spelled;
+mod table;
+mod texture;
+mod types;
+
+pub use interface::{Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage};
+pub use op::Op;
+pub use table::{Member, ResultStruct, Struct, StructId, Text, TypeTable};
+pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
+pub use types::{Access, AddressSpace, Count, Scalar, SizeId, Traits, Type, TypeId, TypeInfo};
