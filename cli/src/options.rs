@@ -82,8 +82,11 @@ pub struct CodeFlags {
     /// Do not guard integer division against zero and overflow
     #[arg(long, help_heading = "Safety")]
     no_division_guards: bool,
-    /// Make every loop end, for shaders that are not trusted
+    /// Do not make every loop end
     #[arg(long, help_heading = "Safety")]
+    no_loop_bounding: bool,
+    /// Undo an earlier `--no-loop-bounding`
+    #[arg(long, help_heading = "Safety", overrides_with = "no_loop_bounding")]
     loop_bounding: bool,
     /// Do not validate the output
     #[arg(long, help_heading = "Safety")]
@@ -106,6 +109,9 @@ impl CodeFlags {
         options = self.features.iter().copied().fold(options, Options::feature);
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
+        if self.loop_bounding || self.no_loop_bounding {
+            options = options.loop_bounding(self.loop_bounding);
+        }
         Ok(options
             .spec_constants(self.spec_constants)
             .opt_level(self.opt_level)
@@ -115,7 +121,6 @@ impl CodeFlags {
             .bounds_checks(!self.no_bounds_checks)
             .workgroup_zeroing(!self.no_workgroup_zeroing)
             .division_guards(!self.no_division_guards)
-            .loop_bounding(self.loop_bounding)
             .validate(!self.no_validate))
     }
 }

@@ -1,6 +1,6 @@
 //! Errors and warnings as plain data. Rendering them is the `shc` crate's job.
 
-use crate::Span;
+use crate::{Remedy, Span};
 
 /// How many errors, and how many warnings, one run reports.
 pub const MAX_DIAGNOSTICS: usize = 100;
@@ -44,7 +44,14 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     /// Boxed, which keeps a diagnostic small enough to return in a `Result`.
-    pub help: Option<Box<str>>,
+    pub help: Option<Box<Help>>,
+}
+
+/// What would probably put a diagnostic right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Help {
+    Text(String),
+    Remedy(Remedy),
 }
 
 impl Diagnostic {
@@ -69,7 +76,12 @@ impl Diagnostic {
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into().into()), ..self }
+        Self { help: Some(Help::Text(help.into()).into()), ..self }
+    }
+
+    /// Takes the place of [`help`](Self::help) where the fix is in the caller's options.
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        Self { help: Some(Help::Remedy(remedy).into()), ..self }
     }
 
     /// Offers the candidate spelled most like `name`, if one is close.

@@ -5,11 +5,13 @@
 pub mod arena;
 mod diagnostic;
 mod names;
+mod remedy;
 mod side_table;
 mod source_map;
 mod span;
 
-pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
+pub use diagnostic::{Code, Diagnostic, Help, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
 pub use names::{Names, Symbol};
+pub use remedy::Remedy;
 pub use source_map::{Position, SourceFile, SourceMap, is_line_break};
 pub use span::Span;

@@ -87,6 +87,7 @@ mod options;
 mod output;
 pub mod reflection;
 mod remap;
+mod remedy;
 mod render;
 mod shader;
 mod source;

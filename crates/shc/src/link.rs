@@ -82,7 +82,7 @@ impl<'a> Linker<'a> {
         let Seen { files, missing, unreadable, portable_names, .. } = self.seen.into_inner();
         let portable = |name: &str| portable_names.get(name).map_or(name, String::as_str).to_owned();
         let portable_names = sources.files().iter().map(|file| portable(&file.name)).collect();
-        Parsed { origin: Origin { sources, portable_names, files }, ast, warnings, removed, missing, unreadable }
+        Parsed { origin: Origin { sources, portable_names, files, missing }, ast, warnings, removed, unreadable }
     }
 
     /// The error says where the module was looked for.
@@ -92,10 +92,12 @@ impl<'a> Linker<'a> {
         #[cfg(feature = "fs")]
         let resolvers = resolvers.chain([self.packages as &dyn crate::Resolver]);
         let found = resolvers.map(|resolver| resolver.resolve(&module)).find_map(Result::transpose);
+        let (mut seen, candidates) = (self.seen.borrow_mut(), self.candidates(&module));
         if let Some(Ok(source)) = found {
+            let preferred = candidates.iter().position(|file| Some(&**file) == source.path()).unwrap_or(0);
+            seen.missing.extend_from_slice(&candidates[..preferred]);
             return Ok(source);
         }
-        let (mut seen, candidates) = (self.seen.borrow_mut(), self.candidates(&module));
         seen.missing.extend_from_slice(&candidates);
         seen.unreadable |= found.is_some();
         Err(match (found, &candidates[..]) {

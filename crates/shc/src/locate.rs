@@ -48,7 +48,10 @@ pub(crate) fn locate(sources: &SourceMap<'_>, diagnostic: shc_base::Diagnostic) 
         location: span.map(place),
         labels: labels.into_iter().map(label).collect(),
         notes: notes.into_iter().map(|note| clip(note, LONGEST_TEXT)).collect(),
-        help: help.map(|help| clip(help.into(), LONGEST_TEXT)),
+        help: help.map(|help| match *help {
+            shc_base::Help::Text(text) => clip(text, LONGEST_TEXT),
+            shc_base::Help::Remedy(remedy) => crate::remedy::help(remedy),
+        }),
     }
 }
 

@@ -11,6 +11,7 @@ pub struct Output {
     pub(crate) words: Vec<u32>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) dependencies: Vec<PathBuf>,
+    pub(crate) missing_files: Vec<PathBuf>,
     pub(crate) reflection: Option<Box<Reflection>>,
 }
 
@@ -38,6 +39,12 @@ impl Output {
     /// The files that were read, the main one first.
     pub fn dependencies(&self) -> &[PathBuf] {
         &self.dependencies
+    }
+
+    /// The files that were looked for and are not there, such as a nearer `wesl.toml`. The module may change if one
+    /// of them appears.
+    pub fn missing_files(&self) -> &[PathBuf] {
+        &self.missing_files
     }
 
     /// Present if [`Options::reflect`](crate::Options::reflect) asked for it.

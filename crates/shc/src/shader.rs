@@ -74,6 +74,11 @@ impl Shader {
         &self.checked.origin.files
     }
 
+    /// The files that were looked for and are not there, as [`Output::missing_files`] has them.
+    pub fn missing_files(&self) -> &[PathBuf] {
+        &self.checked.origin.missing
+    }
+
     /// The intermediate code that [`compile`](Self::compile) would write as SPIR-V. It is for reading: its form may
     /// change in any release.
     pub fn ir(&self, options: &Options) -> Result<String, Error> {
@@ -104,6 +109,8 @@ pub(crate) struct Origin<'a> {
     /// What debug information calls the leading sources, where their own names would show the working directory.
     pub portable_names: Vec<String>,
     pub files: Vec<PathBuf>,
+    /// Files that were looked for and are not there.
+    pub missing: Vec<PathBuf>,
 }
 
 pub(crate) struct Parsed<'a> {
@@ -111,8 +118,6 @@ pub(crate) struct Parsed<'a> {
     pub ast: Result<Ast, Vec<shc_base::Diagnostic>>,
     pub warnings: Vec<shc_base::Diagnostic>,
     pub removed: wesl::Removed,
-    /// Files that were looked for and are not there.
-    pub missing: Vec<PathBuf>,
     /// Whether a module exists but could not be read.
     pub unreadable: bool,
 }
@@ -120,8 +125,9 @@ pub(crate) struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>) -> Self {
         let ast = frontend::parse(&text);
-        let origin = Origin { sources: SourceMap::single(name, text), portable_names: Vec::new(), files: Vec::new() };
-        Self { origin, ast, warnings: Vec::new(), removed: Default::default(), missing: Vec::new(), unreadable: false }
+        let sources = SourceMap::single(name, text);
+        let origin = Origin { sources, portable_names: Vec::new(), files: Vec::new(), missing: Vec::new() };
+        Self { origin, ast, warnings: Vec::new(), removed: Default::default(), unreadable: false }
     }
 
     pub fn compile(self, options: &Options) -> Result<Output, Error> {
@@ -131,13 +137,13 @@ impl<'a> Parsed<'a> {
 
     pub fn into_shader(self, options: &Options) -> Result<Shader, Error> {
         let (Checked { origin, program, warnings }, store) = self.check(options)?;
-        let origin =
-            Origin { sources: origin.sources.into_owned(), portable_names: origin.portable_names, files: origin.files };
+        let Origin { sources, portable_names, files, missing } = origin;
+        let origin = Origin { sources: sources.into_owned(), portable_names, files, missing };
         Ok(Shader { checked: Checked { origin, program, warnings }, store })
     }
 
     fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
-        let Self { origin, ast, mut warnings, removed, missing, unreadable } = self;
+        let Self { origin, ast, mut warnings, removed, unreadable } = self;
         match ast.and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?)) {
             Ok((mut program, store)) => {
                 warnings.append(&mut program.warnings);
@@ -154,7 +160,7 @@ impl<'a> Parsed<'a> {
                 }));
                 let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
                 let error = Error::new(kind, locate_all(&origin.sources, warnings));
-                Err(error.depending_on(&origin.files).depending_on(&missing))
+                Err(error.depending_on(&origin.files).depending_on(&origin.missing))
             }
         }
     }
@@ -210,6 +216,7 @@ impl Checked<'_> {
             words: emitted.words,
             warnings: self.warnings.clone(),
             dependencies: self.origin.files.clone(),
+            missing_files: self.origin.missing.clone(),
             reflection,
         })
     }
@@ -261,7 +268,7 @@ impl Checked<'_> {
     #[cold]
     fn fail(&self, kind: ErrorKind, errors: Vec<shc_base::Diagnostic>) -> Error {
         let diagnostics = self.warnings.iter().cloned().chain(locate_all(&self.origin.sources, errors));
-        Error::new(kind, diagnostics.collect()).depending_on(&self.origin.files)
+        Error::new(kind, diagnostics.collect()).depending_on(&self.origin.files).depending_on(&self.origin.missing)
     }
 }
 

@@ -109,7 +109,7 @@ fn help_says_what_to_write() {
         ("x = a \u{2212} b;", "write `-`"),
         ("x = a\u{FF1B}", "write `;`"),
     ] {
-        let given = parse(&in_function(body)).unwrap_err().remove(0).help.unwrap_or_default();
+        let given = format!("{:?}", parse(&in_function(body)).unwrap_err().remove(0).help);
         assert!(given.contains(help), "{body}: {given}");
     }
 }
