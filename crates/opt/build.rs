@@ -1,4 +1,4 @@
-//! Compiles `rules/*.rules` to the matchers that `src/rules/mod.rs` includes.
+//! Compiles `rules/*.rules` to the matchers that `src/rules/mod.rs` includes, and refuses ill-typed rules.
 
 #[path = "rulegen/emit.rs"]
 mod emit;

@@ -30,6 +30,7 @@
 pub mod alu;
 mod builder;
 mod check;
+mod cutoffs;
 mod gates;
 mod inst;
 mod layouts;
@@ -41,6 +42,7 @@ mod text;
 
 pub use builder::Builder;
 pub use check::{Fault, check, check_body};
+pub use cutoffs::Cutoffs;
 pub use gates::Gates;
 pub use inst::{
     Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value,

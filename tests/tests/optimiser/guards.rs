@@ -51,6 +51,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("var i = 0; loop { if i >= 8 { break; } o.a[i] = 1; continuing { i++; $ } }", "umin", "", "i -= 2;"),
     ("var i = 0; loop { $ if i >= 8 { break; } o.a[i] = 1; continuing { i++; } }", "umin", "", "if o.r > 0 { continue; }"),
     ("var i = 0; loop { if i >= 8 { $ } o.a[i] = 1; continuing { i++; break if o.r > 0; } }", "umin", "break;", "continue;"),
+    ("for (var i = 0; o.r > 0; i++) { if i >= $ { break; } o.a[i] = 1; }", "umin", "8", "9"),
     // Divisors.
     ("o.r = v / ((u & 3) + $);", "umax", "1", "0"),
     ("o.r = v % (u | $);", "umax", "1", "0"),

@@ -54,7 +54,6 @@ const ALWAYS: &str = "true";
 const NONZERO: &str = "(distinct y ZERO)";
 const NO_OVERFLOW: &str = "(and (distinct y ZERO) (not (and (= x SMIN) (= y ONES))))";
 const IN_WIDTH: &str = "(bvult y BITS)";
-const NO_NAN: &str = "(not (or (fp.isNaN x) (fp.isNaN y)))";
 
 /// Each operation's name, its result from the operands `x`, `y`, `z` and `t`, and when that result is defined.
 /// [`expand`] explains the capitals.
@@ -133,8 +132,8 @@ pub const MEANINGS: &[(&str, &str, &str)] = &[
     ("fneg", "(fp.neg x)", ALWAYS),
     ("fabs", "(fp.abs x)", ALWAYS),
     ("floor", "(fp.roundToIntegral RTN x)", ALWAYS),
-    ("fmin", "(ite (fp.lt y x) y x)", NO_NAN),
-    ("fmax", "(ite (fp.lt x y) y x)", NO_NAN),
+    ("fmin", "(ite (or (fp.isNaN x) (fp.lt y x)) y x)", ALWAYS),
+    ("fmax", "(ite (or (fp.isNaN x) (fp.lt x y)) y x)", ALWAYS),
     ("fclamp", "(let ((lo y) (hi z)) CLAMPED)", "(fp.leq y z)"),
     ("smoothstep", "SMOOTH", "(fp.lt x y)"),
 

@@ -5,6 +5,7 @@
 //! than in memory stays in memory.
 
 use shc_consteval::Store;
+use shc_ir::Cutoffs;
 use shc_ir::alu::Alu;
 use shc_ir::{Body, Inst, InstId, Kind, Value};
 use shc_types::TypeId;
@@ -12,10 +13,6 @@ use shc_types::TypeId;
 use super::{reset, split_pointer};
 
 const NONE: u32 = u32::MAX;
-/// In bytes. A larger variable is better off in memory.
-const LARGEST_PROMOTED: u64 = 1024;
-/// A variable may have this many phi operands, and this many more for each load and store.
-const PHI_ALLOWANCE: (u32, u32) = (24, 8);
 
 #[derive(Clone, Copy, Debug)]
 struct Variable {
@@ -62,6 +59,7 @@ pub struct Plan {
     regions: Vec<Region>,
     changes: Vec<Change>,
     open: Vec<u32>,
+    cutoffs: Cutoffs,
 }
 
 impl Plan {
@@ -85,7 +83,7 @@ impl Plan {
             }
         }
         for variable in &mut self.variables {
-            variable.promoted &= variable.is_affordable();
+            variable.promoted &= variable.is_affordable(&self.cutoffs);
         }
     }
 
@@ -124,7 +122,9 @@ impl Plan {
     fn declare(&mut self, store: &Store, pointer: TypeId, at: u32) {
         self.numbers[at as usize] = self.variables.len() as u32;
         self.variables.push(Variable {
-            promoted: store.pointee(pointer).is_some_and(|ty| store.info(ty).size <= LARGEST_PROMOTED),
+            promoted: store
+                .pointee(pointer)
+                .is_some_and(|ty| store.info(ty).size <= self.cutoffs.promoted_bytes.into()),
             declared: at,
             region: self.open.last().copied().unwrap_or(NONE),
             last_store: at,
@@ -144,7 +144,8 @@ impl Plan {
             .regions
             .get(variable.region as usize)
             .is_some_and(|r| variable.declared < r.continuing && r.continuing < at);
-        if crosses || indices.iter().any(|index| index.as_constant().is_none()) {
+        let is_deep = indices.len() > self.cutoffs.promoted_path as usize;
+        if crosses || is_deep || indices.iter().any(|index| index.as_constant().is_none()) {
             variable.promoted = false;
         } else if inst.kind == Kind::Store {
             self.store(store, body, inst, number, at);
@@ -165,7 +166,7 @@ impl Plan {
                 break;
             }
             variable.phi_operands += 1;
-            if !variable.is_affordable() {
+            if !variable.is_affordable(&self.cutoffs) {
                 variable.promoted = false;
                 break;
             }
@@ -225,8 +226,8 @@ impl Plan {
 }
 
 impl Variable {
-    fn is_affordable(&self) -> bool {
-        self.phi_operands <= PHI_ALLOWANCE.0 + PHI_ALLOWANCE.1 * self.accesses
+    fn is_affordable(&self, cutoffs: &Cutoffs) -> bool {
+        self.phi_operands <= cutoffs.phi_operands + cutoffs.phi_operands_per_access * self.accesses
     }
 }
 

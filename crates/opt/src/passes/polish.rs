@@ -1,8 +1,7 @@
 //! Merges an instruction with its only user, which takes the use counts that sweeping leaves.
 
-use shc_ir::alu::{Alu, Flags, Slot, with_sign};
 use shc_ir::{Body, Inst, InstId, Kind, Module};
-use shc_types::Type;
+use shc_types::{AddressSpace, Type};
 
 use super::rebuild::is_read_only;
 use super::split_pointer;
@@ -10,7 +9,7 @@ use super::sweep::Sweeper;
 
 #[inline]
 pub fn may_improve(kind: Kind) -> bool {
-    matches!(kind, Kind::Extract(_) | Kind::Alu(Alu::Bitcast))
+    matches!(kind, Kind::Extract(_))
 }
 
 pub fn run(module: &mut Module, body: &mut Body, sweeper: &mut Sweeper) {
@@ -19,12 +18,8 @@ pub fn run(module: &mut Module, body: &mut Body, sweeper: &mut Sweeper) {
         let Some(source) = body.args(&body.insts[user])[0].as_inst().filter(|&id| *sweeper.uses(id) == 1) else {
             continue;
         };
-        match (body.insts[user].kind, body.insts[source].kind) {
-            (Kind::Extract(index), Kind::Load) => load_part(module, body, sweeper, [source, user], index),
-            (Kind::Alu(Alu::Bitcast), Kind::Alu(op)) if sweeper.share_region(source, user) => {
-                retype(body, op, [source, user])
-            }
-            _ => {}
+        if let (Kind::Extract(index), Kind::Load) = (body.insts[user].kind, body.insts[source].kind) {
+            load_part(module, body, sweeper, [source, user], index);
         }
     }
 }
@@ -34,7 +29,9 @@ fn load_part(module: &mut Module, body: &mut Body, sweeper: &mut Sweeper, [load,
     let pointer = body.args(&body.insts[load])[0];
     let (root, indices) = split_pointer(body, pointer);
     let Type::Pointer { space, access, .. } = module.store.ty(module.type_of(body, pointer)) else { return };
-    if !is_read_only(module, root) || !sweeper.share_region(load, extract) {
+    // Qualcomm's driver mishandles a load of one component of a vector in a uniform buffer.
+    let is_uniform_vector = space == AddressSpace::Uniform && body.insts[load].ty.is_vector();
+    if is_uniform_vector || !is_read_only(module, root) || !sweeper.share_region(load, extract) {
         return;
     }
     let mut args = smallvec::SmallVec::<[_; 8]>::from_slice(&[root]);
@@ -51,14 +48,4 @@ fn load_part(module: &mut Module, body: &mut Body, sweeper: &mut Sweeper, [load,
     let ty = module.store.intern(Type::Pointer { space, access, pointee: body.insts[extract].ty });
     body.insts[load] = Inst { kind: Kind::Access, ty, args: body.operands.add_all(args), ..body.insts[load] };
     body.insts[extract].kind = Kind::Load;
-}
-
-/// An operation that may give either signedness gives the one that its result is cast to.
-fn retype(body: &mut Body, op: Alu, [source, cast]: [InstId; 2]) {
-    let (old, ty) = (body.insts[source], body.insts[cast].ty);
-    let is_free = op.signature().result == Slot::I && !op.is(Flags::EXACT) && !op.is(Flags::UNSIGNED);
-    if is_free && with_sign(old.ty, false) == with_sign(ty, false) {
-        body.insts[cast] = Inst { ty, ..old };
-        body.insts[source].erase();
-    }
 }

@@ -3,12 +3,10 @@
 use shc_base::arena::List;
 use shc_ir::alu::Flags;
 use shc_ir::{Body, FunctionId, GlobalId, Inst, Kind, Module};
+use shc_ir::{Cutoffs, Port};
 use shc_types::{AddressSpace, TypeId};
 
 use super::split_pointer;
-
-/// Inlining nests regions no deeper than this, well inside SPIR-V's limit.
-const DEEPEST_INLINED: u32 = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fate {
@@ -26,6 +24,9 @@ pub struct FunctionFacts {
     /// Whether a call does anything but give a result. Known once the function is optimised.
     pub has_effects: bool,
     pub makes_calls: bool,
+    /// Whether an entry point with an `@invariant` position reaches it. What the passes know of a value depends on
+    /// what was inlined, so folding a float here could give two such entry points different positions.
+    pub feeds_invariant: bool,
     /// The first of the private variables that become its locals.
     pub locals: Option<GlobalId>,
     calls: u32,
@@ -57,6 +58,7 @@ pub struct Survey {
     globals: Vec<GlobalFacts>,
     callees: Vec<FunctionId>,
     inlines: bool,
+    cutoffs: Cutoffs,
 }
 
 impl Survey {
@@ -68,6 +70,7 @@ impl Survey {
             globals: module.globals.iter().map(|global| facts(global.space == AddressSpace::Private)).collect(),
             callees: Vec::new(),
             inlines: !module.options.debug_info,
+            cutoffs: Cutoffs::current(),
         };
         module.entry_points.iter().for_each(|entry| survey.functions[entry.function.index()].is_entry = true);
         if module.functions.len() > module.entry_points.len() {
@@ -78,7 +81,25 @@ impl Survey {
             module.callees_first.iter().for_each(|&id| survey.note_globals(id, &module.functions[id].body));
             module.globals.ids().rev().for_each(|id| survey.choose_owner(module, id));
         }
+        survey.find_invariant_code(module);
         survey
+    }
+
+    fn find_invariant_code(&mut self, module: &Module) {
+        for entry in &module.entry_points {
+            let mut outputs = entry.declared.iter().map(|&io| &module.io[io]).filter(|io| io.output);
+            self.functions[entry.function.index()].feeds_invariant =
+                outputs.any(|io| matches!(io.port, Port::Builtin { invariant: true, .. }));
+        }
+        for &caller in module.callees_first.iter().rev() {
+            if self.function(caller).feeds_invariant {
+                for inst in module.functions[caller].body.insts.iter() {
+                    if let Kind::Call(callee) = inst.kind {
+                        self.functions[callee.index()].feeds_invariant = true;
+                    }
+                }
+            }
+        }
     }
 
     #[inline]
@@ -119,7 +140,7 @@ impl Survey {
             (Some(host), Some((_, base))) => (host, base + depth),
             _ => (caller, depth),
         };
-        if self.inlines && facts.calls == 1 && facts.one_exit && depth + facts.depth <= DEEPEST_INLINED {
+        if self.inlines && facts.calls == 1 && facts.one_exit && depth + facts.depth <= self.cutoffs.inlined_depth {
             let moved = FunctionFacts { fate: Fate::Moved, host: Some(host), call_site: Some((host, depth)), ..facts };
             self.functions[id.index()] = moved;
         }
@@ -167,7 +188,7 @@ impl Survey {
         facts.has_effects = has_effects;
         facts.callees = List::new(self.callees.len()..self.callees.len() + callees.len());
         self.callees.extend_from_slice(callees);
-        if self.inlines && facts.calls > 0 && copies_are_smaller(body, facts.calls as usize) {
+        if self.inlines && facts.calls > 0 && copies_are_smaller(body, facts.calls as usize, &self.cutoffs) {
             facts.fate = Fate::Copied;
         }
     }
@@ -187,9 +208,9 @@ impl Survey {
 }
 
 /// Compares sizes in SPIR-V words, for a function without control flow.
-fn copies_are_smaller(body: &Body, calls: usize) -> bool {
+fn copies_are_smaller(body: &Body, calls: usize, cutoffs: &Cutoffs) -> bool {
     let params = body.params().len();
-    let (call, declaration) = (4 + params, 12 + 4 * params);
+    let (call, declaration) = (4 + params, cutoffs.copied_words as usize + 4 * params);
     // With one call left, a copy is always smaller. The cap keeps chains of such copies linear.
     let allowed = (declaration + calls * call) / (calls - 1).max(1);
     let mut words = 0;

@@ -9,9 +9,6 @@ use super::Rebuilder;
 use crate::passes::range::{Range, Relation};
 use crate::rules::{self, Literal, Rewriter};
 
-/// A replacement is simplified in turn, to this depth, so no set of rules can loop.
-const DEEPEST_RULE: u32 = 6;
-
 #[inline]
 pub fn is_word(ty: TypeId) -> bool {
     matches!(ty.component(), Some(Scalar::I32 | Scalar::U32))
@@ -19,6 +16,9 @@ pub fn is_word(ty: TypeId) -> bool {
 
 impl Rebuilder<'_> {
     pub(super) fn alu(&mut self, op: Alu, ty: TypeId, args: &mut [Value]) -> Value {
+        if self.keeps_floats && self.is_float_arithmetic(op, ty, args) {
+            return self.number(Kind::Alu(op), ty, args, Range::ANY);
+        }
         if let Some(constant) = self.fold(op, ty, args) {
             return constant;
         }
@@ -34,7 +34,7 @@ impl Rebuilder<'_> {
         {
             args.swap(0, 1);
         }
-        if self.rule_depth < DEEPEST_RULE {
+        if self.rule_depth < self.cutoffs.rule_depth {
             self.rule_depth += 1;
             let replacement = rules::simplify(self, op, ty, args);
             self.rule_depth -= 1;
@@ -54,6 +54,12 @@ impl Rebuilder<'_> {
         }
         let value = self.number(Kind::Alu(op), ty, args, range);
         if ty == TypeId::BOOL { self.settled(value) } else { value }
+    }
+
+    /// Whether an operation reads or makes floats, and does more than move their bits.
+    fn is_float_arithmetic(&self, op: Alu, ty: TypeId, args: &[Value]) -> bool {
+        let is_float = |ty: TypeId| ty.component().is_some_and(Scalar::is_float);
+        !matches!(op, Alu::Select | Alu::Bitcast) && (is_float(ty) || is_float(self.type_of(args[0])))
     }
 
     /// A chain of bitcasts keeps the bits, so only its ends matter.

@@ -8,9 +8,6 @@ use smallvec::SmallVec;
 use super::Rebuilder;
 use crate::rules::Rewriter;
 
-/// How many instructions a part is followed through.
-const LONGEST_CHAIN: usize = 32;
-
 /// The ways to name one component of a vector without a new instruction.
 #[derive(Clone, Copy, Debug, Default)]
 struct Lane {
@@ -21,6 +18,7 @@ struct Lane {
 /// Where a part of a composite is to be had.
 enum Origin {
     Whole(Value),
+    /// The composite is never a constant, even if the search was cut off.
     PartOf(Value, u32),
 }
 
@@ -30,10 +28,7 @@ impl Rebuilder<'_> {
     }
 
     fn origin(&self, mut whole: Value, mut index: u32) -> Origin {
-        for _ in 0..LONGEST_CHAIN {
-            if let Some(constant) = whole.as_constant() {
-                return Origin::Whole(self.module.store.part(constant, index).into());
-            }
+        for _ in 0..self.cutoffs.part_chain {
             (whole, index) = match self.definition(whole) {
                 Some((Kind::Insert(at), &[_, part])) if at == index => return Origin::Whole(part),
                 Some((Kind::Insert(_), &[base, _])) => (base, index),
@@ -56,7 +51,10 @@ impl Rebuilder<'_> {
                 _ => break,
             };
         }
-        Origin::PartOf(whole, index)
+        match whole.as_constant() {
+            Some(constant) => Origin::Whole(self.module.store.part(constant, index).into()),
+            None => Origin::PartOf(whole, index),
+        }
     }
 
     pub(super) fn extract(&mut self, ty: TypeId, whole: Value, index: u32) -> Value {
@@ -131,7 +129,7 @@ impl Rebuilder<'_> {
 
     /// One `Construct` in place of a chain of inserts that has set most parts of an aggregate.
     fn rebuilt_with(&mut self, ty: TypeId, whole: Value, index: u32, part: Value) -> Option<Value> {
-        let count = self.module.store.part_count(ty).filter(|&count| count as usize <= LONGEST_CHAIN)?;
+        let count = self.module.store.part_count(ty).filter(|&count| count <= self.cutoffs.constructed_parts)?;
         let mut parts: SmallVec<[Value; 16]> = SmallVec::new();
         for at in 0..count {
             let Origin::Whole(old) = (if at == index { Origin::Whole(part) } else { self.origin(whole, at) }) else {
@@ -191,7 +189,8 @@ impl Rebuilder<'_> {
         if let [whole] = parts {
             return Some(*whole);
         }
-        if parts[0].as_constant().is_some()
+        if count == lanes.len()
+            && parts[0].as_constant().is_some()
             && let Some(constant) = self.constant_of(ty, parts)
         {
             return Some(constant);

@@ -35,8 +35,6 @@ struct Frame {
     scope: Scope,
     /// What a loop's continuing block can rely on: all that came before the first `Continue`.
     scope_at_continue: Option<Scope>,
-    /// Whether a loop's first test has yet to come.
-    awaits_test: bool,
     /// Where its variables start in `Regions::carried`.
     carried: usize,
     /// The latest arrivals at the `Continuing` and at the `End`.
@@ -139,7 +137,6 @@ impl Rebuilder<'_> {
             chosen: None,
             scope,
             scope_at_continue: None,
-            awaits_test: kind == Kind::Loop,
             carried: carried.len(),
             continues: NONE,
             breaks: NONE,
@@ -227,7 +224,7 @@ impl Rebuilder<'_> {
 
     fn begin_continuing(&mut self, id: InstId) -> usize {
         let frame = self.innermost();
-        (frame.marker, frame.awaits_test) = (id, false);
+        frame.marker = id;
         let frame = *frame;
         self.mark(Kind::Continuing, &[]);
         let first_phi = frame.scope.start + 1;
@@ -282,9 +279,7 @@ impl Rebuilder<'_> {
         match kind {
             Kind::Repeat => {}
             Kind::Continue => {
-                let continues = self.regions.arrive(frame.continues, exit, 0);
-                let frame = &mut self.regions.frames[target];
-                (frame.continues, frame.awaits_test) = (continues, false);
+                self.regions.frames[target].continues = self.regions.arrive(frame.continues, exit, 0);
             }
             _ => self.regions.frames[target].breaks = self.regions.arrive(frame.breaks, exit, skip),
         }
@@ -340,8 +335,9 @@ impl Rebuilder<'_> {
         }
         self.regions.carried.truncate(frame.carried);
         if frame.kind == Kind::If && before.is_none() {
+            let known = self.narrowed.len();
             self.assume(frame.tested, last.index() < frame.middle);
-            self.bound_counters();
+            self.bound_counters(known);
         }
         id.index() + 1
     }
@@ -356,13 +352,18 @@ impl Rebuilder<'_> {
         self.set_variables(frame.carried);
     }
 
-    /// After a loop's first test, which every turn must pass to reach the continuing block.
-    fn bound_counters(&mut self) {
-        let Some(frame) = self.regions.frames.last_mut().filter(|frame| frame.awaits_test) else { return };
-        frame.awaits_test = false;
-        for index in frame.carried..self.regions.carried.len() {
-            let Carried { entry, step, first, .. } = self.regions.carried[index];
-            if step != 0 {
+    /// After a test that every turn of a loop must pass to reach the continuing block. The values that it narrowed are
+    /// in `self.narrowed` from `known` on.
+    fn bound_counters(&mut self, known: usize) {
+        let is_before_continue = |frame: &&Frame| frame.kind == Kind::Loop && frame.continues == NONE;
+        let Some(&frame) = self.regions.frames.last().filter(is_before_continue) else { return };
+        // The phis follow the `Loop`, and the last of them are those of its variables.
+        let phis = self.out.insts[InstId::new(frame.scope.start)].args.len();
+        let first_phi = frame.scope.start + 1 + phis - (self.regions.carried.len() - frame.carried);
+        for place in known..self.narrowed.len() {
+            let position = self.narrowed[place].0.index().checked_sub(first_phi);
+            let carried = position.and_then(|position| self.regions.carried.get(frame.carried + position));
+            if let Some(&Carried { entry, step, first, .. }) = carried.filter(|carried| carried.step != 0) {
                 self.bound_counter(entry, first, step);
             }
         }

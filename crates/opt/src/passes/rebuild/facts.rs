@@ -9,9 +9,6 @@ use super::{Rebuilder, numbering};
 use crate::passes::range::{Range, Relation};
 use crate::rules::Rewriter;
 
-/// How many levels of `&&`, `||` and `!` a branch's condition is taken apart.
-const DEEPEST_CONDITION: u32 = 4;
-
 impl Rebuilder<'_> {
     #[inline]
     pub(super) fn range(&self, value: Value) -> Range {
@@ -96,7 +93,7 @@ impl Rebuilder<'_> {
     fn assume_at(&mut self, condition: Value, outcome: bool, depth: u32) {
         self.narrow(condition, Range::exactly(outcome.into()));
         match self.definition(condition) {
-            _ if depth == DEEPEST_CONDITION => {}
+            _ if depth == self.cutoffs.condition_depth => {}
             Some((Kind::Alu(Alu::LogicalNot), &[inner])) => self.assume_at(inner, !outcome, depth + 1),
             Some((Kind::Alu(op), &[a, b])) if op == if outcome { Alu::LogicalAnd } else { Alu::LogicalOr } => {
                 self.assume_at(a, outcome, depth + 1);

@@ -15,6 +15,7 @@ use control::Regions;
 use memory::Clocks;
 pub use memory::is_read_only;
 use numbering::Numbering;
+use shc_ir::Cutoffs;
 use shc_ir::{Body, Effect, FunctionId, Inst, InstId, Kind, Links, Module, Value};
 use shc_types::TypeId;
 
@@ -35,6 +36,9 @@ struct Note {
 pub struct Rebuilder<'m> {
     pub module: &'m mut Module,
     pub survey: Survey,
+    cutoffs: Cutoffs,
+    /// Whether float arithmetic must stay as it was written, because it may feed an invariant position.
+    keeps_floats: bool,
     plan: Plan,
     links: Links,
     input: Body,
@@ -72,6 +76,8 @@ impl<'m> Rebuilder<'m> {
             clocks: Clocks::new(module.globals.len()),
             module,
             survey,
+            cutoffs: Cutoffs::current(),
+            keeps_floats: false,
             plan: Plan::default(),
             links: Links::default(),
             input: Body::default(),
@@ -103,6 +109,7 @@ impl<'m> Rebuilder<'m> {
         self.out.insts.reserve(len);
         self.out.operands.reserve(body.operands.len());
         self.workgroup_size = self.workgroup_sizes[function.index()];
+        self.keeps_floats = self.survey.function(function).feeds_invariant;
         self.input = body;
 
         let (mut next, mut args) = (0, mem::take(&mut self.scratch));

@@ -4,14 +4,13 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
+use shc_ir::Cutoffs;
 use shc_ir::{Body, Kind, Value};
 use shc_types::TypeId;
 
 use crate::passes::reset;
 
 const NONE: u32 = u32::MAX;
-/// Giving up after this many entries costs a duplicate at worst, and keeps a crowded bucket from costing time.
-const LONGEST_SEARCH: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -26,6 +25,7 @@ struct Entry {
 pub struct Numbering {
     buckets: Vec<u32>,
     entries: Vec<Entry>,
+    cutoffs: Cutoffs,
 }
 
 #[inline]
@@ -55,7 +55,7 @@ impl Numbering {
     #[inline]
     fn search(&self, hash: u32, matches: impl Fn(&Entry) -> bool) -> Option<&Entry> {
         let mut next = self.buckets[self.bucket(hash)];
-        for _ in 0..LONGEST_SEARCH {
+        for _ in 0..self.cutoffs.bucket_search {
             let entry = self.entries.get(next as usize)?;
             if entry.hash == hash && matches(entry) {
                 return Some(entry);

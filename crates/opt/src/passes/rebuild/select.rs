@@ -8,23 +8,20 @@ use super::Rebuilder;
 use crate::passes::split_pointer;
 use crate::rules::Rewriter;
 
-/// The most instructions, dead ones and markers included, that are looked at.
-const LONGEST_REGION: usize = 40;
-/// The most work that may be done needlessly, in simple operations.
-const MOST_WORK: u32 = 12;
-
 impl Rebuilder<'_> {
     /// Converts the `If` at `start`, whose two blocks end in `yields`, and leaves the values at its end in `results`.
     pub(super) fn convert_to_selects(&mut self, start: usize, yields: [InstId; 2], results: &mut Vec<Value>) -> bool {
         let [first, second] = yields.map(|exit| exit.index());
-        if second - start > LONGEST_REGION || self.out.insts[InstId::new(first + 1)].kind != Kind::Else {
+        if second - start > self.cutoffs.select_region as usize
+            || self.out.insts[InstId::new(first + 1)].kind != Kind::Else
+        {
             return false;
         }
         let insts = self.out.insts.as_slice();
         let work = insts[start + 1..first].iter().chain(&insts[first + 2..second]).map(|inst| self.work(inst));
         let [when_true, when_false] = yields.map(|exit| self.out.insts[exit].args);
         let mut pairs = self.out.operands[when_true].iter().zip(&self.out.operands[when_false]);
-        if work.sum::<Option<u32>>().is_none_or(|work| work > MOST_WORK)
+        if work.sum::<Option<u32>>().is_none_or(|work| work > self.cutoffs.select_work)
             || pairs.any(|(&a, &b)| a != b && self.type_of(a).lanes().is_none())
         {
             return false;
