@@ -46,4 +46,5 @@ pub const LANGUAGE_EXTENSIONS: &[&str] = &[
     "immediate_address_space",
     "fragment_depth",
     "buffer_view",
+    "swizzle_assignment",
 ];

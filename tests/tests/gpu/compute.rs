@@ -335,3 +335,37 @@ fn subgroups() {
 fn lowerings() {
     verify(LOWERINGS);
 }
+
+#[test]
+fn swizzle_assignments() {
+    verify(&[
+        kernel(
+            "permuted, chained, compound and indexed",
+            "@group(0) @binding(1) var<storage> words: array<u32>;
+            var<workgroup> group: vec3u;
+            fn rotate(p: ptr<function, vec4u>) { p.yzwx = *p; }
+            @compute @workgroup_size(1) fn main() {
+                var v = vec4(words[1], words[2], words[3], words[4]);
+                v.zx = v.xz;
+                v.wzy.zx *= vec2(10, 100);
+                v.zyx[words[2]] += 5;
+                rotate(&v);
+                group.bg = v.xy;
+                for (var i = 0; i < 4; i++) { out[i] = v[i]; }
+                for (var i = 0; i < 3; i++) { out[4 + i] = group[i]; }
+            }",
+            || vec![400, 8, 20, 1, 0, 8, 400],
+        ),
+        kernel(
+            "the other components are read after the right side, and a view after its index",
+            "var<private> v = vec4u(1, 2, 3, 4);
+            fn change() -> u32 { v += vec4(10); return 1; }
+            @compute @workgroup_size(1) fn main() {
+                v.yx += vec2(change(), 100);
+                for (var i = 0; i < 4; i++) { out[i] = v[i]; }
+                out[4] = v.wz[change()];
+            }",
+            || vec![101, 3, 13, 14, 23],
+        ),
+    ]);
+}

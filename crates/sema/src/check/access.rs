@@ -4,31 +4,23 @@ use shc_base::{Diagnostic, Span, Symbol, abridge, quote};
 use shc_frontend::ast::ExprId;
 use shc_types::{Type, TypeId};
 
-use super::{Checked, Checker, Reference, Reported, Typed};
+use super::swizzles::parse_swizzle;
+use super::{Checked, Checker, Part, Reference, Reported, Typed};
 use crate::codes;
 use crate::known_arguments::{NO_SIZES, check_index};
 use crate::program::{NodeKind, Phase};
-
-/// The components that a swizzle names, and how many, if it is one for a vector of `size`.
-#[inline]
-fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
-    let letters = name.as_bytes();
-    let set = if letters[0] >= b'w' { b"xyzw" } else { b"rgba" };
-    let mut components = [0; 4];
-    for (position, letter) in letters.iter().enumerate() {
-        *components.get_mut(position)? = set[..size.into()].iter().position(|known| known == letter)? as u8;
-    }
-    Some((components, letters.len() as u8))
-}
 
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
         let index = self.integer(index)?;
-        self.element(base, index, span)
+        match base.swizzled() {
+            Some(components) => self.index_swizzle(base, components, index, span),
+            None => self.element(base, index, span),
+        }
     }
 
-    fn element(&mut self, base: Typed, index: Typed, span: Span) -> Checked<Typed> {
+    pub(super) fn element(&mut self, base: Typed, index: Typed, span: Span) -> Checked<Typed> {
         let mut base = self.dereference(base).unwrap_or(base);
         if index.phase != Phase::Const {
             base = self.concretize(base)?;
@@ -59,7 +51,7 @@ impl Checker<'_> {
                 None => return Err(self.unknown_member(base.ty, name, span)),
             },
             Type::Vector { size, scalar } => match parse_swizzle(self.text(name), size) {
-                Some(([index, ..], 1)) => (index.into(), TypeId::scalar(scalar)),
+                Some(([index, ..], 1)) if base.swizzled().is_none() => (index.into(), TypeId::scalar(scalar)),
                 Some((components, count)) => {
                     return self.swizzle(base, components, TypeId::vector(count, scalar), span);
                 }
@@ -75,22 +67,14 @@ impl Checker<'_> {
 
     /// A part of a reference is a reference, and a part of a value is a value.
     #[inline]
-    fn emit_part(&mut self, kind: NodeKind, base: Typed, ty: TypeId, span: Span) -> Typed {
+    pub(super) fn emit_part(&mut self, kind: NodeKind, base: Typed, ty: TypeId, span: Span) -> Typed {
         match base.reference {
             Some(whole) => {
-                self.emit_reference(kind, ty, Reference { is_vector_component: base.ty.is_vector(), ..whole }, span)
+                let part = if base.ty.is_vector() { Part::Component } else { Part::Whole };
+                self.emit_reference(kind, ty, Reference { part, ..whole }, span)
             }
             None => self.emit(kind, ty, base.phase, span),
         }
-    }
-
-    fn swizzle(&mut self, base: Typed, components: [u8; 4], ty: TypeId, span: Span) -> Checked<Typed> {
-        let base = self.load(base)?;
-        let Some(vector) = base.operand.as_constant() else {
-            return Ok(self.emit(NodeKind::Swizzle { base: base.node(), components }, ty, base.phase, span));
-        };
-        let parts = components.map(|component| self.store.part(vector, component.into()));
-        Ok(Typed::constant(self.store.composite(ty, &parts[..ty.lanes().unwrap_or(0).into()]), ty, span))
     }
 
     #[cold]

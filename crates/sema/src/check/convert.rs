@@ -24,6 +24,9 @@ impl Checker<'_> {
         if typed.reference.is_none() {
             return Ok(typed);
         }
+        if let Some(components) = typed.swizzled() {
+            return Ok(self.load_swizzle(typed, components));
+        }
         if !self.is_passable(typed.ty) {
             return Err(self.cannot_load(typed));
         }

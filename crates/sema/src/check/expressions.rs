@@ -5,7 +5,7 @@ use shc_frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, FloatSuffix, IntSuffix
 use shc_types::{Access, AddressSpace, Op, Scalar, Type, TypeId};
 
 use super::scope::{Entity, Local};
-use super::{Checked, Checker, Reference, Reported, Typed};
+use super::{Checked, Checker, Part, Reference, Reported, Typed};
 use crate::codes;
 use crate::extensions::Extension;
 use crate::program::{NodeKind, Phase, Use};
@@ -160,7 +160,7 @@ impl Checker<'_> {
             Entity::Global(id) => {
                 self.record_use(symbol, Use::Global(id));
                 let global = &self.program.globals[id];
-                let reference = Reference { space: global.space, access: global.access, is_vector_component: false };
+                let reference = Reference { space: global.space, access: global.access, part: Part::Whole };
                 Ok(self.emit_reference(NodeKind::Global(id), global.ty, reference, span))
             }
             other => Err(self.wrong_kind(symbol, span, other, "a value")),
@@ -212,7 +212,10 @@ impl Checker<'_> {
             Some(Reference { space: AddressSpace::Handle, .. }) => {
                 bail!(self, INVALID_ACCESS, span, "a texture or sampler has no address; pass it by value")
             }
-            Some(Reference { is_vector_component: true, .. }) => {
+            Some(Reference { part: Part::Swizzle(_), .. }) => {
+                bail!(self, INVALID_ACCESS, span, "a swizzle has no address")
+            }
+            Some(Reference { part: Part::Component, .. }) => {
                 bail!(self, INVALID_ACCESS, span, "a vector's component has no address")
             }
             Some(_) if matches!(self.store.ty(operand.ty), Type::BindingArray { .. }) => {
@@ -233,7 +236,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn dereference(&self, pointer: Typed) -> Option<Typed> {
         let Type::Pointer { space, access, pointee } = self.store.ty(pointer.ty) else { return None };
-        Some(Typed { ty: pointee, reference: Some(Reference { space, access, is_vector_component: false }), ..pointer })
+        Some(Typed { ty: pointee, reference: Some(Reference { space, access, part: Part::Whole }), ..pointer })
     }
 
     /// Adds a node that points to a `ty`, and gives the reference to it.

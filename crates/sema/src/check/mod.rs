@@ -27,6 +27,7 @@ mod order;
 mod scope;
 mod statements;
 mod structs;
+mod swizzles;
 mod types;
 mod variables;
 
@@ -66,7 +67,17 @@ struct Typed {
 struct Reference {
     space: AddressSpace,
     access: Access,
-    is_vector_component: bool,
+    part: Part,
+}
+
+/// How much a reference names of the memory that its node points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Whole,
+    /// All of it, but it is a vector's component, which has no address in WGSL.
+    Component,
+    /// These components of a vector: the specification's swizzle view. The reference's type says how many there are.
+    Swizzle([u8; 4]),
 }
 
 impl Typed {

@@ -128,8 +128,11 @@ impl Checker<'_> {
 
     #[inline]
     fn store_to(&mut self, target: Typed, value: Typed, span: Span) -> Checked<()> {
-        let value = self.convert(value, target.ty)?.operand;
-        self.emit_effect(NodeKind::Store { pointer: target.node(), value }, span);
+        let mut value = self.convert(value, target.ty)?;
+        if let Some(components) = target.swizzled() {
+            value = self.scatter(target, components, value)?;
+        }
+        self.emit_effect(NodeKind::Store { pointer: target.node(), value: value.operand }, span);
         Ok(())
     }
 
@@ -145,8 +148,7 @@ impl Checker<'_> {
 
     #[cold]
     fn cannot_assign(&mut self, id: ExprId, target: Typed) -> Reported {
-        let node = target.operand.as_node().map(|node| self.program.nodes[node].kind);
-        let (what, help) = match target.reference {
+        let (what, help) = match target.reference.or_else(|| self.swizzled_memory(target)) {
             Some(reference) if reference.is_writable() && self.store.is(target.ty, Traits::HAS_ATOMIC) => {
                 (self.spell(target.ty), "write an atomic with `atomicStore(&.., value)`")
             }
@@ -158,9 +160,7 @@ impl Checker<'_> {
                 (format!("the read-only `{space}` address space"), "copy it to a local `var` first")
             }
             None if self.store.pointee(target.ty).is_some() => ("a pointer".into(), "write through it with `*`"),
-            None if matches!(node, Some(NodeKind::Swizzle { .. })) => {
-                ("a swizzle of several components".into(), "assign each component, or the whole vector")
-            }
+
             None => return self.report(self.immutable(id)),
         };
         self.report(
@@ -172,14 +172,13 @@ impl Checker<'_> {
     #[cold]
     fn immutable(&self, target: ExprId) -> Diagnostic {
         let error = |message: String| Diagnostic::error(codes::INVALID_ACCESS, self.span(target), message);
+        let of_value = || error("cannot assign to a value".into()).help("only a `var`, or a part of one, can change");
         let mut root = target;
         let symbol = loop {
             root = match self.ast.exprs[root].kind {
                 ExprKind::Name(symbol) => break symbol,
                 ExprKind::Member { base, .. } | ExprKind::Index { base, .. } | ExprKind::Parenthesized(base) => base,
-                _ => {
-                    return error("cannot assign to a value".into()).help("only a `var`, or a part of one, can change");
-                }
+                _ => return of_value(),
             };
         };
         let entity = self.scopes.meanings[symbol.index()];
@@ -195,8 +194,7 @@ impl Checker<'_> {
                 "copy it to a `var` first, or take a `ptr<function, ..>` to change the caller's variable",
             ),
             (_, Some(NodeKind::Let { .. })) if !is_pointer => ("a `let`", "declare it with `var`"),
-            // Only a swizzle makes a value of a variable.
-            _ => return error("cannot assign to a part of a swizzle".into()).help("assign to the component itself"),
+            _ => return of_value(),
         };
         let error = error(format!("cannot assign to {}, which is {what}", self.name(symbol))).help(help);
         local.into_iter().fold(error, |error, local| error.label(local.name.span, "declared here"))

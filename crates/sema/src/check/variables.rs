@@ -7,7 +7,7 @@ use shc_types::{Access, AddressSpace, Binding, Count, Traits, Type, TypeId};
 
 use super::attributes::Kind;
 use super::scope::Entity;
-use super::{Checked, Checker, Reference, Typed};
+use super::{Checked, Checker, Part, Reference, Typed};
 use crate::codes;
 use crate::program::{Early, Global, NodeKind, Override, Phase};
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
             self.check_store_type(space, access, ty, self.type_span(variable))?;
         }
         let kind = NodeKind::Var { name: variable.name.symbol, init: init.map(|init| init.operand) };
-        Ok(self.emit_reference(kind, ty, Reference { space, access, is_vector_component: false }, variable.name.span))
+        Ok(self.emit_reference(kind, ty, Reference { space, access, part: Part::Whole }, variable.name.span))
     }
 
     #[inline]

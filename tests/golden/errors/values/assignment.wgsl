@@ -7,7 +7,7 @@ fn faults(parameter: f32) {
     var v = vec3f();
     parameter = 1.0;
     input[0] = 1.0;
-    v.xy = vec2f();
+    v.xx = vec2f();
     data.count = 1u;
     let count = data.count;
     let p = &v.x;

@@ -11,7 +11,7 @@ fn changes(argument: vec2f, pointer: ptr<function, vec3f>) {
     local += 1;
     fixed = 2;
     tuned = 2;
-    pointer.xy.x = 1;
+    argument.yx.x = 1;
     var real = 1.0;
     real++;
 }

@@ -1,6 +1,6 @@
 //! Shapes whose cost is a product of two lengths are refused at a stated limit, and accepted well below it.
 
-use shc_sema::{CheckOptions, check};
+use shc_sema::CheckOptions;
 
 /// `template` for each number below `count`, with `$` standing for the number.
 fn repeat(count: usize, template: &str) -> String {
@@ -8,8 +8,7 @@ fn repeat(count: usize, template: &str) -> String {
 }
 
 fn errors(source: &str) -> Vec<String> {
-    let ast = shc_frontend::parse(source).expect("the syntax is right");
-    let errors = check(ast, &CheckOptions::default()).err().unwrap_or_default();
+    let errors = crate::diagnose(source, &CheckOptions::default()).err().unwrap_or_default();
     errors.into_iter().map(|error| format!("{}: {}", error.code.0, error.message)).collect()
 }
 
