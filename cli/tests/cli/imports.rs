@@ -181,3 +181,16 @@ fn first_mistakes_with_wesl_name_their_fix() {
         project.shc(&format!("build main.wesl {flags}")).says(1, &[fix]);
     }
 }
+
+#[test]
+fn a_flag_does_not_change_which_override_a_name_sets() {
+    let main = "@group(0) @binding(0) var<storage, read_write> o: u32;
+        @compute @workgroup_size(1) fn main() { @if(FOG) o = package::fog::gain; o += package::sun::gain; }";
+    let project =
+        Project::with(&[("main.wesl", main), ("fog.wesl", "override gain = 2u;"), ("sun.wesl", "override gain = 3u;")]);
+    project.shc("build main.wesl --override gain=7 -D FOG").says(1, &["`package::fog::gain`, `package::sun::gain`"]);
+    for flags in ["", "-D FOG"] {
+        let command = format!("build main.wesl --override package::sun::gain=0.5e10 {flags}");
+        project.shc(&command).says(1, &["does not fit", "sun.wesl:1:10"]);
+    }
+}

@@ -39,6 +39,8 @@ pub struct Names {
     /// Nearly all names are short, and those are hashed and compared as two words.
     short: HashTable<(Packed, Symbol)>,
     long: HashTable<Symbol>,
+    /// Pairs a symbol with one whose text is another name for it.
+    synonyms: Vec<(Symbol, Symbol)>,
 }
 
 #[inline]
@@ -68,6 +70,7 @@ impl Names {
             ranges: Vec::with_capacity(names),
             short: HashTable::with_capacity(names),
             long: HashTable::with_capacity(names / 4),
+            synonyms: Vec::new(),
         }
     }
 
@@ -120,6 +123,23 @@ impl Names {
         self.ranges.push((self.text.len() as u32, (self.text.len() + spelling.len()) as u32));
         self.text.push_str(spelling);
         Symbol(self.ranges.len() as u32 - 1)
+    }
+
+    /// Changes the text of a symbol that came from [`Self::fresh`].
+    pub fn respell(&mut self, symbol: Symbol, spelling: &str) {
+        self.ranges[symbol.index()] = (self.text.len() as u32, (self.text.len() + spelling.len()) as u32);
+        self.text.push_str(spelling);
+    }
+
+    /// Lets the host also call `symbol` by `name`, such as its whole WESL path.
+    pub fn add_synonym(&mut self, symbol: Symbol, name: &str) {
+        let synonym = self.fresh(name);
+        self.synonyms.push((symbol, synonym));
+    }
+
+    /// The symbol that was given the synonym `name`.
+    pub fn by_synonym(&self, name: &str) -> Option<Symbol> {
+        self.synonyms.iter().find(|&&(_, synonym)| self.text(synonym) == name).map(|&(symbol, _)| symbol)
     }
 
     #[inline]

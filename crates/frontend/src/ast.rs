@@ -41,6 +41,18 @@ impl Ast {
             DeclarationKind::ConstAssert(_) => None,
         }
     }
+
+    /// Whether this is an override or a resource, which the host supplies and may look up by name.
+    pub fn is_supplied_by_host(&self, declaration: &Declaration) -> bool {
+        let DeclarationKind::Variable(variable) = declaration.kind else { return false };
+        let Variable { kind, template, .. } = self.variables[variable];
+        let is_own_memory = |&space: &ExprId| matches!(self.exprs[space].kind, ExprKind::Name(name) if matches!(self.names.text(name), "private" | "workgroup"));
+        match kind {
+            VariableKind::Override => true,
+            VariableKind::Var => !self.expr_lists[template].first().is_some_and(is_own_memory),
+            VariableKind::Const | VariableKind::Let => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

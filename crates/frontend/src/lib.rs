@@ -10,3 +10,4 @@ mod tokens;
 pub mod wesl;
 
 pub use syntax::parse;
+pub use tokens::words::is_name;

@@ -71,6 +71,7 @@ impl<'a> Linker<'a> {
             strict_features: self.options.strict_features,
             filters: &Vec::from_iter(self.options.filters(wesl::Rule::from_name)),
             is_builtin: shc_sema::is_predeclared,
+            is_rule: |name| shc_sema::program::Rule::from_name(name).is_some(),
         };
         let root_name = root.name.clone();
         let wesl::Linked { mut sources, warnings, removed, ast } =

@@ -119,7 +119,11 @@ pub(crate) struct Header {
     pub modifiers: Vec<Modifiers>,
     /// The names of the declarations and imports that conditions removed.
     pub removed: Vec<Ident>,
-    /// Likewise for members and parameters, in source order.
+    /// The names of the overrides and resources, removed ones too.
+    pub host_names: Vec<Symbol>,
+    /// The names that `public import` binds, removed ones too.
+    pub reexported_names: Vec<Symbol>,
+    /// The names of removed members and parameters, in source order.
     pub removed_fields: Vec<Ident>,
     /// The compound statements that were kept under a condition.
     pub conditional_blocks: FxHashSet<StmtId>,
@@ -178,6 +182,7 @@ impl<'w> Builder<'_, 'w> {
         item: Item,
     ) -> Option<List<Attribute>> {
         let mut modifiers = Modifiers { visibility: self.visibility(keyword, item), ..Modifiers::default() };
+        self.note_host_names(item, modifiers.visibility);
         let Some(attributes) = self.translate_item(attributes) else {
             self.remove(item);
             return None;
@@ -203,6 +208,20 @@ impl<'w> Builder<'_, 'w> {
             }
         }
         Some(attributes)
+    }
+
+    fn note_host_names(&mut self, item: Item, visibility: Visibility) {
+        match item {
+            Item::Declaration(id) if self.ast.is_supplied_by_host(&self.ast.declarations[id]) => {
+                let name = self.ast.declared_name(&self.ast.declarations[id]);
+                self.wesl().header.host_names.extend(name.map(|name| name.symbol));
+            }
+            Item::Imports(_, first) if visibility == Visibility::Public => {
+                let Header { imports, reexported_names, .. } = &mut self.wesl().header;
+                reexported_names.extend(imports[first as usize..].iter().filter_map(|import| import.name));
+            }
+            Item::Declaration(_) | Item::Imports(..) | Item::Directives(_) | Item::ModuleAttribute(_) => {}
+        }
     }
 
     fn translate_item(&mut self, attributes: List<Attribute>) -> Option<List<Attribute>> {

@@ -1,8 +1,20 @@
 //! Which words may be names.
 
+use logos::Logos;
 use shc_base::{Diagnostic, Span, quote};
 
+use super::Kind;
 use crate::codes;
+
+/// Whether a shader can spell `word` as an identifier. A word that is merely reserved counts, since a WESL path such
+/// as `constants::filter` may hold one.
+pub fn is_name(word: &str) -> bool {
+    let mut lexer = Kind::lexer(word);
+    let is_word = matches!(lexer.next(), Some(Ok(Kind::Name | Kind::UnicodeWord))) && lexer.span() == (0..word.len());
+    is_word
+        && stray_character(word).is_none()
+        && !matches!(word, "as" | "import" | "package" | "public" | "self" | "super")
+}
 
 pub(super) fn continues_name(c: char) -> bool {
     // WGSL is fixed to Unicode 14. These joiners and dots became name characters later.

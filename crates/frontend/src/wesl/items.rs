@@ -1,13 +1,14 @@
-//! Which declarations make up the linked program, and how each is spelled there.
+//! Which declarations make up the linked program.
 
 use shc_base::arena::{Arena, Id, List};
 use shc_base::{Diagnostic, Span, Symbol, quote};
 
+use super::filters::ModuleFilters;
 use super::modules::{Binding, ModuleId};
 use super::{Linker, ROOT, Reported, Value};
 use crate::ast::{
-    Attribute, Declaration, DeclarationKind, Directive, Expr, ExprId, ExprKind, FloatSuffix, Ident, IntSuffix,
-    Variable, VariableKind,
+    Attribute, Declaration, DeclarationKind, Directive, Expr, ExprKind, FloatSuffix, Ident, IntSuffix, Variable,
+    VariableKind,
 };
 use crate::codes;
 use crate::syntax::header::{Modifiers, Visibility};
@@ -72,19 +73,12 @@ impl Linker<'_> {
     pub(super) fn add_item(&mut self, item: ItemId, alias: Option<Symbol>) -> Option<Symbol> {
         if !std::mem::replace(&mut self.items[item].reached, true) {
             self.reached.push(item);
-            self.items[item].symbol = self.name_of(item).map(|name| self.spell(item, alias.unwrap_or(name.symbol)));
+            if let Some(name) = self.name_of(item) {
+                let spelling = self.ast.names.text(alias.unwrap_or(name.symbol)).to_owned();
+                self.items[item].symbol = Some(self.ast.names.fresh(&spelling));
+            }
         }
         self.items[item].symbol
-    }
-
-    /// The first item with a name keeps it, and later ones are spelled as their whole path.
-    fn spell(&mut self, item: ItemId, name: Symbol) -> Symbol {
-        let mut spelling = self.ast.names.text(name).to_owned();
-        if self.is_hidden_override(item) || !self.spellings.insert(spelling.clone()) {
-            let path = self.items[item].module.map_or("constants", |module| &self.modules[module].path);
-            spelling = format!("{path}::{spelling}");
-        }
-        self.ast.names.fresh(&spelling)
     }
 
     /// A module with an item in the program brings its assertions along.
@@ -129,10 +123,10 @@ impl Linker<'_> {
 
     /// Leaves in the tree only what was reached, under its linked name.
     pub(super) fn assemble(&mut self) {
-        let mut declarations = Arena::with_capacity(self.reached.len());
+        let (mut declarations, filters) = (Arena::with_capacity(self.reached.len()), self.module_filters());
         for item in self.items.ids().filter(|&item| self.items[item].reached).collect::<Vec<_>>() {
             let mut declaration = self.declaration(item);
-            declaration.attributes = self.linked_attributes(item);
+            declaration.attributes = self.linked_attributes(item, &filters);
             if let Some(symbol) = self.items[item].symbol {
                 match &mut declaration.kind {
                     DeclarationKind::Variable(variable) => self.ast.variables[*variable].name.symbol = symbol,
@@ -148,36 +142,19 @@ impl Linker<'_> {
             let is_global = |directive: &&Directive| id == ROOT || !matches!(directive, Directive::Diagnostic { .. });
             self.ast.directives.extend(self.modules[id].directives.iter().filter(is_global));
         }
+        self.ast.directives.extend(filters.unknown);
     }
 
-    fn linked_attributes(&mut self, item: ItemId) -> List<Attribute> {
+    fn linked_attributes(&mut self, item: ItemId, filters: &ModuleFilters) -> List<Attribute> {
         let Declaration { attributes, kind, .. } = self.declaration(item);
         let mut list = self.ast.attributes[attributes].to_vec();
         match (kind, self.items[item].module) {
             (DeclarationKind::Function(_), Some(module)) if module != ROOT => {
-                self.add_module_filters(module, &mut list)
+                filters.add_to_function(&self.ast, module, &mut list)
             }
             _ if self.is_hidden_override(item) => list.retain(|attribute| self.ast.names.text(attribute.name) != "id"),
             _ => {}
         }
         if list.len() == attributes.len() { attributes } else { self.ast.attributes.add_all(list) }
-    }
-
-    /// An imported module's `diagnostic` directives cover its own functions, unless they filter that rule themselves.
-    fn add_module_filters(&mut self, module: ModuleId, list: &mut Vec<Attribute>) {
-        let name = self.ast.names.intern("diagnostic");
-        let rule = |args: List<ExprId>| match self.ast.exprs[*self.ast.expr_lists[args].get(1)?].kind {
-            ExprKind::Name(rule) => Some(rule),
-            _ => None,
-        };
-        for &directive in &self.modules[module].directives {
-            // A rule with two parts belongs to another compiler.
-            if let Directive::Diagnostic { args, span } = directive
-                && rule(args).is_some()
-                && !list.iter().any(|other| other.name == name && other.args.and_then(rule) == rule(args))
-            {
-                list.push(Attribute { name, args: Some(args), span });
-            }
-        }
     }
 }

@@ -4,12 +4,14 @@
 //! module reaches gets a fresh symbol, and each reference is rewritten to that symbol. So no local, builtin or
 //! other module's name can capture it, and later stages know nothing of modules.
 
+mod filters;
 mod items;
 mod modules;
 mod references;
 mod removed;
 mod resolve;
 mod scope;
+mod spelling;
 mod visibility;
 mod wildcards;
 
@@ -20,7 +22,7 @@ use modules::{Module, ModuleId, Rivals};
 pub use removed::Removed;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shc_base::arena::{Arena, Id};
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap, Symbol};
 use visibility::Use;
 
 use crate::ast::Ast;
@@ -68,6 +70,8 @@ pub struct Options<'a> {
     pub filters: &'a [(Rule, Option<Severity>)],
     /// Whether a name is one of WGSL's own.
     pub is_builtin: fn(&str) -> bool,
+    /// Whether a name is that of a diagnostic rule of a later stage.
+    pub is_rule: fn(&str) -> bool,
 }
 
 #[derive(Debug)]
@@ -90,6 +94,7 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
         defines,
         filters: options.filters.iter().copied().collect(),
         is_builtin: options.is_builtin,
+        is_rule: options.is_rule,
         ast: Ast::default(),
         sources: SourceMap::default(),
         modules: Arena::default(),
@@ -99,7 +104,7 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
         items: Arena::default(),
         constants: FxHashMap::default(),
         reached: Vec::new(),
-        spellings: FxHashSet::default(),
+        wildcard_sources: FxHashMap::default(),
         uses: Vec::new(),
         rivals: VecDeque::new(),
         errors: Vec::new(),
@@ -130,6 +135,7 @@ struct Linker<'a> {
     defines: FxHashMap<&'a str, Value>,
     filters: Filters,
     is_builtin: fn(&str) -> bool,
+    is_rule: fn(&str) -> bool,
     /// Holds every module's declarations until the reached ones are picked out.
     ast: Ast,
     sources: SourceMap<'static>,
@@ -143,8 +149,8 @@ struct Linker<'a> {
     constants: FxHashMap<&'a str, Id<Item>>,
     /// The items of the linked program, in the order they were found.
     reached: Vec<Id<Item>>,
-    /// How the reached items are spelled.
-    spellings: FxHashSet<String>,
+    /// For each name, the modules that bind it, among those that some module imports with `*`.
+    wildcard_sources: FxHashMap<Symbol, Vec<ModuleId>>,
     /// References between modules. Their visibility is judged once it is known which packages use it.
     uses: Vec<Use>,
     /// Judged last, since that may read modules that the program does not need.
@@ -163,6 +169,7 @@ impl Linker<'_> {
         }
         self.check_rivals();
         self.check_visibility();
+        self.spell_items();
     }
 
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {

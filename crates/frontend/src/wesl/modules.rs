@@ -37,8 +37,10 @@ pub(super) struct Module {
     pub directives: Vec<Directive>,
     pub items: List<Item>,
     pub bindings: FxHashMap<Symbol, Binding>,
-    /// The modules it imports with `*`. Loaded when it is first used.
-    pub wildcards: Vec<ModuleId>,
+    /// The modules it imports with `*`, each with the index of that import. Loaded when it is first used.
+    pub wildcards: FxHashMap<ModuleId, usize>,
+    /// Whether some module imports it with `*`.
+    pub is_wildcard_source: bool,
     /// Whether one of its items is in the linked program.
     pub used: bool,
     /// What each name or path means at its module scope. `None` is a builtin or an unknown name.
@@ -102,8 +104,18 @@ impl Linker<'_> {
         let id = self.modules.next_id();
         let items = self.items.add_all(header.modifiers.iter().map(|&modifiers| Item::new(Some(id), modifiers)));
         let (targets, (bindings, meanings)) = (vec![None; header.imports.len()], Default::default());
-        let module =
-            Module { path, header, directives, items, bindings, wildcards: Vec::new(), used: false, meanings, targets };
+        let module = Module {
+            path,
+            header,
+            directives,
+            items,
+            bindings,
+            wildcards: FxHashMap::default(),
+            is_wildcard_source: false,
+            used: false,
+            meanings,
+            targets,
+        };
         if module.header.uses_visibility {
             self.packages_with_visibility.insert(module.package().into());
         }

@@ -1,6 +1,6 @@
 //! From a name or a path in one module to the declaration that it means.
 
-use shc_base::{Diagnostic, Span, Symbol, quote};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, quote};
 
 use super::items::ItemId;
 use super::modules::{Binding, ModuleId};
@@ -11,6 +11,9 @@ use crate::syntax::header::Visibility;
 
 /// The package whose items are the caller's defines.
 const CONSTANTS: &str = "constants";
+
+/// How many errors are offered a spelling. Each search compares the name with all that its module declares.
+const SUGGESTIONS: usize = 10;
 
 /// What a path names directly.
 enum Step {
@@ -52,11 +55,7 @@ impl Linker<'_> {
 
     fn through_wildcards(&mut self, id: ModuleId, name: Symbol, span: Span) -> Result<Option<ItemId>, Reported> {
         let mut found = None;
-        for index in 0..self.modules[id].wildcards.len() {
-            let module = self.modules[id].wildcards[index];
-            if !self.offers(module, name, id) {
-                continue;
-            }
+        for module in self.wildcards_offering(id, name) {
             let item = self.follow(module, self.modules[module].bindings[&name])?;
             if let Some(other) = found.replace(item).filter(|&other| other != item) {
                 let message = format!("wildcard imports give {} two meanings", quote(self.ast.names.text(name)));
@@ -151,8 +150,10 @@ impl Linker<'_> {
             Some(&Binding::Import(index)) => missing()
                 .label(module.header.imports[index].span, "it is only imported there")
                 .help("import it from the module that declares it, or re-export it with `public import`"),
+            None if self.errors.len() >= MAX_DIAGNOSTICS => return Err(Reported),
             None => match module.header.removed.iter().find(|removed| removed.symbol == symbol) {
                 Some(removed) => removed::blame(missing(), removed.span),
+                None if self.errors.len() >= SUGGESTIONS => missing(),
                 None => {
                     let names = module.items.ids().filter_map(|item| self.name_of(item));
                     missing().suggest(name, names.map(|name| self.ast.names.text(name.symbol)))

@@ -1,6 +1,6 @@
 //! Wildcard imports, and the diagnostics about them that a filter can change.
 
-use shc_base::{Diagnostic, Severity, quote};
+use shc_base::{Diagnostic, Severity, Symbol, quote};
 
 use super::modules::{Binding, ModuleId};
 use super::{Linker, ROOT};
@@ -13,13 +13,34 @@ impl Linker<'_> {
             let import = self.modules[id].header.imports[index];
             if import.name.is_none()
                 && let Ok(target) = self.module_at(id, &self.import_path(id, index), import.span)
-                && !self.modules[id].wildcards.contains(&target)
+                && !self.modules[id].wildcards.contains_key(&target)
             {
-                self.modules[id].wildcards.push(target);
+                self.modules[id].wildcards.insert(target, index);
+                self.index_wildcard_source(target);
                 self.check_wildcard(id, import, target);
                 self.check_shadowing(id, import, target);
             }
         }
+    }
+
+    fn index_wildcard_source(&mut self, id: ModuleId) {
+        if !std::mem::replace(&mut self.modules[id].is_wildcard_source, true) {
+            for &name in self.modules[id].bindings.keys() {
+                self.wildcard_sources.entry(name).or_default().push(id);
+            }
+        }
+    }
+
+    /// The modules whose wildcard import brings `name` to module `id`, in the order of the imports.
+    pub(super) fn wildcards_offering(&self, id: ModuleId, name: Symbol) -> Vec<ModuleId> {
+        let (wildcards, sources) =
+            (&self.modules[id].wildcards, self.wildcard_sources.get(&name).map_or(&[][..], |s| s));
+        // Either list can be long, so the shorter one is searched.
+        let mut found =
+            if sources.len() < wildcards.len() { sources.to_vec() } else { wildcards.keys().copied().collect() };
+        found.retain(|module| wildcards.contains_key(module) && self.offers(*module, name, id));
+        found.sort_by_key(|module| wildcards[module]);
+        found
     }
 
     fn check_wildcard(&mut self, id: ModuleId, import: Import, target: ModuleId) {
@@ -59,8 +80,9 @@ impl Linker<'_> {
     }
 
     fn check_shadowing(&mut self, id: ModuleId, wildcard: Import, target: ModuleId) {
-        let own = &self.modules[id].bindings;
-        let names = self.modules[target].bindings.keys().filter(|&&name| self.offers(target, name, id));
+        let (own, theirs) = (&self.modules[id].bindings, &self.modules[target].bindings);
+        let fewer = if own.len() < theirs.len() { own } else { theirs };
+        let names = fewer.keys().filter(|&&name| self.offers(target, name, id));
         let mut shared: Vec<_> = names.filter_map(|name| Some((*name, *own.get(name)?))).collect();
         shared.sort_by_key(|&(_, binding)| self.binding_span(id, binding).start);
         for (name, binding) in shared.into_iter().filter(|_| target != id) {

@@ -136,3 +136,13 @@ fn positions_count_wgsl_line_breaks_and_code_points() {
     assert_eq!(place(13), ("first", Position { line: 4, column: 3 }));
     assert_eq!(place(second + 1), ("second", Position { line: 2, column: 1 }));
 }
+
+#[test]
+fn a_name_is_what_a_shader_can_spell() {
+    for name in ["FOG", "_a", "é1", "filter"] {
+        assert!(shc_frontend::is_name(name), "{name}");
+    }
+    for other in ["", "_", "1a", "a b", " a", "a-b", "a::b", "a×b", "true", "fn", "super", "a//"] {
+        assert!(!shc_frontend::is_name(other), "{other}");
+    }
+}

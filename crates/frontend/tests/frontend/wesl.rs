@@ -27,6 +27,7 @@ fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked {
         strict_features,
         filters: &[],
         is_builtin: |name| name == "clamp",
+        is_rule: |name| name == "r",
     };
     link(ModuleSource { name: "app::main".into(), text: root.into() }, &InMemory(modules), &options)
 }
@@ -274,6 +275,37 @@ fn an_imported_filter_covers_only_its_own_module() {
     let modules = [("lib", "diagnostic(off, r); fn a() { b(); } @diagnostic(error, r) fn b() {}")];
     let linked = "fn f() {a()}; @diagnostic(off, r) fn a() {b()}; @diagnostic(error, r) fn b() {}";
     assert_links("fn f() { lib::a(); }", &modules, linked);
+}
+
+#[test]
+fn an_imported_filter_of_an_unknown_rule_is_linked_once() {
+    let modules = [("lib", "diagnostic(off, x); diagnostic(off, x); fn a() { b(); } fn b() {}")];
+    assert_links("fn f() { lib::a(); }", &modules, "diagnostic(off, x); fn f() {a()}; fn a() {b()}; fn b() {}");
+}
+
+#[test]
+fn a_flag_cannot_move_a_name_that_the_host_uses() {
+    let modules = [
+        ("fog", "override gain = 2; var<uniform> u: t; const thick = 1;"),
+        ("sun", "override gain = 3; var<uniform> u: t;"),
+        ("rain", "@if(OFF) override gain = 4; const wet = 1;"),
+        ("wind", "const gain = 5;"),
+    ];
+    for (body, names) in [
+        ("_ = sun::gain; _ = sun::u;", "f gain u"),
+        ("_ = fog::gain; _ = sun::gain; _ = sun::u; _ = fog::u;", "f fog::gain fog::u sun::gain sun::u"),
+        ("_ = fog::thick; @if(OFF) _ = fog::gain; _ = sun::gain;", "f thick sun::gain"),
+        ("_ = rain::wet; _ = sun::gain;", "f wet sun::gain"),
+        ("_ = wind::gain; _ = sun::gain;", "f wind::gain gain"),
+        ("_ = sun::gain; } @if(OFF) override gain = 1; fn g() {", "f g sun::gain"),
+        ("_ = sun::gain; } override gain = 1; fn g() {", "f gain g sun::gain"),
+    ] {
+        let ast = link_with(&format!("fn f() {{ {body} }}"), &modules, false).ast.unwrap();
+        let declared = ast.declarations.iter().filter_map(|declaration| ast.declared_name(declaration));
+        assert_eq!(Vec::from_iter(declared.map(|name| ast.names.text(name.symbol))).join(" "), names, "{body}");
+    }
+    let ast = link_with("const a = sun::gain;", &modules, false).ast.unwrap();
+    assert_eq!(ast.names.by_synonym("sun::gain").map(|symbol| ast.names.text(symbol)), Some("gain"));
 }
 
 #[test]

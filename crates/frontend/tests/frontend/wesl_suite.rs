@@ -37,8 +37,14 @@ impl Resolver for Files {
 
 fn link_main(text: &str, files: &Files) -> Result<Ast> {
     let is_builtin = shc_sema::is_predeclared;
-    let options =
-        Options { root_path: &["package", "main"], defines: &[], strict_features: true, filters: &[], is_builtin };
+    let options = Options {
+        root_path: &["package", "main"],
+        defines: &[],
+        strict_features: true,
+        filters: &[],
+        is_builtin,
+        is_rule: |_| true,
+    };
     let root = ModuleSource { name: "./main.wgsl".into(), text: text.into() };
     link(root, files, &options).ast.map_err(|errors| format!("{errors:?}").into())
 }

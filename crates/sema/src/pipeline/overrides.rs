@@ -1,7 +1,7 @@
 //! Gives each override its value: the one asked for, its initializer's, or none until the driver specializes it.
 
 use rustc_hash::FxHashMap;
-use shc_base::{Diagnostic, quote};
+use shc_base::{Diagnostic, abridge, quote};
 use shc_consteval::{Store, ValueId};
 use shc_types::Scalar;
 
@@ -26,18 +26,23 @@ pub(super) fn given_values(
         program.overrides.ids().filter_map(|id| Some((program.overrides[id].id?, id))).collect();
     let mut errors = Vec::new();
     for (key, number) in given {
-        let Some(&id) = by_name.get(key.as_str()).or_else(|| by_number.get(&key.parse().ok()?)) else {
+        let spelled = program.names.by_synonym(key).map_or(key.as_str(), |symbol| program.names.text(symbol));
+        let Some(&id) = by_name.get(spelled).or_else(|| by_number.get(&key.parse().ok()?)) else {
             let error = Diagnostic::error(
                 codes::INVALID_OVERRIDE,
                 None,
                 format!("there is no override with the name or id {}", quote(key)),
             );
-            errors.push(match program.overrides.ids().map(name).find(|name| name.rsplit("::").next() == Some(key)) {
-                Some(path) => error.help(format!(
-                    "this one is called by its path, {}; `public import` it in the main file to keep its name and id",
-                    quote(path)
+            let paths = program.overrides.ids().map(name).filter(|name| name.rsplit("::").next() == Some(key));
+            errors.push(match &Vec::from_iter(paths.map(quote))[..] {
+                [] => error.suggest(key, program.overrides.ids().map(name)),
+                [path] => error.help(format!(
+                    "this one is called by its path, {path}; `public import` it in the main file to keep its name and id"
                 )),
-                None => error.suggest(key, program.overrides.ids().map(name)),
+                paths => error.help(format!(
+                    "several modules have one of this name, so each is called by its path: {}",
+                    abridge(paths.iter().cloned(), 8)
+                )),
             });
             continue;
         };
