@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer};
 
 use crate::gpu::{Gpu, Job, Resource, Shader};
-use crate::{Result, Scalar, ensure, only, switch, tools, workspace};
+use crate::{Result, Scalar, ensure, only, select, switch, tools, workspace};
 
 /// One shader, and what must come of it.
 #[derive(Default, Deserialize)]
@@ -149,6 +149,11 @@ impl Case {
         self.checks.iter().try_for_each(|check| check.verify(&results.read::<u8>(check.group, check.binding)))
     }
 
+    /// Whether it is one of the WebGPU conformance suite's many cases.
+    pub fn is_from_cts(&self) -> bool {
+        self.id.starts_with("webgpu:")
+    }
+
     /// A number that follows from the id alone, the same on every machine.
     pub fn hash(&self) -> u32 {
         self.id.bytes().fold(0u32, |hash, byte| (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9e37_79b9)) >> 8
@@ -176,15 +181,25 @@ pub fn root() -> Option<PathBuf> {
     Some(beside)
 }
 
-/// The cases of the corpus `name` under [`root`], narrowed by [`only`].
+/// The cases of the corpus `name` under [`root`], narrowed by [`select`].
 pub fn load(name: &str) -> Option<Vec<Case>> {
-    let (root, filter, mut cases) = (root()?, only().unwrap_or_default(), Vec::new());
+    load_all(&[name])
+}
+
+/// As [`load`], for several corpora together.
+pub fn load_all(names: &[&str]) -> Option<Vec<Case>> {
+    let root = root()?;
+    Some(select(names.iter().flat_map(|name| read_folder(&root, name)), |case| case.id.clone()))
+}
+
+fn read_folder(root: &Path, name: &str) -> Vec<Case> {
+    let mut cases = Vec::new();
     for entry in walkdir::WalkDir::new(root.join(name)).sort_by_file_name() {
-        let path = entry.expect("the corpus can be listed").into_path();
-        let found = read_file(&root, &path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        cases.extend(found.into_iter().filter(|case| case.id.contains(&filter)));
+        let path = entry.unwrap_or_else(|error| panic!("the corpus `{name}` is missing: {error}")).into_path();
+        cases.extend(read_file(root, &path).unwrap_or_else(|error| panic!("{}: {error}", path.display())));
     }
-    Some(cases)
+    assert!(!cases.is_empty(), "the corpus `{name}` has no cases");
+    cases
 }
 
 fn read_file(root: &Path, path: &Path) -> Result<Vec<Case>> {

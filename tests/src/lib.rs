@@ -39,6 +39,18 @@ pub fn only() -> Option<String> {
     env::var("SHC_ONLY").ok().filter(|text| !text.is_empty())
 }
 
+/// Those of `cases` that [`only`] selects. It panics if there are none, since a test of nothing cannot fail.
+pub fn select<T>(cases: impl IntoIterator<Item = T>, name: impl Fn(&T) -> String) -> Vec<T> {
+    let filter = only();
+    let is_chosen = |case: &T| filter.as_ref().is_none_or(|filter| name(case).contains(filter));
+    let chosen: Vec<_> = cases.into_iter().filter(is_chosen).collect();
+    match filter {
+        _ if !chosen.is_empty() => chosen,
+        Some(filter) => panic!("SHC_ONLY={filter} selects no case of this test; name the test that has the case, too"),
+        None => panic!("this test has no cases"),
+    }
+}
+
 /// Runs `test` on each item, on every core, and returns the outcomes in order. A panic fails its item alone.
 pub fn run_each<T: Sync, R: Send>(items: &[T], test: impl Fn(&T) -> Result<R> + Sync) -> Vec<Result<R>> {
     let next = AtomicUsize::new(0);
@@ -57,11 +69,9 @@ pub fn run_each<T: Sync, R: Send>(items: &[T], test: impl Fn(&T) -> Result<R> + 
     outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
-/// Runs a table of named cases as [`run_each`] does, narrowed by [`only`], and panics with all the failures.
+/// Runs a table of named cases as [`run_each`] does, narrowed by [`select`], and panics with all the failures.
 pub fn assert_each<T: Sync>(cases: &[T], name: impl Fn(&T) -> String, test: impl Fn(&T) -> Result + Sync) {
-    assert!(!cases.is_empty(), "the table has no cases");
-    let filter = only().unwrap_or_default();
-    let chosen: Vec<_> = cases.iter().filter(|case| name(case).contains(&filter)).collect();
+    let chosen = select(cases, |case| name(case));
     let outcomes = chosen.iter().zip(run_each(&chosen, |case| test(case)));
     let failures: Vec<_> =
         outcomes.filter_map(|(case, outcome)| Some(format!("{}: {}", name(case), outcome.err()?))).collect();
@@ -105,7 +115,7 @@ macro_rules! scalars {
     )*};
 }
 
-scalars!(u8, i8, u16, i16, u32, i32, half::f16, f32, f64);
+scalars!(u8, i8, u16, i16, u32, i32, u64, i64, half::f16, f32, f64);
 
 /// The bytes of `values`.
 pub fn to_bytes<T: Scalar>(values: &[T]) -> Vec<u8> {

@@ -13,14 +13,14 @@ pub fn announce(text: &str) {
     io::stderr().write_all(format!("{text}\n").as_bytes()).expect("standard error is open");
 }
 
-/// Says that the running test is left out because it lacks `what`.
+/// Says that the running test is left out because it lacks `what`. In CI that is a failure.
 pub fn skip(what: &str) {
+    assert!(!switch("CI"), "this test needs {what}");
     announce(&format!("SKIPPED {}: it needs {what}", thread::current().name().unwrap_or("a test")));
 }
 
-/// As [`skip`], for something that `scripts/test` installs. In CI that is a failure.
+/// As [`skip`], for something that `scripts/test` installs.
 pub fn missing_tool(what: &str) {
-    assert!(!switch("CI"), "this test needs {what}");
     skip(&format!("{what}; scripts/test installs it"));
 }
 
@@ -63,6 +63,11 @@ fn pipe(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     ensure!(done.status.success(), "{program}: {}", printed().trim_end());
     written?;
     Ok(done.stdout)
+}
+
+/// The name of a target in SPIRV-Tools and on shc's command line, such as `vulkan1.1`.
+pub fn environment(target: shc::Target) -> String {
+    format!("{target:?}").to_lowercase().replace('_', ".")
 }
 
 /// Khronos's SPIRV-Tools. A target is one of their environments, such as `vulkan1.1`.

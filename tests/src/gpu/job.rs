@@ -237,6 +237,8 @@ pub struct Results {
     pub(super) contents: BTreeMap<Slot, Vec<u8>>,
     /// How long each run of the commands took, from submission to completion.
     pub run_times: Vec<Duration>,
+    /// The text of each `debugPrintf`, on a device of [`Setup::Instrumented`](super::Setup::Instrumented).
+    pub printed: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

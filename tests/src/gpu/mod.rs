@@ -10,6 +10,9 @@
 //! # }
 //! ```
 //!
+//! [`Gpu::find`] gives a device with every feature. A [`Driver`] gives stricter ones: with only the features that a
+//! module's reflection lists, and under the validation layer or on SwiftShader.
+//!
 //! Robust buffer and image access are off, since bounds checks are the compiler's job. Each buffer has non-zero bytes
 //! on both sides, and a job that changes them fails.
 
@@ -18,7 +21,10 @@
 #![allow(unsafe_code)]
 
 mod descriptors;
+mod driver;
+mod features;
 mod job;
+mod layer;
 mod memory;
 mod pipeline;
 mod recorder;
@@ -26,22 +32,23 @@ mod recorder;
 use std::sync::{Mutex, OnceLock};
 
 pub use ash::vk;
+use driver::Adapter;
+pub use driver::{Driver, Lacks, Needs, Setup};
 pub use job::{Attribute, Contents, Draw, Job, Resource, Results, Sampler, Shader, Texture};
 
 use crate::{Result, tools};
 
-/// A Vulkan 1.3 device with all of its features enabled. Tests on several threads share it.
+/// A Vulkan device. Tests on several threads share it.
 pub struct Gpu {
+    adapter: Adapter,
     device: ash::Device,
     queue: Mutex<vk::Queue>,
     queue_family: u32,
     memory_types: Vec<vk::MemoryPropertyFlags>,
-    /// Keeps the Vulkan library loaded.
-    _entry: ash::Entry,
 }
 
 impl Gpu {
-    /// The device, or a report through [`tools::missing_tool`].
+    /// A device with all the features of Vulkan 1.3, or a report through [`tools::missing_tool`].
     pub fn find() -> Option<&'static Self> {
         static DEVICE: OnceLock<Result<Gpu>> = OnceLock::new();
         let opened = DEVICE.get_or_init(Self::open).as_ref();
@@ -50,55 +57,33 @@ impl Gpu {
 
     /// Runs a job to its end, and reads back its buffers, textures and attachments.
     pub fn run(&self, job: &Job) -> Result<Results> {
-        recorder::Recorder::new(self)?.run(job)
+        let (mut results, printed) = self.adapter.watch(|| recorder::Recorder::new(self)?.run(job))?;
+        results.printed = printed;
+        Ok(results)
+    }
+
+    /// Creates a shader module and no more, which is when the layer compares a module with the device's features.
+    pub fn load(&self, words: &[u32]) -> Result {
+        self.adapter.watch(|| recorder::Recorder::new(self)?.create_module(words)).map(drop)
     }
 
     fn open() -> Result<Self> {
-        // lavapipe compiles f16 trigonometry to calls of libm, and finds libm only if this program links it.
-        std::hint::black_box(f32::cos(std::hint::black_box(0.5)));
+        let adapter = Adapter::open(&unsafe { ash::Entry::load() }?, 3, None)?;
+        let mut since_1_1 = vk::PhysicalDeviceVulkan11Features::default();
+        let mut since_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut since_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+        let mut query = vk::PhysicalDeviceFeatures2::default()
+            .push_next(&mut since_1_1)
+            .push_next(&mut since_1_2)
+            .push_next(&mut since_1_3);
+        unsafe { adapter.instance.get_physical_device_features2(adapter.physical, &mut query) };
+        let core = query.features.robust_buffer_access(false);
+        since_1_3.robust_image_access = vk::FALSE;
+        // The query chained the structures to one another; they are chained afresh below.
+        (since_1_1.p_next, since_1_2.p_next, since_1_3.p_next) = Default::default();
 
-        let entry = unsafe { ash::Entry::load() }?;
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-        let instance =
-            unsafe { entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None) }?;
-        let is_software = |&device: &vk::PhysicalDevice| {
-            unsafe { instance.get_physical_device_properties(device) }.device_type == vk::PhysicalDeviceType::CPU
-        };
-        let physical =
-            unsafe { instance.enumerate_physical_devices() }?.into_iter().max_by_key(is_software).ok_or("no device")?;
-
-        let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
-        let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let queue_family =
-            families.iter().position(|family| family.queue_flags.contains(wanted)).ok_or("no queue")? as u32;
-        let device = create_device(&instance, physical, queue_family)?;
-        let memory = unsafe { instance.get_physical_device_memory_properties(physical) };
-        Ok(Self {
-            queue: Mutex::new(unsafe { device.get_device_queue(queue_family, 0) }),
-            queue_family,
-            memory_types: memory.memory_types_as_slice().iter().map(|ty| ty.property_flags).collect(),
-            device,
-            _entry: entry,
-        })
+        let features = vk::PhysicalDeviceFeatures2::default().features(core);
+        let mut features = features.push_next(&mut since_1_1).push_next(&mut since_1_2).push_next(&mut since_1_3);
+        adapter.create_device(&mut features, &[ash::khr::dynamic_rendering::NAME.to_owned()])
     }
-}
-
-fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice, queue_family: u32) -> Result<ash::Device> {
-    let mut since_1_1 = vk::PhysicalDeviceVulkan11Features::default();
-    let mut since_1_2 = vk::PhysicalDeviceVulkan12Features::default();
-    let mut since_1_3 = vk::PhysicalDeviceVulkan13Features::default();
-    let mut query = vk::PhysicalDeviceFeatures2::default()
-        .push_next(&mut since_1_1)
-        .push_next(&mut since_1_2)
-        .push_next(&mut since_1_3);
-    unsafe { instance.get_physical_device_features2(physical, &mut query) };
-    let core = query.features.robust_buffer_access(false);
-    since_1_3.robust_image_access = vk::FALSE;
-    // The query chained the structures to one another; they are chained afresh below.
-    (since_1_1.p_next, since_1_2.p_next, since_1_3.p_next) = Default::default();
-
-    let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-    let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&core);
-    let info = info.push_next(&mut since_1_1).push_next(&mut since_1_2).push_next(&mut since_1_3);
-    Ok(unsafe { instance.create_device(physical, &info, None) }?)
 }

@@ -53,10 +53,13 @@ impl Recorder<'_> {
         Ok((self.own(pipeline, ash::Device::destroy_pipeline), bind_point))
     }
 
+    pub fn create_module(&mut self, words: &[u32]) -> Result<vk::ShaderModule> {
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
+        Ok(self.own(unsafe { self.device.create_shader_module(&info, None) }?, ash::Device::destroy_shader_module))
+    }
+
     fn create_stage(&mut self, shader: &Shader, kind: vk::ShaderStageFlags) -> Result<Stage> {
-        let info = vk::ShaderModuleCreateInfo::default().code(&shader.words);
-        let module =
-            self.own(unsafe { self.device.create_shader_module(&info, None) }?, ash::Device::destroy_shader_module);
+        let module = self.create_module(&shader.words)?;
         let require =
             |size| vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default().required_subgroup_size(size);
         Ok(Stage {

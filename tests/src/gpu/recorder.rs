@@ -114,10 +114,12 @@ impl<'a> Recorder<'a> {
         });
         let info = vk::RenderingInfo::default().render_area(draw.area()).layer_count(1);
         let (vertices, instances) = (&draw.vertices, &draw.instances);
+        let rendering = ash::khr::dynamic_rendering::Device::new(&self.gpu.adapter.instance, device);
         unsafe {
-            device.cmd_begin_rendering(commands, &info.color_attachments(&color_infos).depth_attachment(&depth_info));
+            rendering
+                .cmd_begin_rendering(commands, &info.color_attachments(&color_infos).depth_attachment(&depth_info));
             device.cmd_draw(commands, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start);
-            device.cmd_end_rendering(commands);
+            rendering.cmd_end_rendering(commands);
         }
 
         for (index, image) in colors.iter().enumerate() {

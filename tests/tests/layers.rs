@@ -1,0 +1,76 @@
+//! Data flows one way through the crates, as `docs/architecture.md` draws it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+
+use shc_tests::workspace;
+
+/// For each crate, by its folder, all those of the workspace that it may depend on, directly or through another.
+const MAY_REACH: &[(&str, &[&str])] = &[
+    ("base", &[]),
+    ("types", &["base"]),
+    ("consteval", &["base", "types"]),
+    ("frontend", &["base"]),
+    ("sema", &["base", "types", "consteval", "frontend"]),
+    ("ir", &["base", "types", "consteval"]),
+    ("opt", &["base", "types", "consteval", "ir"]),
+    ("lower", &["base", "types", "consteval", "frontend", "sema", "ir", "opt"]),
+    ("spirv-out", &["base", "types", "consteval", "ir"]),
+    ("validate", &[]),
+    ("mutate", &[]),
+    ("ide", &["base", "types", "consteval", "frontend", "sema", "shc", "ir", "opt", "lower", "spirv-out", "validate"]),
+    ("shc", &["base", "types", "consteval", "frontend", "sema", "ide", "ir", "opt", "lower", "spirv-out", "validate"]),
+];
+
+/// The programs and the C API see no compiler internals: these are all that they may name themselves.
+const MAY_NAME: &[(&str, &[&str])] = &[("capi", &["shc"]), ("cli", &["shc", "mutate", "ide"])];
+
+/// Outside packages that a crate must not reach: SPIR-V, the terminal, and the language server's protocol.
+const NEVER_REACHES: &[(&str, &[&str])] = &[
+    ("sema", &["rspirv", "spirv"]),
+    ("lower", &["rspirv", "spirv"]),
+    ("opt", &["rspirv", "spirv"]),
+    ("shc", &["clap", "anstream", "terminal_size"]),
+    ("ide", &["lsp-types", "lsp-server"]),
+];
+
+/// The direct dependencies of each crate under `crates/`, and of `cli`. Tests' own are left out, and optional ones are not.
+fn dependencies() -> BTreeMap<String, Vec<String>> {
+    let mut cargo = Command::new(env!("CARGO"));
+    let done = cargo.current_dir(workspace()).args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
+    let metadata: serde_json::Value = serde_json::from_slice(&done.stdout).expect("cargo describes the workspace");
+    let name = |package: &serde_json::Value| package["name"].as_str().unwrap().trim_start_matches("shc-").to_owned();
+    // The others are tests, benchmarks and examples.
+    let published = metadata["packages"].as_array().unwrap().iter().filter(|package| package["publish"].is_null());
+    let describe = |package: &serde_json::Value| {
+        let built = package["dependencies"].as_array().unwrap().iter().filter(|needed| needed["kind"] != "dev");
+        (name(package), built.map(name).collect())
+    };
+    published.map(describe).collect()
+}
+
+fn reached<'a>(graph: &'a BTreeMap<String, Vec<String>>, start: &str) -> BTreeSet<&'a str> {
+    let direct = graph.get(start).into_iter().flatten();
+    direct.flat_map(|next| reached(graph, next).into_iter().chain([next.as_str()])).collect()
+}
+
+#[test]
+fn each_crate_depends_only_on_what_lies_under_it() {
+    let graph = dependencies();
+    assert!(reached(&graph, "cli").contains("base"), "the graph is not the workspace's: {graph:?}");
+    let row = |table: &[(&str, &'static [&'static str])], name| table.iter().find(|row| row.0 == name).map(|row| row.1);
+    let mut faults = Vec::new();
+    for (name, direct) in &graph {
+        let reached = reached(&graph, name);
+        let (used, allowed) = match (row(MAY_REACH, name), row(MAY_NAME, name)) {
+            (Some(allowed), _) => (reached.clone(), allowed),
+            (None, Some(allowed)) => (direct.iter().map(String::as_str).collect(), allowed),
+            (None, None) => panic!("`{name}` is new: give it a place in this test and in docs/architecture.md"),
+        };
+        let inside = used.into_iter().filter(|used| graph.contains_key(*used) && !allowed.contains(used));
+        let outside =
+            row(NEVER_REACHES, name).unwrap_or_default().iter().copied().filter(|used| reached.contains(used));
+        faults.extend(inside.chain(outside).map(|used| format!("`{name}` must not depend on `{used}`")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
