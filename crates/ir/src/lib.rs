@@ -31,29 +31,35 @@ pub mod alu;
 mod builder;
 mod check;
 mod cutoffs;
+mod effects;
 mod gates;
 mod inst;
 mod layouts;
 mod links;
+mod loops;
 mod module;
 mod options;
+mod regions;
 mod tally;
 mod text;
 
 pub use builder::Builder;
 pub use check::{Fault, check, check_body};
 pub use cutoffs::Cutoffs;
+pub use effects::Effects;
 pub use gates::Gates;
 pub use inst::{
     Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value,
 };
 pub use layouts::Layouts;
 pub use links::Links;
+pub use loops::{Counter, Loops, Test};
 pub use module::{
     Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, Port, Spec, SpecId,
     SpecKind,
 };
-pub use options::{Options, Target};
+pub use options::{BindingCount, Options, Target};
+pub use regions::{Arrival, OpenRegions, Region, RegionId, RegionTree};
 #[cfg(doc)]
 use shc_consteval::Store;
 pub use tally::Tally;

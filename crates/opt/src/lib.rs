@@ -7,4 +7,4 @@ mod passes;
 mod rules;
 
 pub use expander::Expander;
-pub use passes::optimize;
+pub use passes::{legalize, optimize};

@@ -273,7 +273,8 @@ impl Checked<'_> {
 }
 
 fn optimize(module: &mut ir::Module, options: &Options) {
-    if options.opt_level != OptLevel::None {
-        shc_opt::optimize(module);
+    match options.opt_level {
+        OptLevel::None => shc_opt::legalize(module),
+        OptLevel::Default => shc_opt::optimize(module),
     }
 }

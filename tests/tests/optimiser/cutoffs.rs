@@ -13,8 +13,8 @@ struct Case {
     shader: fn(n: u32) -> [String; 2],
 }
 
-/// No rules nest as deep as the standard cut-off allows, so the test lowers it to where they do.
-const SHALLOW_RULES: Cutoffs = Cutoffs { rule_depth: 2, ..Cutoffs::STANDARD };
+/// No shader nests rules or crowds a bucket at will, so these two are tested where ordinary code reaches them.
+const WITHIN_REACH: &[(&str, u32)] = &[("rule_depth", 2), ("bucket_search", 2)];
 
 /// The text for each number from 1 to `n`, with `$` for the number and `#` for the one before it.
 fn repeat(n: u32, text: &str) -> String {
@@ -62,9 +62,8 @@ const CASES: &[Case] = &[
         "var a: array<u32, {n}>; a[0] = x; let b = a; x = b[o[1] % {n}] + b[o[1] / 9];")) },
     Case { cutoff: "condition_depth", most: 7, shader: |n| statements(format!(
         "let y = o[1]; if x < 8{} {{ o[x] = 99; }}", repeat(n - 1, " && y != 1$"))) },
-    // Each store adds to a bucket, until it hides some other pointer that hashes there.
-    Case { cutoff: "bucket_search", most: 24, shader: |n| [
-        "var<workgroup> w: array<u32, 400>;".into(), repeat(n, &repeat(399, "w[$] = x;")) + "x = w[o[1]];"] },
+    Case { cutoff: "bucket_search", most: 200, shader: |n| statements(format!(
+        "var y = 0u; {0} {0} x = y;", repeat(n, "y += (x ^ 10$1) * 7$3;"))) },
     Case { cutoff: "select_region", most: 50, shader: |n| statements(format!(
         "var v = vec4u(x); let y = vec4u(o[1]) * 3; if x > 2 {{ {} }} x = v.x + v.y;",
         repeat(n, "v = vec4u(y[$ % 4], $, v.zw);"))) },
@@ -94,9 +93,13 @@ fn run(gpu: &Gpu, words: &[u32], input: [u32; 8]) -> Result<Vec<u32>> {
 }
 
 fn check(gpu: &Gpu, case: &Case) -> Result {
-    let cutoffs = if case.cutoff == "rule_depth" { SHALLOW_RULES } else { Cutoffs::STANDARD };
-    let mut raised = cutoffs;
-    raised.each().filter(|(name, _)| *name == case.cutoff).for_each(|(_, value)| *value *= 4);
+    let changed = |mut cutoffs: Cutoffs, change: &dyn Fn(u32) -> u32| {
+        cutoffs.each().filter(|(name, _)| *name == case.cutoff).for_each(|(_, value)| *value = change(*value));
+        cutoffs
+    };
+    let lowered = WITHIN_REACH.iter().find(|(name, _)| *name == case.cutoff);
+    let cutoffs = changed(Cutoffs::STANDARD, &|value| lowered.map_or(value, |&(_, lowered)| lowered));
+    let raised = changed(cutoffs, &|value| value * 4);
     let is_cut_off = |n| -> Result<bool> {
         let shader = (case.shader)(n);
         Ok(compile(&shader, cutoffs, OptLevel::Default)? != compile(&shader, raised, OptLevel::Default)?)

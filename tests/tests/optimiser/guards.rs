@@ -3,6 +3,9 @@
 use shc::Options;
 use shc_tests::{Result, assert_each, ensure};
 
+/// How the count of a bounded loop is tested.
+const BOUND: &str = "ior";
+
 /// Statements with a `$`, the IR of a guard, what `$` is for the guard to go, and what it is for the guard to stay.
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &str, &str)] = &[
@@ -52,6 +55,28 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("var i = 0; loop { $ if i >= 8 { break; } o.a[i] = 1; continuing { i++; } }", "umin", "", "if o.r > 0 { continue; }"),
     ("var i = 0; loop { if i >= 8 { $ } o.a[i] = 1; continuing { i++; break if o.r > 0; } }", "umin", "break;", "continue;"),
     ("for (var i = 0; o.r > 0; i++) { if i >= $ { break; } o.a[i] = 1; }", "umin", "8", "9"),
+    ("for (var i = $u; i > 0; i--) { o.a[i] = 1; }", "umin", "7", "8"),
+    ("for (var i = $u; i < u; i++) { o.r /= i; }", "umax", "1", "0"),
+    ("var i = $; while i < 8 { o.a[i] = 1; i++; }", "umin", "0", "-1"),
+    ("var i = 0; while i < 8 { o.a[i] = 1; if o.r > 0 { i $= 1; } }", "umin", "+", "-"),
+    ("for (var i = $u; i > 0; i >>= 1) { o.a[i] = 1; }", "umin", "7", "8"),
+    ("for (var i = $; o.r > 0; i /= 3) { o.a[i] = 1; }", "umin", "7", "-7"),
+    ("for (var i = 1u; i <= $; i *= 2) { o.r /= i; }", "umax", "0x7fffffff", "0x80000000"),
+    // The count that bounds a loop, which only a loop that may not end needs.
+    ("for (var i = 0u; i $ u; i++) { o.r++; }", BOUND, "<", "<="),
+    ("for (var i = s; i $ 0; i--) { o.r++; }", BOUND, ">=", ">= -2147483647 - 1 +"),
+    ("for (var i = u; i $ 0; i--) { o.r++; }", BOUND, ">", ">="),
+    ("for (var i = 0u; i < u; i += $) { o.r++; }", BOUND, "3", "2"),
+    ("for (var i = u; i < $; i += 4) { o.r++; }", BOUND, "0xfffffffc", "0xfffffffd"),
+    ("for (var i = u; i < v / 2; i += (u & 7) + $) { o.r++; }", BOUND, "1", "0"),
+    ("for (var i = 0u; i < 8; i++) { o.r++; $ }", BOUND, "", "i -= v;"),
+    ("for (var i = u; i $ 0; i >>= 1) { o.r++; }", BOUND, "!=", "!= 1 +"),
+    ("for (var i = s; i $ 0; i >>= 1) { o.r++; }", BOUND, ">", "!="),
+    ("for (var i = $u; i < 256; i *= 2) { o.r++; }", BOUND, "1", "0"),
+    ("while u < v { o.r++; $ u++; }", BOUND, "", "if o.r > 9 { continue; }"),
+    ("while u < v { o.r++; $ }", BOUND, "u++;", "if o.r > 9 { u++; }"),
+    ("while u < v $ s > 0 { o.r++; u++; }", BOUND, "&&", "||"),
+    ("loop { o.r++; continuing { u++; break if u $ v; } }", BOUND, ">=", ">"),
     // Divisors.
     ("o.r = v / ((u & 3) + $);", "umax", "1", "0"),
     ("o.r = v % (u | $);", "umax", "1", "0"),
@@ -77,7 +102,8 @@ fn has_guard(statements: &str, guard: &str) -> Result<(bool, String)> {
             {statements}
         }}"
     );
-    let ir = shc::check(&source, &Options::default())?.ir(&Options::default())?;
+    let options = Options::default().loop_bounding(true);
+    let ir = shc::check(&source, &options)?.ir(&options)?;
     Ok((ir.contains(&format!("= {guard}")), ir))
 }
 

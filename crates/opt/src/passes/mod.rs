@@ -6,6 +6,8 @@
 //!
 //! None recurses or repeats, and each keeps its tables from one function to the next.
 
+mod bound_loops;
+mod induction;
 mod inline;
 mod plan;
 mod polish;
@@ -21,6 +23,7 @@ use rebuild::Rebuilder;
 use shc_consteval::Store;
 use shc_ir as ir;
 use shc_ir::{Body, FunctionId, Kind, Module, Value};
+use shc_ir::{Function, Loops, RegionId, RegionTree};
 use shc_types::TypeId;
 use survey::{Fate, Survey};
 use sweep::Sweeper;
@@ -30,6 +33,7 @@ pub fn optimize(module: &mut Module) {
     let survey = Survey::of(module);
     let order = module.callees_first.clone();
     let (mut inliner, mut sweeper) = (Inliner::default(), Sweeper::default());
+    let mut tree = RegionTree::default();
     let mut rebuilder = Rebuilder::new(module, survey);
     for &id in &order {
         if rebuilder.survey.function(id).fate == Fate::Moved {
@@ -42,6 +46,15 @@ pub fn optimize(module: &mut Module) {
         let has_effects = sweeper.run(&mut body, &rebuilder.survey);
         polish::run(rebuilder.module, &mut body, &mut sweeper);
         debug_check(rebuilder.module, id, &body, "sweeping");
+        let loops = &mut rebuilder.unproved_loops;
+        loops.retain(|&start| body.insts[start].kind == Kind::Loop);
+        if rebuilder.module.options.loop_bounding && !loops.is_empty() {
+            loops.sort_unstable_by_key(|start| start.index());
+            tree.compute(&body);
+            let result = rebuilder.module.functions[id].result;
+            body = bound_loops::run(&mut rebuilder.module.store, &body, &tree, result, loops);
+            debug_check(rebuilder.module, id, &body, "bounding loops");
+        }
         rebuilder.survey.finish(id, &body, has_effects, &sweeper.callees);
         rebuilder.module.functions[id].body = body;
         if rebuilder.survey.function(id).fate == Fate::Copied {
@@ -51,6 +64,32 @@ pub fn optimize(module: &mut Module) {
     }
     let mut survey = mem::take(&mut rebuilder.survey);
     survey.remove_unreached(module);
+}
+
+/// Does only what a module needs even when it is not to be optimised: bounding its loops.
+pub fn legalize(module: &mut Module) {
+    if !module.options.loop_bounding {
+        return;
+    }
+    let (mut tree, mut loops) = (RegionTree::default(), Loops::default());
+    for id in module.functions.ids() {
+        let Function { body, result, .. } = &module.functions[id];
+        tree.compute(body);
+        loops.compute(body, &tree);
+        let may_go_on = |&region: &RegionId| {
+            let start = &body.insts[tree.regions[region].start];
+            start.kind == Kind::Loop
+                && start.args.is_empty()
+                && tree.regions[region].first_continue.is_some()
+                && !loops.counters(region).any(|counter| induction::plainly_ends_loop(&module.store, body, &counter))
+        };
+        let unproved: Vec<_> = tree.regions.ids().filter(may_go_on).map(|region| tree.regions[region].start).collect();
+        if !unproved.is_empty() {
+            let body = bound_loops::run(&mut module.store, body, &tree, *result, &unproved);
+            debug_check(module, id, &body, "bounding loops");
+            module.functions[id].body = body;
+        }
+    }
 }
 
 #[inline]

@@ -6,7 +6,6 @@
 
 use shc_consteval::Store;
 use shc_ir::Cutoffs;
-use shc_ir::alu::Alu;
 use shc_ir::{Body, Inst, InstId, Kind, Value};
 use shc_types::TypeId;
 
@@ -23,8 +22,6 @@ struct Variable {
     last_store: u32,
     accesses: u32,
     phi_operands: u32,
-    /// Its change in the loop that it counts, if it may count one.
-    counts: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +30,6 @@ struct Region {
     start: u32,
     /// Where a loop's continuing block starts, once that is reached.
     continuing: u32,
-    closed: bool,
     /// The innermost regions that a `Break` and a `Continue` in this one would leave.
     targets: [u32; 2],
     /// Its blocks, and the breaks and continues that arrive.
@@ -45,9 +41,6 @@ struct Region {
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub variable: u32,
-    /// If not zero, the region is a loop whose only store adds this in the continuing block.
-    pub step: i32,
-    region: u32,
     next: u32,
 }
 
@@ -71,7 +64,7 @@ impl Plan {
         for (inst, at) in body.insts.iter().zip(0..) {
             match inst.kind {
                 Kind::Var => self.declare(store, inst.ty, at),
-                Kind::Load | Kind::Store => self.access(store, body, inst, at),
+                Kind::Load | Kind::Store => self.access(body, inst, at),
                 Kind::Call(_) | Kind::Declare(_) => {
                     body.args(inst).iter().for_each(|&arg| self.keep_in_memory(split_pointer(body, arg).0));
                 }
@@ -130,11 +123,10 @@ impl Plan {
             last_store: at,
             accesses: 0,
             phi_operands: 0,
-            counts: NONE,
         });
     }
 
-    fn access(&mut self, store: &Store, body: &Body, inst: &Inst, at: u32) {
+    fn access(&mut self, body: &Body, inst: &Inst, at: u32) {
         let (root, indices) = split_pointer(body, body.args(inst)[0]);
         let Some(number) = self.promoted(root) else { return };
         let variable = &mut self.variables[number];
@@ -148,19 +140,14 @@ impl Plan {
         if crosses || is_deep || indices.iter().any(|index| index.as_constant().is_none()) {
             variable.promoted = false;
         } else if inst.kind == Kind::Store {
-            self.store(store, body, inst, number, at);
+            self.store(number, at);
         }
     }
 
     /// Adds the variable to each open region that began after its last store.
-    fn store(&mut self, store: &Store, body: &Body, inst: &Inst, number: usize, at: u32) {
+    fn store(&mut self, number: usize, at: u32) {
         let variable = &mut self.variables[number];
-        if let Some(change) = self.changes.get_mut(variable.counts as usize)
-            && !self.regions[change.region as usize].closed
-        {
-            change.step = 0;
-        }
-        for (&index, outwards) in self.open.iter().rev().zip(0..) {
+        for &index in self.open.iter().rev() {
             let region = &mut self.regions[index as usize];
             if region.start < variable.last_store {
                 break;
@@ -170,12 +157,7 @@ impl Plan {
                 variable.promoted = false;
                 break;
             }
-            let in_continuing = outwards == 0 && region.continuing != NONE;
-            let step = if in_continuing { step_of(store, body, inst, region.start).unwrap_or(0) } else { 0 };
-            if step != 0 {
-                variable.counts = self.changes.len() as u32;
-            }
-            self.changes.push(Change { variable: number as u32, step, region: index, next: region.first_change });
+            self.changes.push(Change { variable: number as u32, next: region.first_change });
             region.first_change = self.changes.len() as u32 - 1;
         }
         variable.last_store = at;
@@ -189,15 +171,7 @@ impl Plan {
             Kind::Switch => [index, outer[1]],
             _ => outer,
         };
-        self.regions.push(Region {
-            kind,
-            start,
-            continuing: NONE,
-            closed: false,
-            targets,
-            exits: 0,
-            first_change: NONE,
-        });
+        self.regions.push(Region { kind, start, continuing: NONE, targets, exits: 0, first_change: NONE });
         self.numbers[start as usize] = index;
         self.open.push(index);
     }
@@ -212,7 +186,6 @@ impl Plan {
             }
             Kind::Continuing => region.continuing = at,
             Kind::End => {
-                region.closed = true;
                 let (operands, mut next) = (region.exits + u32::from(region.kind == Kind::Loop), region.first_change);
                 while let Some(change) = self.changes.get(next as usize) {
                     let variable = &mut self.variables[change.variable as usize];
@@ -228,21 +201,5 @@ impl Plan {
 impl Variable {
     fn is_affordable(&self, cutoffs: &Cutoffs) -> bool {
         self.phi_operands <= cutoffs.phi_operands + cutoffs.phi_operands_per_access * self.accesses
-    }
-}
-
-/// The `k` of a store `v = v + k`, where `v` was loaded after `start`.
-fn step_of(store: &Store, body: &Body, inst: &Inst, start: u32) -> Option<i32> {
-    let &[pointer, value] = body.args(inst) else { return None };
-    let sum = &body.insts[value.as_inst()?];
-    let &[old, step] = body.args(sum) else { return None };
-    let (old, step) = (old.as_inst()?, store.integer(step.as_constant()?)? as i32);
-    let load = &body.insts[old];
-    let is_whole = body.insts[pointer.as_inst()?].kind == Kind::Var;
-    let is_own = load.kind == Kind::Load && body.args(load) == [pointer] && old.index() > start as usize;
-    match sum.kind {
-        Kind::Alu(Alu::IAdd) if is_whole && is_own => Some(step),
-        Kind::Alu(Alu::ISub) if is_whole && is_own => step.checked_neg(),
-        _ => None,
     }
 }

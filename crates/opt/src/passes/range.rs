@@ -1,6 +1,8 @@
 //! Intervals of 32-bit integers, and how operations change them.
 
+use shc_consteval::{Store, Value, ValueId};
 use shc_ir::alu::{Alu, Reading};
+use shc_types::Scalar;
 
 /// The bit patterns from `first` up to `last`, wrapping past the top if need be, so that one form serves signed and
 /// unsigned readings. For a vector it holds every lane, and a boolean is 0 or 1.
@@ -19,6 +21,23 @@ impl Range {
     #[inline]
     pub const fn exactly(bits: u32) -> Self {
         Self { first: bits, last: bits }
+    }
+
+    /// Any value, unless the constant is made of 32-bit integers or is a boolean.
+    #[inline]
+    pub fn of_constant(store: &Store, id: ValueId) -> Self {
+        let of_scalar = |id| match (store.value(id), store.type_of(id).component()) {
+            (Value::Scalar(bits), Some(Scalar::I32 | Scalar::U32 | Scalar::Bool)) => Self::exactly(bits as u32),
+            _ => Self::ANY,
+        };
+        match store.value(id) {
+            Value::Scalar(_) => of_scalar(id),
+            _ if !store.type_of(id).is_vector() => Self::ANY,
+            Value::Splat(part) => of_scalar(part),
+            Value::Composite(parts) => {
+                parts.iter().map(|&part| of_scalar(part)).reduce(Self::union).unwrap_or(Self::ANY)
+            }
+        }
     }
 
     /// The low 32 bits of the numbers from `least` to `greatest`.
@@ -52,7 +71,12 @@ impl Range {
         }
     }
 
-    fn contains(self, bits: u32) -> bool {
+    /// How many bit patterns it leaves out. They are consecutive.
+    pub fn gap(self) -> i64 {
+        i64::from(u32::MAX) - self.span()
+    }
+
+    pub fn contains(self, bits: u32) -> bool {
         i64::from(bits.wrapping_sub(self.first)) <= self.span()
     }
 
@@ -192,7 +216,6 @@ impl Relation {
 
 #[cfg(test)]
 mod tests {
-    use shc_consteval::Store;
     use shc_ir::alu::{Flags, Slot};
     use shc_types::TypeId;
 

@@ -5,7 +5,11 @@
 use shc_ir::{InstId, Kind, Value};
 use shc_types::TypeId;
 
+use shc_ir::Counter;
+
 use super::Rebuilder;
+use super::arithmetic::is_word;
+use crate::passes::induction::{Induction, plainly_ends_loop};
 use crate::passes::range::Range;
 use crate::rules::Rewriter;
 
@@ -42,6 +46,8 @@ struct Frame {
     breaks: u32,
     /// The frames that a `Break` and a `Continue` here would leave.
     targets: [u32; 2],
+    /// Whether it is a loop that is known to end.
+    ends: bool,
     /// The new `Else`.
     middle: usize,
 }
@@ -51,8 +57,8 @@ struct Carried {
     variable: u32,
     /// Its value at the start of each block: for a loop, its phi.
     entry: Value,
-    /// For a loop's counter, its step and the range of its first value.
-    step: i32,
+    /// How it changes if it counts a loop, and the range of its first value.
+    counter: Option<Counter>,
     first: Range,
 }
 
@@ -141,13 +147,14 @@ impl Rebuilder<'_> {
             continues: NONE,
             breaks: NONE,
             targets,
+            ends: false,
             middle: 0,
         });
         if !spliced {
             carried.extend(self.plan.changes(marker).map(|change| Carried {
                 variable: change.variable,
                 entry: self.variables[change.variable as usize],
-                step: change.step,
+                counter: None,
                 first: Range::ANY,
             }));
         }
@@ -166,7 +173,7 @@ impl Rebuilder<'_> {
             self.mark(Kind::If, &[condition]);
             self.assume(condition, true);
         }
-        let first = if outcome == Some(false) { self.links.next(id) } else { id };
+        let first = if outcome == Some(false) { self.tree.next_marker(id) } else { id };
         self.innermost().marker = first;
         first.index() + 1
     }
@@ -177,11 +184,11 @@ impl Rebuilder<'_> {
         if selector.as_constant().is_none() {
             return id.index() + 1;
         }
-        let (mut chosen, mut case) = (id, self.links.next(id));
+        let (mut chosen, mut case) = (id, self.tree.next_marker(id));
         while let Kind::Case { default } = self.input.insts[case].kind {
             let matches = self.input.args(&self.input.insts[case]).contains(&selector);
             chosen = if matches || default && chosen == id { case } else { chosen };
-            case = self.links.next(case);
+            case = self.tree.next_marker(case);
         }
         self.mark(Kind::Case { default: true }, &[]);
         let frame = self.innermost();
@@ -220,6 +227,19 @@ impl Rebuilder<'_> {
                 (carried.entry, carried.first, self.variables[carried.variable as usize]) = (phi, range, phi);
             }
         }
+        // Lowering gives phis only to loops of its own making, and those all end.
+        let mut ends = own > 0;
+        let (start, region) = (self.innermost().scope.start, self.tree.region_of(id));
+        for counter in region.into_iter().flat_map(|region| self.loops.counters(region)) {
+            ends |= plainly_ends_loop(&self.module.store, &self.input, &counter);
+            let variable = self.plan.promoted(Value::inst(counter.variable));
+            let phi = variable.and_then(|variable| self.variables[variable].as_inst());
+            if let Some(phi) = phi.filter(|&phi| is_word(self.out.insts[phi].ty)) {
+                self.regions.carried[first + phi.index() - (start + 1 + own)].counter = Some(counter);
+            }
+        }
+        self.innermost().ends = ends;
+        (first..self.regions.carried.len()).for_each(|place| self.bound_counter(place));
     }
 
     fn begin_continuing(&mut self, id: InstId) -> usize {
@@ -231,7 +251,7 @@ impl Rebuilder<'_> {
         let phis = first_phi..first_phi + self.out.insts[InstId::new(frame.scope.start)].args.len();
         let Some(scope) = frame.scope_at_continue else {
             self.mark(Kind::Repeat, &phis.map(|index| Value::inst(InstId::new(index))).collect::<Vec<_>>());
-            return self.links.next(id).index();
+            return self.tree.next_marker(id).index();
         };
         self.return_to(scope);
         // Only a lone `Continue` in the loop's own block leaves everything that it carries in scope.
@@ -276,6 +296,9 @@ impl Rebuilder<'_> {
             self.regions.frames[target].scope_at_continue = Some(scope);
         }
         let exit = self.mark(kind, args);
+        if matches!(kind, Kind::Repeat | Kind::BreakIf) {
+            self.prove_loop_ends((kind == Kind::BreakIf).then(|| args[0]));
+        }
         match kind {
             Kind::Repeat => {}
             Kind::Continue => {
@@ -288,7 +311,7 @@ impl Rebuilder<'_> {
 
     fn end_of(&self, mut marker: InstId) -> InstId {
         while self.input.insts[marker].kind != Kind::End {
-            marker = self.links.next(marker);
+            marker = self.tree.next_marker(marker);
         }
         marker
     }
@@ -298,7 +321,7 @@ impl Rebuilder<'_> {
         while self.regions.frames.pop_if(|frame| frame.spliced).is_some() {}
         match self.regions.frames.last() {
             Some(frame) if frame.chosen.is_some() => self.end_of(frame.marker).index(),
-            Some(frame) => self.links.next(frame.marker).index(),
+            Some(frame) => self.tree.next_marker(frame.marker).index(),
             None => self.input.insts.len(),
         }
     }
@@ -306,6 +329,9 @@ impl Rebuilder<'_> {
     fn end(&mut self, id: InstId) -> usize {
         let frame = *self.innermost();
         self.regions.frames.pop();
+        if frame.kind == Kind::Loop && !frame.ends && frame.continues != NONE {
+            self.unproved_loops.push(InstId::new(frame.scope.start));
+        }
         let mut arrivals = self.regions.chain(frame.breaks).map(|arrival| arrival.exit);
         let (last, before, more) = (arrivals.next(), arrivals.next(), arrivals.next());
         drop(arrivals);
@@ -362,11 +388,37 @@ impl Rebuilder<'_> {
         let first_phi = frame.scope.start + 1 + phis - (self.regions.carried.len() - frame.carried);
         for place in known..self.narrowed.len() {
             let position = self.narrowed[place].0.index().checked_sub(first_phi);
-            let carried = position.and_then(|position| self.regions.carried.get(frame.carried + position));
-            if let Some(&Carried { entry, step, first, .. }) = carried.filter(|carried| carried.step != 0) {
-                self.bound_counter(entry, first, step);
-            }
+            position.into_iter().for_each(|position| self.bound_counter(frame.carried + position));
         }
+    }
+
+    /// Narrows the phi of the innermost loop's variable at `place` in `Regions::carried`, if that is a counter.
+    fn bound_counter(&mut self, place: usize) {
+        let Some(&Carried { entry, counter: Some(counter), first, .. }) = self.regions.carried.get(place) else {
+            return;
+        };
+        // A step that the loop itself computes may differ from turn to turn, and has not been reached yet.
+        let start = self.innermost().marker;
+        if counter.step.as_inst().is_none_or(|step| step.index() < start.index()) {
+            self.narrow(entry, self.induction(&counter).narrow(first, self.range(entry)));
+        }
+    }
+
+    fn induction(&self, counter: &Counter) -> Induction {
+        let step = counter.step.as_inst().map_or(counter.step, |id| self.values[id.index()]);
+        Induction { op: counter.op, step: self.range(step) }
+    }
+
+    /// At the back edge of the innermost loop, where all that is known holds on every turn that finishes.
+    fn prove_loop_ends(&mut self, leaves_if: Option<Value>) {
+        leaves_if.into_iter().for_each(|condition| self.assume(condition, false));
+        let first = self.innermost().carried;
+        let ends = self.regions.carried[first..].iter().any(|carried| {
+            let values = [carried.entry, self.variables[carried.variable as usize]];
+            let counter = carried.counter.filter(|counter| counter.changes_every_turn);
+            counter.is_some_and(|it| values.iter().any(|&value| self.induction(&it).must_leave(self.range(value))))
+        });
+        self.innermost().ends |= ends;
     }
 
     /// Gives each position one value: what every arrival carries if that was defined before `visible`, or else a phi.

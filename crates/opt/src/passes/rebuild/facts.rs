@@ -2,7 +2,7 @@
 
 use shc_ir::alu::{Alu, Reading};
 use shc_ir::{IoId, Kind, Port, Source, Value};
-use shc_types::{BuiltinValue, Scalar, TypeId};
+use shc_types::{BuiltinValue, TypeId};
 
 use super::arithmetic::is_word;
 use super::{Rebuilder, numbering};
@@ -14,23 +14,7 @@ impl Rebuilder<'_> {
     pub(super) fn range(&self, value: Value) -> Range {
         match value.source() {
             Source::Inst(id) => self.notes[id.index()].range,
-            Source::Const(id) => {
-                let store = &self.module.store;
-                let of_scalar = |id| match (store.value(id), store.type_of(id).component()) {
-                    (shc_consteval::Value::Scalar(bits), Some(Scalar::I32 | Scalar::U32 | Scalar::Bool)) => {
-                        Range::exactly(bits as u32)
-                    }
-                    _ => Range::ANY,
-                };
-                match store.value(id) {
-                    shc_consteval::Value::Scalar(_) => of_scalar(id),
-                    shc_consteval::Value::Splat(part) if store.type_of(id).is_vector() => of_scalar(part),
-                    shc_consteval::Value::Composite(parts) if store.type_of(id).is_vector() => {
-                        parts.iter().map(|&part| of_scalar(part)).reduce(Range::union).unwrap_or(Range::ANY)
-                    }
-                    _ => Range::ANY,
-                }
-            }
+            Source::Const(id) => Range::of_constant(&self.module.store, id),
             _ => Range::ANY,
         }
     }
@@ -107,16 +91,6 @@ impl Rebuilder<'_> {
                 self.narrow(b, right.given(relation.mirrored(), reading, left));
             }
             _ => {}
-        }
-    }
-
-    /// A loop's counter moves one way from its first value, if the test that it has just passed keeps it from wrapping.
-    pub(super) fn bound_counter(&mut self, counter: Value, first: Range, step: i32) {
-        let (now, first) = (self.range(counter), first.bounds(Reading::Signed));
-        let (least, greatest) = now.bounds(Reading::Signed);
-        let (last, limits) = if step > 0 { (greatest, (first.0, i64::MAX)) } else { (least, (i64::MIN, first.1)) };
-        if i32::try_from(last + i64::from(step)).is_ok() {
-            self.narrow(counter, now.within(Reading::Signed, limits));
         }
     }
 

@@ -11,12 +11,13 @@ mod select;
 
 use std::mem;
 
+pub use arithmetic::is_word;
 use control::Regions;
 use memory::Clocks;
 pub use memory::is_read_only;
 use numbering::Numbering;
 use shc_ir::Cutoffs;
-use shc_ir::{Body, Effect, FunctionId, Inst, InstId, Kind, Links, Module, Value};
+use shc_ir::{Body, Effect, FunctionId, Inst, InstId, Kind, Loops, Module, RegionTree, Value};
 use shc_types::TypeId;
 
 use super::plan::Plan;
@@ -40,7 +41,10 @@ pub struct Rebuilder<'m> {
     /// Whether float arithmetic must stay as it was written, because it may feed an invariant position.
     keeps_floats: bool,
     plan: Plan,
-    links: Links,
+    tree: RegionTree,
+    loops: Loops,
+    /// The new loops that are not known to end.
+    pub unproved_loops: Vec<InstId>,
     input: Body,
     /// The new value of each instruction of `input`.
     values: Vec<Value>,
@@ -79,7 +83,9 @@ impl<'m> Rebuilder<'m> {
             cutoffs: Cutoffs::current(),
             keeps_floats: false,
             plan: Plan::default(),
-            links: Links::default(),
+            tree: RegionTree::default(),
+            loops: Loops::default(),
+            unproved_loops: Vec::new(),
             input: Body::default(),
             values: Vec::new(),
             variables: Vec::new(),
@@ -99,7 +105,9 @@ impl<'m> Rebuilder<'m> {
     pub fn run(&mut self, function: FunctionId, body: Body) -> Body {
         let len = body.insts.len();
         self.plan.compute(&self.module.store, &body);
-        self.links.compute(&body);
+        self.tree.compute(&body);
+        self.loops.compute(&body, &self.tree);
+        self.unproved_loops.clear();
         reset(&mut self.values, len, UNUSED);
         reset(&mut self.variables, self.plan.variable_count(), UNUSED);
         self.numbering.reset(len);
