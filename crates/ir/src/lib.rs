@@ -55,8 +55,8 @@ pub use layouts::Layouts;
 pub use links::Links;
 pub use loops::{Counter, Loops, Test};
 pub use module::{
-    Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, Port, Spec, SpecId,
-    SpecKind,
+    Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, NamedConstant, Port,
+    Spec, SpecId, SpecKind, StructSource,
 };
 pub use options::{BindingCount, Options, Target};
 pub use regions::{Arrival, OpenRegions, Region, RegionId, RegionTree};

@@ -141,6 +141,29 @@ pub struct Debug {
     pub locals: Arena<Local>,
     /// The lexical blocks inside functions.
     pub scopes: Vec<Span>,
+    /// In the order of their types.
+    pub structs: Vec<StructSource>,
+    /// In the order of their offsets.
+    pub constants: Vec<NamedConstant>,
+}
+
+/// The offsets of the names in a structure's declaration.
+#[derive(Clone, Debug)]
+pub struct StructSource {
+    pub ty: TypeId,
+    pub at: u32,
+    pub members: Vec<u32>,
+}
+
+/// A `const` or an `override` of the source.
+#[derive(Clone, Copy, Debug)]
+pub struct NamedConstant {
+    pub name: Text,
+    pub at: u32,
+    /// A constant or a specialization constant.
+    pub value: Value,
+    /// Whether a function declares it.
+    pub is_local: bool,
 }
 
 /// A `var`, `let` or parameter of the source.

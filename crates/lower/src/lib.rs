@@ -7,6 +7,7 @@ mod body;
 mod builtins;
 mod bytes;
 mod calls;
+mod declarations;
 mod discard;
 mod entry;
 mod globals;
@@ -79,9 +80,12 @@ pub fn lower(
     lowering.plan_discards();
     lowering.declare_entry_points()?;
     lowering.lower_functions()?;
-    let Lowering { module, b: Expander { builder, tally, .. }, .. } = lowering;
+    let Lowering { module, overrides, b: Expander { builder, tally, .. }, .. } = lowering;
     let specs = builder.specs;
-    let module = Module { store, specs, tally, ..module };
+    let mut module = Module { store, specs, tally, ..module };
+    if options.debug_info {
+        declarations::describe(program, &overrides.values, &mut module);
+    }
     debug_assert_eq!(shc_ir::check(&module), Ok(()));
     Ok(module)
 }

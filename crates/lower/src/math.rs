@@ -55,8 +55,8 @@ static BY_SCALAR: [[Option<Alu>; 4]; Op::ALL.len()] = by_scalar! {
     Any: - - - Any;
     Abs: FAbs SAbs - -;
     Sign: FSign SSign - -;
-    Min: FMin SMin UMin -;
-    Max: FMax SMax UMax -;
+    Min: NMin SMin UMin -;
+    Max: NMax SMax UMax -;
     Clamp: WgslFClamp WgslSClamp WgslUClamp -;
     CountLeadingZeros: - WgslLeadingZeros WgslLeadingZeros -;
     CountTrailingZeros: - WgslTrailingZeros WgslTrailingZeros -;

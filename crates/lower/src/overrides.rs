@@ -18,7 +18,7 @@ use crate::{Lowering, Slot, codes, math};
 #[derive(Debug, Default)]
 pub(super) struct Overrides {
     /// A constant, a specialization constant or a private variable for each of the program's overrides.
-    values: Vec<Option<Value>>,
+    pub(super) values: Vec<Option<Value>>,
     derived: FxHashMap<(Alu, TypeId, [Value; 3]), Value>,
     /// The function that computes what specialization constants cannot.
     initializer: Option<FunctionId>,

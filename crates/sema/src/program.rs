@@ -29,6 +29,11 @@ pub struct Program {
     pub overrides: Arena<Override>,
     /// Indexed by [`shc_types::SizeId`].
     pub sizes: Vec<Size>,
+    /// Each comes after those that it contains.
+    pub structs: Vec<Struct>,
+    pub member_names: Arena<Ident>,
+    /// Their uses are already folded: these are for debuggers and host bindings.
+    pub constants: Vec<Constant>,
     pub functions: Arena<Function>,
     /// Every function, each after those that it calls.
     pub callees_first: Vec<FunctionId>,
@@ -270,6 +275,23 @@ pub struct Global {
     pub binding: Option<Binding>,
     pub init: Option<Early>,
     pub uses: List<Use>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Struct {
+    pub name: Ident,
+    pub ty: TypeId,
+    pub members: List<Ident>,
+}
+
+/// A `const` declaration.
+#[derive(Clone, Copy, Debug)]
+pub struct Constant {
+    pub name: Ident,
+    /// It may be abstract.
+    pub value: ValueId,
+    /// Whether a function declares it.
+    pub is_local: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -42,7 +42,7 @@ static ENCODINGS: [Encoding; Alu::ALL.len()] = encodings! {
         LogicalAnd LogicalOr LogicalNot LogicalEqual LogicalNotEqual All Any Select Bitcast ConvertFToS ConvertFToU
         ConvertSToF ConvertUToF FConvert SConvert UConvert QuantizeToF16 FAdd FSub FMul FDiv FRem FNegate Dot
         VectorTimesScalar MatrixTimesScalar MatrixTimesVector VectorTimesMatrix MatrixTimesMatrix Transpose;
-    glsl: SAbs SSign SMin SMax UMin UMax SClamp UClamp FindILsb FindUMsb FindSMsb FAbs FSign FMin FMax NClamp FMix Fma
+    glsl: SAbs SSign SMin SMax UMin UMax SClamp UClamp FindILsb FindUMsb FindSMsb FAbs FSign NMin NMax NClamp FMix Fma
         Floor Ceil Trunc RoundEven Fract Step SmoothStep Radians Degrees Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh
         Asinh Acosh Atanh Pow Exp Exp2 Log Log2 Sqrt InverseSqrt Ldexp ModfStruct FrexpStruct Length Distance Normalize
         Cross FaceForward Reflect Refract Determinant PackSnorm4x8 PackUnorm4x8 PackSnorm2x16 PackUnorm2x16 PackHalf2x16

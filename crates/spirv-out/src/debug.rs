@@ -1,9 +1,10 @@
 //! Names, embedded source and NonSemantic.Shader.DebugInfo.100. Every number in that set is the id of a constant.
 
-use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
+use rspirv::spirv::{Capability, NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
 use rustc_hash::FxHashMap;
-use shc_ir::{Effect, FunctionId, Global, Inst, Kind, LocalId, Target, Value};
-use shc_types::{Scalar, StructId, Text, Type, TypeId};
+use shc_base::Span;
+use shc_ir::{Effect, FunctionId, Global, Inst, Kind, Local, LocalId, NamedConstant, Target, Value};
+use shc_types::{Scalar, StructId, Text, Traits, Type, TypeId};
 
 use crate::words::{Id, Ids};
 use crate::{SourceFile, Writer};
@@ -11,8 +12,14 @@ use crate::{SourceFile, Writer};
 pub(crate) const SET: &str = "NonSemantic.Shader.DebugInfo.100";
 pub(crate) const EXTENSION: (&str, Option<Target>) = ("SPV_KHR_non_semantic_info", Some(Target::Vulkan1_3));
 
-/// Longer names are clipped, and longer source text is split, in bytes.
+/// Longer source text is split, in bytes.
 const LONGEST_STRING: usize = 65_535;
+
+/// A name is written anew for each copy of a function, so it is cut to this many bytes.
+const LONGEST_NAME: usize = 255;
+
+/// A larger constant, in bytes, is described without its value.
+const LARGEST_SHOWN_CONSTANT: u64 = 4096;
 
 // Numbers that the set's specification gives.
 const VERSION: u32 = 100;
@@ -31,9 +38,9 @@ fn encoding(scalar: Scalar) -> u32 {
     }
 }
 
-/// The longest start of `text` that fits in a string.
-fn clipped(text: &str) -> &str {
-    let end = (0..=text.len().min(LONGEST_STRING)).rfind(|&end| text.is_char_boundary(end));
+/// The longest start of `text` that fits in `bytes`.
+fn clipped(text: &str, bytes: usize) -> &str {
+    let end = (0..=text.len().min(bytes)).rfind(|&end| text.is_char_boundary(end));
     &text[..end.unwrap_or(0)]
 }
 
@@ -82,13 +89,13 @@ impl<'a> Writer<'a> {
             let unified = source.text.replace("\r\n", "\n").replace('\r', "\n");
             let mut rest = unified.as_str();
             let mut next_piece = |this: &mut Self| {
-                let piece = clipped(rest);
+                let piece = clipped(rest, LONGEST_STRING);
                 let whole_lines = piece.rfind('\n').filter(|_| piece.len() < rest.len());
                 let piece = whole_lines.map_or(piece, |end| &piece[..=end]);
                 rest = &rest[piece.len()..];
-                (this.string(piece), rest.is_empty())
+                (this.new_string(piece), rest.is_empty())
             };
-            let (name, (text, mut is_done)) = (self.string(source.name), next_piece(self));
+            let (name, (text, mut is_done)) = (self.new_string(clipped(source.name, LONGEST_STRING)), next_piece(self));
             let id = self.describe(DebugOp::DebugSource, &[name, text]);
             while !is_done {
                 let (text, is_last) = next_piece(self);
@@ -132,13 +139,19 @@ impl<'a> Writer<'a> {
     }
 
     fn string(&mut self, text: &str) -> Id {
-        let text = clipped(text);
+        let text = clipped(text, LONGEST_NAME);
         self.info().strings.get(text).copied().unwrap_or_else(|| {
-            let id = self.id();
-            self.strings.with_text(Op::String, &[id], text, &[]);
+            let id = self.new_string(text);
             self.info().strings.insert(text.into(), id);
             id
         })
+    }
+
+    /// Pieces of source are never shared, so that reading them takes time in proportion to the module.
+    fn new_string(&mut self, text: &str) -> Id {
+        let id = self.id();
+        self.strings.with_text(Op::String, &[id], text, &[]);
+        id
     }
 
     fn text(&mut self, text: Text) -> Id {
@@ -172,10 +185,18 @@ impl<'a> Writer<'a> {
         [file, self.number(line), self.number(column)]
     }
 
+    /// Line 0 stands for what no source declares.
+    fn location_if_any(&mut self, at: Option<u32>) -> [Id; 3] {
+        match at {
+            Some(at) => self.location(at),
+            None => [self.info().files[0].id, self.number(0), self.number(0)],
+        }
+    }
+
     #[inline]
     pub(crate) fn name(&mut self, id: Id, name: Text) {
         if self.debug.is_some() && !self.module.store.text(name).is_empty() {
-            self.names.with_text(Op::Name, &[id], clipped(self.module.store.text(name)), &[]);
+            self.names.with_text(Op::Name, &[id], clipped(self.module.store.text(name), LONGEST_NAME), &[]);
         }
     }
 
@@ -183,7 +204,7 @@ impl<'a> Writer<'a> {
         let store = &self.module.store;
         self.name(id, store.structure(structure).name);
         for (member, index) in store.members(structure).iter().zip(0..) {
-            self.names.with_text(Op::MemberName, &[id, index], clipped(store.text(member.name)), &[]);
+            self.names.with_text(Op::MemberName, &[id, index], clipped(store.text(member.name), LONGEST_NAME), &[]);
         }
     }
 
@@ -229,10 +250,15 @@ impl<'a> Writer<'a> {
     fn describe_composite(&mut self, ty: TypeId) -> Id {
         let store = &self.module.store;
         let bits = |bytes: u64| u32::try_from(bytes.saturating_mul(8)).unwrap_or(u32::MAX);
-        let (name, [file, line, column]) = (self.string(&store.display(ty).to_string()), self.location(0));
+        let structs = &self.module.debug.structs;
+        let source = structs.binary_search_by_key(&ty, |source| source.ty).ok().map(|index| &structs[index]);
+        let name = self.string(&store.display(ty).to_string());
+        let [file, line, column] = self.location_if_any(source.map(|source| source.at));
         let [tag, size, flags] = self.numbers([TAG_STRUCTURE, bits(store.info(ty).size), FLAG_IS_PUBLIC]);
         let mut operands = Ids::from_slice(&[name, tag, file, line, column, self.info().unit, name, size, flags]);
-        for member in if let Type::Struct(id) = store.ty(ty) { store.members(id) } else { &[] } {
+        let members = if let Type::Struct(id) = store.ty(ty) { store.members(id) } else { &[] };
+        for (index, member) in members.iter().enumerate() {
+            let [file, line, column] = self.location_if_any(source.map(|source| source.members[index]));
             let (name, ty) = (self.text(member.name), self.describe_type(member.ty));
             let [offset, size] = self.numbers([bits(member.offset.into()), bits(store.info(member.ty).size)]);
             operands
@@ -243,10 +269,47 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn describe_global(&mut self, id: Id, global: &Global) {
         self.name(id, global.name);
-        let (name, ty, [file, line, column]) =
-            (self.text(global.name), self.describe_type(global.ty), self.location(global.at));
+        // A variable that the compiler made up has offset 0, where no name can stand.
+        self.describe_at_module_scope(global.name, global.ty, Some(global.at).filter(|&at| at > 0), id);
+    }
+
+    fn describe_at_module_scope(&mut self, name: Text, ty: TypeId, at: Option<u32>, id: Id) {
+        let (name, ty, [file, line, column]) = (self.text(name), self.describe_type(ty), self.location_if_any(at));
         let operands = [name, ty, file, line, column, self.info().unit, name, id, self.number(FLAG_IS_DEFINITION)];
         self.describe(DebugOp::DebugGlobalVariable, &operands);
+    }
+
+    /// A constant's type, and its value unless that is huge or would ask more of the device than the code does.
+    fn shown(&mut self, constant: &NamedConstant) -> (TypeId, Option<Id>) {
+        let ty = self.module.type_of(self.body(), constant.value);
+        let info = self.module.store.info(ty);
+        let is_free = !info.traits.contains(Traits::HAS_F16) || self.capabilities.contains(&Capability::Float16);
+        (ty, (is_free && info.size <= LARGEST_SHOWN_CONSTANT).then(|| self.operand(constant.value)))
+    }
+
+    /// The `const` and `override` declarations outside functions.
+    pub(crate) fn describe_module_constants(&mut self) {
+        let mut none = None;
+        for constant in self.module.debug.constants.iter().filter(|constant| !constant.is_local) {
+            let (ty, value) = self.shown(constant);
+            let value =
+                value.unwrap_or_else(|| *none.get_or_insert_with(|| self.describe(DebugOp::DebugInfoNone, &[])));
+            self.describe_at_module_scope(constant.name, ty, Some(constant.at), value);
+        }
+    }
+
+    /// The `const` declarations in a function, each of which has its value from the start.
+    fn describe_local_constants(&mut self, function: Span) {
+        let constants = &self.module.debug.constants;
+        let first = constants.partition_point(|constant| constant.at < function.start);
+        for constant in constants[first..].iter().take_while(|constant| constant.at < function.end) {
+            let (ty, value) = self.shown(constant);
+            let described = self.describe_variable(Local { name: constant.name, ty, param: None }, constant.at);
+            if let Some(value) = value {
+                let expression = self.info().empty_expression;
+                self.annotate(DebugOp::DebugValue, &[described, value, expression]);
+            }
+        }
     }
 
     pub(crate) fn describe_function(&mut self, which: FunctionId, id: Id) {
@@ -270,6 +333,7 @@ impl<'a> Writer<'a> {
         self.annotate(DebugOp::DebugScope, &[described]);
         self.annotate(DebugOp::DebugFunctionDefinition, &[described, id]);
         (self.info().function, self.info().current) = (described, (self.f.flow.block, described, [0; 2]));
+        self.describe_local_constants(function.span);
     }
 
     /// A lexical block of the current function, or the function itself. Recurses as deep as braces nest.
@@ -306,13 +370,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(crate) fn describe_local(&mut self, local: LocalId, at: u32, value: Value) -> Id {
-        let (local, scope) = (self.module.debug.locals[local], self.scope_at(at));
+    fn describe_variable(&mut self, local: Local, at: u32) -> Id {
+        let scope = self.scope_at(at);
         let (name, ty, [file, line, column]) = (self.text(local.name), self.describe_type(local.ty), self.location(at));
         let (scope, flags) = (self.describe_scope(scope), self.number(FLAG_IS_LOCAL));
         let mut operands = Ids::from_slice(&[name, ty, file, line, column, scope, flags]);
         operands.extend(local.param.map(|index| self.number(index + 1)));
-        let described = self.describe(DebugOp::DebugLocalVariable, &operands);
+        self.describe(DebugOp::DebugLocalVariable, &operands)
+    }
+
+    pub(crate) fn describe_local(&mut self, local: LocalId, at: u32, value: Value) -> Id {
+        let local = self.module.debug.locals[local];
+        let described = self.describe_variable(local, at);
         let (id, is_pointer) = (self.operand(value), self.type_of(value) != local.ty);
         if is_pointer || local.param.is_some() && value.as_inst().is_some() {
             self.name(id, local.name);

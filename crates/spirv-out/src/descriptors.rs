@@ -86,7 +86,10 @@ impl Writer<'_> {
             _ => (SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing),
         };
         let varies = self.variation(index) != Variation::Uniform;
-        self.require(if varies { non_uniform } else { dynamic });
+        self.require(dynamic);
+        if varies {
+            self.require(non_uniform);
+        }
         varies
     }
 

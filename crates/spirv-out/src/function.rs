@@ -10,6 +10,7 @@ use shc_ir::{
 use shc_types::{AddressSpace, Scalar, TypeId};
 
 use crate::alu::{self, Encoding};
+use crate::signs::{self, Sign, Signs};
 use crate::words::{Id, Ids, Section};
 use crate::{Limit, Writer, control, descriptors};
 
@@ -22,6 +23,7 @@ pub(crate) struct State<'a> {
     /// What follows the variables of the first block.
     pub(crate) code: Section,
     variables: usize,
+    signs: Signs,
     pub(crate) flow: control::Flow,
     pub(crate) variation: Vec<descriptors::Variation>,
 }
@@ -108,14 +110,20 @@ impl<'a> Writer<'a> {
         let label = self.id();
         self.functions.op(Op::Label, [label]);
         self.f.flow.begin(body, label);
+        self.f.signs.plan(self.module, body);
         let is_bindless = self.begin_variation();
         if self.debug.is_some() {
             self.describe_function(which, id);
         }
 
-        let mut index = params.len();
+        let (mut index, mut uncast) = (params.len(), 0);
         while let Some(inst) = body.insts.get(index) {
             let id = InstId::new(index);
+            // A cast follows its value at once, except that nothing may stand among parameters or phis.
+            if self.f.signs.is_active() && !matches!(inst.kind, Kind::Phi(_) | Kind::Nop) {
+                (uncast..index).for_each(|index| self.cast_if_wanted(InstId::new(index)));
+                uncast = index;
+            }
             if self.debug.is_some() {
                 self.describe_position(inst);
             }
@@ -129,6 +137,7 @@ impl<'a> Writer<'a> {
         self.f.code.op(Op::FunctionEnd, []);
         self.functions.append(&self.f.code);
         self.f.code.words.clear();
+        self.check_size();
         self.interfaces.end_function(which);
     }
 
@@ -138,7 +147,7 @@ impl<'a> Writer<'a> {
         let ty = inst.ty;
         self.f.ids[id.index()] = match inst.kind {
             Kind::Nop | Kind::Param => 0,
-            Kind::Alu(op) => self.alu(op, ty, args),
+            Kind::Alu(op) => self.alu(id, inst, op, args),
             Kind::Construct => self.plain(Op::CompositeConstruct, ty, args),
             Kind::Extract(index) => self.compute(Op::CompositeExtract, ty, [], args, [index]),
             Kind::Insert(index) => self.compute(Op::CompositeInsert, ty, [], &[args[1], args[0]], [index]),
@@ -151,7 +160,7 @@ impl<'a> Writer<'a> {
             }
             Kind::Load => self.load(ty, args[0]),
             Kind::Store => self.store(args[0], args[1]),
-            Kind::ArrayLength(member) => self.compute(Op::ArrayLength, ty, [], args, [member]),
+            Kind::ArrayLength(member) => self.array_length(member, ty, args),
             Kind::Input(io) => {
                 let variable = self.io(io);
                 self.compute(Op::Load, ty, [variable], &[], [])
@@ -192,27 +201,64 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    fn alu(&mut self, op: Alu, ty: TypeId, args: &[Value]) -> Id {
-        match alu::encoding(op) {
-            Encoding::Core(op) => self.plain(op, ty, args),
-            Encoding::Glsl(op) => {
-                if self.glsl == 0 {
-                    self.glsl = self.id();
-                }
-                self.compute(Op::ExtInst, ty, [self.glsl, op as u32], args, [])
+    fn alu(&mut self, id: InstId, inst: &Inst, op: Alu, args: &[Value]) -> Id {
+        let has_signs = self.f.signs.is_active();
+        if has_signs && let Some(source) = signs::renamed(self.body(), inst) {
+            self.f.signs.rename(id, source);
+            return 0;
+        }
+        let encoding = alu::encoding(op);
+        if self.glsl == 0 && matches!(encoding, Encoding::Glsl(_)) {
+            self.glsl = self.id();
+        }
+        let ty = if has_signs { self.f.signs.result_type(id, inst) } else { inst.ty };
+        let (ty, result) = (self.ty(ty), self.id());
+        let mut operands = [0; 4];
+        for (position, (operand, &arg)) in operands.iter_mut().zip(args).enumerate() {
+            let sign = has_signs.then(|| self.f.signs.operand_sign(id, inst, position, self.type_of(arg))).flatten();
+            *operand = match sign {
+                Some(sign) => self.operand_with_sign(arg, sign),
+                None => self.operand(arg),
+            };
+        }
+        let operands = &operands[..args.len()];
+        match encoding {
+            Encoding::Core(op) => self.f.code.list(op, [ty, result], operands),
+            Encoding::Glsl(op) => self.f.code.list(Op::ExtInst, [ty, result, self.glsl, op as u32], operands),
+            Encoding::Optional(op, Capability::DotProduct) => {
+                self.require(Capability::DotProduct);
+                self.require(Capability::DotProductInput4x8BitPacked);
+                let format = PackedVectorFormat::PackedVectorFormat4x8Bit as u32;
+                self.f.code.op(op, [ty, result, operands[0], operands[1], format]);
             }
-            Encoding::Optional(op, capability) => self.optional(op, capability, ty, args),
+            Encoding::Optional(op, capability) => {
+                self.require(capability);
+                self.f.code.list(op, [ty, result], operands);
+            }
             Encoding::Lowered => unreachable!("the rules replace {op:?}"),
+        }
+        result
+    }
+
+    fn operand_with_sign(&mut self, value: Value, sign: Sign) -> Id {
+        let ty = sign.apply(self.type_of(value));
+        match value.source() {
+            Source::Inst(id) => self.f.signs.form(id, sign).expect("a value is written before it is used"),
+            _ if ty == self.type_of(value) => self.operand(value),
+            Source::Const(constant) => self.integer_constant(constant, ty),
+            Source::Spec(_) | Source::Global(_) => self.plain(Op::Bitcast, ty, &[value]),
         }
     }
 
-    fn optional(&mut self, op: Op, capability: Capability, ty: TypeId, args: &[Value]) -> Id {
-        self.require(capability);
-        if capability != Capability::DotProduct {
-            return self.plain(op, ty, args);
+    /// Writes the form of an integer that its users want and its own instruction does not give.
+    fn cast_if_wanted(&mut self, id: InstId) {
+        let (ty, written) = (self.body().insts[id].ty, self.f.ids[id.index()]);
+        let Some(typed) = Sign::of(ty) else { return };
+        if let Some(sign) = self.f.signs.define(id, written) {
+            let cast = self.compute(Op::Bitcast, sign.apply(ty), [written], &[], []);
+            self.f.signs.define_cast(id, sign, cast);
         }
-        self.require(Capability::DotProductInput4x8BitPacked);
-        self.compute(op, ty, [], args, [PackedVectorFormat::PackedVectorFormat4x8Bit as u32])
+        self.f.ids[id.index()] = self.f.signs.form(id, typed).unwrap_or(written);
     }
 
     fn shuffle(&mut self, ty: TypeId, args: &[Value], components: [u8; 4]) -> Id {
@@ -269,6 +315,20 @@ impl<'a> Writer<'a> {
         let pointer = self.operand(pointer);
         self.f.code.op(Op::Store, [pointer, stored]);
         0
+    }
+
+    fn array_length(&mut self, member: u32, ty: TypeId, args: &[Value]) -> Id {
+        let &[variable, descriptor] = args else { return self.compute(Op::ArrayLength, ty, [], args, [member]) };
+        // Lowering has made the descriptor's index the same in every invocation that runs this.
+        let (space, array) = self.module.target_of(self.type_of(variable)).expect("a variable is a pointer");
+        let buffer = self.type_in(self.module.store.part_type(array, 0).expect("it is a binding array"), space);
+        let (pointer, chain) = (self.pointer_to(StorageClass::StorageBuffer, buffer), self.id());
+        if descriptor.as_inst().is_some() {
+            self.require(Capability::StorageBufferArrayDynamicIndexing);
+        }
+        let operands = [pointer, chain, self.operand(variable), self.operand(descriptor)];
+        self.f.code.op(Op::AccessChain, operands);
+        self.compute(Op::ArrayLength, ty, [chain], &[], [member])
     }
 
     fn atomic(&mut self, op: Atomic, ty: TypeId, args: &[Value]) -> Id {

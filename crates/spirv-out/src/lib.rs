@@ -10,6 +10,7 @@ mod descriptors;
 mod function;
 mod image;
 mod interface;
+mod signs;
 mod types;
 mod variables;
 mod words;
@@ -39,7 +40,7 @@ pub struct Output {
     pub extensions: Vec<&'static str>,
 }
 
-/// One of SPIR-V's universal limits, which the module would exceed.
+/// A limit on the output, which the module would exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
     what: &'static str,
@@ -48,6 +49,8 @@ pub struct Limit {
 
 impl Limit {
     const IDS: Self = Self { what: "ids in a module", most: 4_194_303 };
+    /// shc's own.
+    const BYTES: Self = Self { what: "bytes in a module", most: 128 << 20 };
     const WORDS: Self = Self { what: "words in an instruction, such as a constant or a name", most: 65_535 };
     const GLOBALS: Self = Self { what: "module-scope variables", most: 65_535 };
     const LOCALS: Self = Self { what: "variables in a function", most: 524_287 };
@@ -61,7 +64,8 @@ impl Limit {
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the output would exceed SPIR-V's limit of {} {}", self.most, self.what)
+        let owner = if *self == Self::BYTES { "shc" } else { "SPIR-V" };
+        write!(f, "the output would exceed {owner}'s limit of {} {}", self.most, self.what)
     }
 }
 
@@ -179,10 +183,18 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn check_size(&mut self) {
+        let sections = [&self.strings, &self.names, &self.decorations, &self.declarations, &self.functions];
+        self.check(Limit::BYTES, sections.iter().map(|section| size_of_val(section.words.as_slice())).sum());
+    }
+
     fn finish(mut self) -> Result<Output, Limit> {
         self.exceeded.map_or(Ok(()), Err)?;
         self.declare_interfaces();
         let entry_points = self.entry_points();
+        if self.debug.is_some() {
+            self.describe_module_constants();
+        }
         self.finish_variables();
         self.check(Limit::IDS, self.next_id as usize);
         self.capabilities.sort_unstable();
@@ -209,7 +221,9 @@ impl<'a> Writer<'a> {
         }
         out.op(Op::MemoryModel, [spirv::AddressingModel::Logical as u32, spirv::MemoryModel::GLSL450 as u32]);
         sections.iter().for_each(|section| out.append(section));
-        self.exceeded.or(out.overflowed.then_some(Limit::WORDS)).map_or(Ok(()), Err)?;
+        let exceeded =
+            self.exceeded.or((size_of_val(out.words.as_slice()) > Limit::BYTES.most).then_some(Limit::BYTES));
+        exceeded.or(out.overflowed.then_some(Limit::WORDS)).map_or(Ok(()), Err)?;
         Ok(Output { words: out.words, capabilities: self.capabilities, extensions })
     }
 }

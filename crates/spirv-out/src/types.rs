@@ -8,6 +8,7 @@ use shc_consteval::{Value as Constant, ValueId};
 use shc_ir::{Source, SpecId, SpecKind, Value};
 use shc_types::{AddressSpace, Count, Scalar, StructId, Type, TypeId};
 
+use crate::signs::Sign;
 use crate::words::{Id, Ids};
 use crate::{Limit, Writer};
 
@@ -25,6 +26,15 @@ pub(crate) fn storage_class(space: AddressSpace) -> StorageClass {
 
 fn is_buffer(space: AddressSpace) -> bool {
     matches!(space, AddressSpace::Uniform | AddressSpace::Storage | AddressSpace::Immediate)
+}
+
+/// The words of a number. A narrow signed integer is sign-extended to its word.
+fn literal(scalar: Scalar, bits: u64) -> Ids {
+    match scalar.bits() {
+        64 => Ids::from_slice(&[bits as u32, (bits >> 32) as u32]),
+        width if scalar.is_signed_int() => Ids::from_elem(((bits as i32) << (32 - width) >> (32 - width)) as u32, 1),
+        _ => Ids::from_elem(bits as u32, 1),
+    }
 }
 
 impl Writer<'_> {
@@ -208,13 +218,18 @@ impl Writer<'_> {
         let store = &self.module.store;
         let (ty, constant) = (store.type_of(value), store.value(value));
         let parts: Ids = match constant {
-            Constant::Scalar(bits) if ty == TypeId::U32 => return self.number(bits as u32),
+            _ if Sign::of(ty).is_some() => return self.integer_constant(value, ty),
             Constant::Scalar(_) => return self.scalar(value, [Op::Constant, Op::ConstantFalse, Op::ConstantTrue]),
             _ if store.is_zero(value) => {
                 let ty = self.ty(ty);
                 return self.declare_typed(Op::ConstantNull, ty, &[]);
             }
             Constant::Splat(part) => {
+                // A few bytes of source can ask for any number of these.
+                self.check_size();
+                if self.exceeded.is_some() {
+                    return self.id();
+                }
                 let count = (store.part_count(ty).unwrap_or(0) as usize).min(Limit::WORDS.most);
                 Ids::from_elem(self.constant(part), count)
             }
@@ -224,17 +239,35 @@ impl Writer<'_> {
         self.declare_typed(Op::ConstantComposite, ty, &parts)
     }
 
+    /// The bits of an integer scalar or vector as a constant of type `ty`, which may differ from its own in signedness.
+    pub(crate) fn integer_constant(&mut self, value: ValueId, ty: TypeId) -> Id {
+        let (store, scalar) = (&self.module.store, ty.component().expect("an integer has a scalar type"));
+        let (op, operands) = match store.value(value) {
+            Constant::Scalar(bits) if scalar == Scalar::U32 => return self.number(bits as u32),
+            Constant::Scalar(bits) => (Op::Constant, literal(scalar, bits)),
+            _ if store.is_zero(value) => (Op::ConstantNull, Ids::new()),
+            _ => {
+                let lanes = (0..store.part_count(ty).unwrap_or(0)).map(|lane| store.part(value, lane));
+                (Op::ConstantComposite, lanes.map(|lane| self.integer_constant(lane, TypeId::scalar(scalar))).collect())
+            }
+        };
+        let ty = self.ty(ty);
+        let key = operands.iter().copied().chain([ty, op as u32]).collect();
+        *self.shared.entry(key).or_insert_with(|| {
+            self.declarations.list(op, [ty, self.next_id], &operands);
+            self.next_id += 1;
+            self.next_id - 1
+        })
+    }
+
     /// Declares a scalar with the opcode for a number, for false or for true.
     fn scalar(&mut self, value: ValueId, [number, no, yes]: [Op; 3]) -> Id {
         let store = &self.module.store;
         let Constant::Scalar(raw) = store.value(value) else { unreachable!("the value is a scalar") };
-        // A narrow signed integer is sign-extended to its word.
-        let bits = store.integer(value).map_or(raw, |number| number as u64);
         let ty = self.ty(store.type_of(value));
-        match store.type_of(value).component().map(Scalar::bits) {
-            Some(1) => self.declare_typed(if raw == 0 { no } else { yes }, ty, &[]),
-            Some(64) => self.declare_typed(number, ty, &[bits as u32, (bits >> 32) as u32]),
-            _ => self.declare_typed(number, ty, &[bits as u32]),
+        match store.type_of(value).component() {
+            Some(Scalar::Bool) | None => self.declare_typed(if raw == 0 { no } else { yes }, ty, &[]),
+            Some(scalar) => self.declare_typed(number, ty, &literal(scalar, raw)),
         }
     }
 

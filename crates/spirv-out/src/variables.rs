@@ -40,7 +40,7 @@ impl Writer<'_> {
 
     fn declare_global(&mut self, global: &Global) -> Id {
         let (pointer, options) = (self.ty(global.pointer), &self.module.options);
-        let is_zeroed = options.zero_workgroup_memory && self.target.has_vulkan_1_3();
+        let is_zeroed = options.has_workgroup_initializers();
         let initial = match global.space {
             AddressSpace::Workgroup if is_zeroed => {
                 let ty = self.type_in(global.ty, global.space);

@@ -1,5 +1,6 @@
 // flags: -O0
 // What a varying index selects is NonUniform.
+// contains: SampledImageArrayDynamicIndexing
 // contains: NonUniform
 // contains: OpCapability SampledImageArrayNonUniformIndexing
 // contains: OpCapability StorageBufferArrayNonUniformIndexing

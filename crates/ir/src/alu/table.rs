@@ -96,8 +96,8 @@ operations! {
     FNegate "fneg" (F) -> F [] Negate Unsigned;
     FAbs "fabs" (F) -> F [EXTENDED] Abs Unsigned;
     FSign "fsign" (F) -> F [EXTENDED] Sign Unsigned;
-    FMin "fmin" (F F) -> F [COMMUTES EXTENDED] Min Unsigned;
-    FMax "fmax" (F F) -> F [COMMUTES EXTENDED] Max Unsigned;
+    NMin "fmin" (F F) -> F [COMMUTES EXTENDED] Min Unsigned;
+    NMax "fmax" (F F) -> F [COMMUTES EXTENDED] Max Unsigned;
     NClamp "fclamp" (F F F) -> F [EXTENDED] Clamp Unsigned;
     FMix "mix" (F F F) -> F [EXTENDED] Mix Unsigned;
     Fma "fma" (F F F) -> F [EXTENDED] Fma Unsigned;

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::attributes::{Attributes, Kind};
 use super::io::Declared;
 use super::{Checked, Checker, Reported};
+use crate::program::Struct;
 
 const MEMBER_ATTRIBUTES: &[Kind] =
     &[Kind::Align, Kind::Size, Kind::Location, Kind::Builtin, Kind::Interpolate, Kind::Invariant, Kind::BlendSrc];
@@ -51,6 +52,8 @@ impl Checker<'_> {
         }
         self.check_locations(io.iter().map(|(_, declared)| declared))?;
         self.member_io.extend(io.into_iter().map(|(index, declared)| ((id, index), declared)));
+        let members = self.program.member_names.add_all(fields.iter().map(|field| field.name));
+        self.program.structs.push(Struct { name, ty, members });
         self.within_limits(ty, name.span)
     }
 

@@ -9,7 +9,7 @@ use super::attributes::Kind;
 use super::scope::Entity;
 use super::{Checked, Checker, Part, Reference, Typed};
 use crate::codes;
-use crate::program::{Early, Global, NodeKind, Override, Phase};
+use crate::program::{Constant, Early, Global, NodeKind, Override, Phase};
 
 impl Checker<'_> {
     pub(super) fn module_variable(&mut self, attributes: List<Attribute>, id: Id<Variable>) -> Checked<Entity> {
@@ -19,7 +19,7 @@ impl Checker<'_> {
             VariableKind::Override => self.override_declaration(attributes, variable),
             VariableKind::Const | VariableKind::Let => {
                 self.attributes(attributes, &[], "a `const`")?;
-                let value = self.const_declaration(variable)?;
+                let value = self.const_declaration(variable, false)?;
                 self.require_const(value, "the initializer of a `const`").map(Entity::Const)
             }
         }
@@ -29,7 +29,7 @@ impl Checker<'_> {
         let value = match variable.kind {
             VariableKind::Var => self.local_var(variable),
             VariableKind::Let => self.let_declaration(variable),
-            VariableKind::Const | VariableKind::Override => self.const_declaration(variable),
+            VariableKind::Const | VariableKind::Override => self.const_declaration(variable, true),
         };
         self.declare_local(variable.name, value);
     }
@@ -76,9 +76,11 @@ impl Checker<'_> {
         variable.ty.or(variable.init).map_or(variable.name.span, |id| self.span(id))
     }
 
-    fn const_declaration(&mut self, variable: &Variable) -> Checked<Typed> {
-        let value = self.initializer(variable)?;
-        self.require_const(value, "the initializer of a `const`").map(|_| value)
+    fn const_declaration(&mut self, variable: &Variable, is_local: bool) -> Checked<Typed> {
+        let typed = self.initializer(variable)?;
+        let value = self.require_const(typed, "the initializer of a `const`")?;
+        self.program.constants.push(Constant { name: variable.name, value, is_local });
+        Ok(typed)
     }
 
     fn let_declaration(&mut self, variable: &Variable) -> Checked<Typed> {

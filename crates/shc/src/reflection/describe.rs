@@ -87,6 +87,7 @@ impl Facts<'_> {
                     .unwrap_or(0),
             }),
             required_subgroup_size: entry_point.subgroup_size.and_then(|size| self.number(size)),
+            stage_flags: self.stage_flags(entry_point).map(str::to_owned).into_iter().collect(),
             overrides: self
                 .overrides_of(function)
                 .into_iter()
@@ -95,9 +96,25 @@ impl Facts<'_> {
         }
     }
 
+    /// Before SPIR-V 1.6, `subgroup_size` may be larger than the true size unless the pipeline lets the size vary.
+    fn stage_flags(&self, entry_point: &interface::EntryPoint) -> Option<&'static str> {
+        let is_size = |io: &Io| matches!(io.kind, IoKind::Builtin { value: shc_types::BuiltinValue::SubgroupSize, .. });
+        match entry_point.subgroup_size {
+            Some(_) => Some(REQUIRE_FULL_SUBGROUPS),
+            None if self.options.target >= crate::Target::Vulkan1_3 => None,
+            None => self.program.io[entry_point.inputs].iter().any(is_size).then_some(ALLOW_VARYING_SUBGROUP_SIZE),
+        }
+    }
+
     fn binding(&self, global: &Global, types: &mut Types<'_>) -> Option<Binding> {
         let place = remap::apply(&self.options.code.remap, global.binding?);
         let (element, count) = match self.store.ty(global.ty) {
+            shc_types::Type::BindingArray { element, count: Count::Runtime } => {
+                match self.options.code.binding_count(global.binding?) {
+                    Some(shc_ir::BindingCount::Fixed(count)) => (element, Some(count.get())),
+                    Some(shc_ir::BindingCount::Unchecked) | None => (element, None),
+                }
+            }
             shc_types::Type::BindingArray { element, count } => (element, self.count(count)),
             _ => (global.ty, Some(1)),
         };
@@ -324,7 +341,12 @@ fn texture(texture: shc_types::Texture) -> Type {
         shc_types::Dimension::Cube => Dimension::Cube,
     };
     match class {
-        TextureClass::Storage(format, _) => Type::StorageTexture { dimension, arrayed, format: format.to_string() },
+        TextureClass::Storage(format, _) => Type::StorageTexture {
+            dimension,
+            arrayed,
+            format: format.to_string(),
+            view_format: formats::view_format(format),
+        },
         _ => Type::Texture {
             dimension,
             arrayed,

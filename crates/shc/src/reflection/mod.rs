@@ -17,6 +17,7 @@
 //! ```
 
 mod describe;
+mod formats;
 mod requirements;
 
 pub(crate) use describe::{describe, stage};
@@ -63,6 +64,9 @@ data! {
         pub workgroup: Option<Workgroup>,
         /// The `@subgroup_size`, to be passed in `VkPipelineShaderStageRequiredSubgroupSizeCreateInfo`.
         pub required_subgroup_size: Option<u32>,
+        /// The `VkPipelineShaderStageCreateFlags` that it must be created with, by Vulkan's names.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub stage_flags: Vec<String>,
         /// The names of the [`Reflection::overrides`] that it uses.
         pub overrides: Vec<String>,
     }
@@ -88,7 +92,7 @@ data! {
         pub binding: u32,
         /// The kind of descriptor.
         pub descriptor_type: DescriptorType,
-        /// 1, or the length of a `binding_array`. Absent for a runtime-sized one.
+        /// 1, or the length of a `binding_array`. Absent for a runtime-sized one whose count is unchecked.
         pub count: Option<u32>,
         /// What the declaration allows the shader to do.
         pub access: Access,
@@ -323,6 +327,9 @@ data! {
             arrayed: bool,
             /// The texel format, as WGSL spells it.
             format: String,
+            /// The format of the image view to bind. For `bgra8unorm` that is `VK_FORMAT_R8G8B8A8_UNORM`.
+            #[cfg_attr(feature = "json", serde(default))]
+            view_format: Format,
         },
         /// `sampler` or `sampler_comparison`.
         #[non_exhaustive]
@@ -330,6 +337,15 @@ data! {
             /// Whether it compares depths.
             comparison: bool,
         },
+    }
+
+    /// A `VkFormat`.
+    #[derive(Default, Eq, Hash)]
+    pub struct Format {
+        /// Vulkan's name, such as `VK_FORMAT_R32_UINT`.
+        pub name: String,
+        /// Vulkan's number.
+        pub value: i32,
     }
 
     /// What a module needs beyond its target's core. Each list is sorted, and uses Vulkan's own names.
@@ -348,6 +364,20 @@ impl Reflection {
     /// Finds an entry point by its name.
     pub fn entry_point(&self, name: &str) -> Option<&EntryPoint> {
         self.entry_points.iter().find(|entry_point| entry_point.name == name)
+    }
+}
+
+const ALLOW_VARYING_SUBGROUP_SIZE: &str = "VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT";
+const REQUIRE_FULL_SUBGROUPS: &str = "VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT";
+
+impl EntryPoint {
+    /// The value of its `VkPipelineShaderStageCreateFlags`.
+    pub fn stage_flags_to_vulkan(&self) -> u32 {
+        u32::from(self.has_flag(ALLOW_VARYING_SUBGROUP_SIZE)) | u32::from(self.has_flag(REQUIRE_FULL_SUBGROUPS)) << 1
+    }
+
+    fn has_flag(&self, name: &str) -> bool {
+        self.stage_flags.iter().any(|flag| flag == name)
     }
 }
 

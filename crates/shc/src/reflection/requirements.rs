@@ -76,6 +76,7 @@ const SUBGROUP_OPERATIONS: &[(Capability, &str)] = &[
 ];
 
 const SUBGROUP_SIZE: Need = promoted("subgroupSizeControl", "VK_EXT_subgroup_size_control", Vulkan1_3);
+const FULL_SUBGROUPS: Need = promoted("computeFullSubgroups", "VK_EXT_subgroup_size_control", Vulkan1_3);
 const STANDARD_LAYOUT: Need =
     promoted("uniformBufferStandardLayout", "VK_KHR_uniform_buffer_standard_layout", Vulkan1_2);
 const SUBGROUP_F16: Need = promoted("shaderSubgroupExtendedTypes", "VK_KHR_shader_subgroup_extended_types", Vulkan1_2);
@@ -93,6 +94,12 @@ pub(crate) fn requirements(
         FEATURES.iter().filter(|(capability, _)| declared(capability)).map(|&(_, need)| need).collect();
     needs.extend(entry_points.iter().flat_map(interface_needs));
     needs.extend(instruction_needs(&module.words));
+    if options.code.bounds_checks && options.code.robust_buffer_access2 {
+        needs.extend([core("robustBufferAccess"), ("robustBufferAccess2", Some("VK_EXT_robustness2"), None)]);
+    }
+    if options.code.bounds_checks && options.code.robust_image_access2 {
+        needs.push(("robustImageAccess2", Some("VK_EXT_robustness2"), None));
+    }
     // The feature is needed only if the module is invalid without it.
     if options.code.uniform_buffer_standard_layout && spirv::validate(&module.words, options.target).is_err() {
         needs.push(STANDARD_LAYOUT);
@@ -126,7 +133,8 @@ fn interface_needs(entry_point: &EntryPoint) -> impl Iterator<Item = Need> {
     let needs = [
         (entry_point.stage == Stage::Fragment && writes, core("fragmentStoresAndAtomics")),
         (entry_point.outputs.iter().any(|output| output.blend_src.is_some()), core("dualSrcBlend")),
-        (entry_point.required_subgroup_size.is_some(), SUBGROUP_SIZE),
+        (!entry_point.stage_flags.is_empty(), SUBGROUP_SIZE),
+        (entry_point.has_flag(super::REQUIRE_FULL_SUBGROUPS), FULL_SUBGROUPS),
     ];
     needs.into_iter().filter_map(|(needed, need)| needed.then_some(need))
 }

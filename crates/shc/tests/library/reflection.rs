@@ -97,7 +97,7 @@ fn requirements_follow_the_module_and_the_target() {
     let histogram = include_str!("../../../../examples/histogram.wgsl");
     assert_eq!(needs(histogram, plain()), "");
     assert_eq!(needs(histogram, plain().debug_info(true)), "VK_KHR_shader_non_semantic_info");
-    assert_eq!(needs(histogram, target(Target::Vulkan1_3)), "shaderZeroInitializeWorkgroupMemory");
+    assert_eq!(needs(histogram, target(Target::Vulkan1_3)), "");
     assert_eq!(
         needs("@group(0) @binding(0) var<storage, read_write> a: u32; @fragment fn main() { a = 1; }", plain()),
         "fragmentStoresAndAtomics"
@@ -119,7 +119,11 @@ fn requirements_follow_the_module_and_the_target() {
 fn version_1_is_read_whole() {
     let stored = include_str!("sample.v1.json");
     let read = Reflection::from_json(stored).unwrap();
-    assert_eq!(read, sample());
+    // What later releases added, and cannot work out from what was stored.
+    let mut expected = sample();
+    expected.entry_points[2].stage_flags.clear();
+    expected.requirements.features.retain(|feature| feature != "computeFullSubgroups");
+    assert_eq!(read, expected);
     let written = read.to_json();
     let mut lines = written.lines().map(|line| line.trim_end_matches(','));
     assert!(stored.lines().all(|line| lines.any(|other| other == line.trim_end_matches(','))), "a field was lost");
