@@ -176,6 +176,9 @@ pub const FEATURES: &[(&str, Feature)] = &[
     ("scalar-block-layout", Feature::ScalarBlockLayout),
     ("integer-dot-product", Feature::IntegerDotProduct),
     ("integer-functions2", Feature::IntegerFunctions2),
+    ("zero-initialize-workgroup-memory", Feature::ZeroInitializeWorkgroupMemory),
+    ("robust-buffer-access2", Feature::RobustBufferAccess2),
+    ("robust-image-access2", Feature::RobustImageAccess2),
 ];
 
 fn c_identifier(text: &str) -> Result<String, &'static str> {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use shc::{Define, Feature, Lowering, OptLevel, Options, Severity, Target};
+use shc::{BindingCount, Define, Feature, Lowering, OptLevel, Options, Severity, Target};
 
 use crate::args::{self, one_of};
 use crate::report::refusal;
@@ -67,6 +67,12 @@ pub struct CodeFlags {
     /// Move a resource to another descriptor set and binding
     #[arg(long = "remap", value_name = "GROUP:BINDING=SET:BINDING", value_parser = remap)]
     remaps: Vec<(Slot, Slot)>,
+    /// Give the length of one runtime-sized binding array, or of all; N may be `unchecked`
+    #[arg(long = "binding-count", value_name = "[GROUP:BINDING=]N", value_parser = binding_count)]
+    binding_counts: Vec<(Option<Slot>, BindingCount)>,
+    /// Do not write a point size, for pipelines that draw no points
+    #[arg(long)]
+    no_point_size: bool,
     /// Negate the y of a vertex shader's position
     #[arg(long)]
     flip_y: bool,
@@ -109,6 +115,7 @@ impl CodeFlags {
         options = self.features.iter().copied().fold(options, Options::feature);
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
+        options = self.binding_counts.iter().fold(options, |options, &(array, n)| options.binding_count(array, n));
         if self.loop_bounding || self.no_loop_bounding {
             options = options.loop_bounding(self.loop_bounding);
         }
@@ -116,6 +123,7 @@ impl CodeFlags {
             .spec_constants(self.spec_constants)
             .opt_level(self.opt_level)
             .target(self.target)
+            .point_size(!self.no_point_size)
             .flip_y(self.flip_y)
             .debug_info(self.debug_info)
             .bounds_checks(!self.no_bounds_checks)
@@ -178,11 +186,24 @@ fn override_value(text: &str) -> Parsed<(String, f64)> {
     Ok((name, parsed.ok_or("the value must be a finite number, `true` or `false`")?))
 }
 
+fn slot(text: &str) -> Option<Slot> {
+    let (group, binding) = text.split_once(':')?;
+    Some((group.parse().ok()?, binding.parse().ok()?))
+}
+
 fn remap(text: &str) -> Parsed<(Slot, Slot)> {
-    let slot = |text: &str| {
-        let (group, binding) = text.split_once(':')?;
-        Some((group.parse().ok()?, binding.parse().ok()?))
-    };
     let slots = text.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to)));
     slots.ok_or("expected GROUP:BINDING=SET:BINDING, such as 1:0=0:8")
+}
+
+fn binding_count(text: &str) -> Parsed<(Option<Slot>, BindingCount)> {
+    let (array, count) = match text.split_once('=') {
+        Some((array, count)) => (Some(slot(array).ok_or("expected N or GROUP:BINDING=N, such as 1:0=64")?), count),
+        None => (None, text),
+    };
+    let count = match count {
+        "unchecked" => BindingCount::Unchecked,
+        _ => BindingCount::Fixed(count.parse().map_err(|_| "the count must be at least 1, or `unchecked`")?),
+    };
+    Ok((array, count))
 }

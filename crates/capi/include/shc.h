@@ -3,6 +3,9 @@
  * Strings are UTF-8. Those that come with a length need no terminator. shc copies what it keeps of its arguments.
  * What a result hands out lives as long as the result. Any object may be read by many threads at once; options must
  * not be changed while they are in use. Where options are taken as const, NULL means the defaults.
+ *
+ * A thread that checks, compiles or validates needs 2 MiB of free stack. That is more than a new thread gets on
+ * Windows, on macOS or with musl, and more than most job systems give a fiber.
  */
 #ifndef SHC_H
 #define SHC_H
@@ -38,19 +41,26 @@ typedef uint32_t shc_switch;
 #define SHC_SWITCH_BOUNDS_CHECKS 2u     /* on by default */
 #define SHC_SWITCH_WORKGROUP_ZEROING 3u /* on by default */
 #define SHC_SWITCH_DIVISION_GUARDS 4u   /* on by default */
-#define SHC_SWITCH_LOOP_BOUNDING 5u
+#define SHC_SWITCH_LOOP_BOUNDING 5u     /* on by default */
 #define SHC_SWITCH_FLIP_Y 6u
 #define SHC_SWITCH_DEBUG_INFO 7u
 #define SHC_SWITCH_SPEC_CONSTANTS 8u
 #define SHC_SWITCH_REFLECT 9u
 #define SHC_SWITCH_WESL 10u
 #define SHC_SWITCH_STRICT_FEATURES 11u
+#define SHC_SWITCH_POINT_SIZE 12u       /* on by default */
 
 typedef uint32_t shc_feature;
 #define SHC_FEATURE_UNIFORM_BUFFER_STANDARD_LAYOUT 0u
 #define SHC_FEATURE_SCALAR_BLOCK_LAYOUT 1u
 #define SHC_FEATURE_INTEGER_DOT_PRODUCT 2u
 #define SHC_FEATURE_INTEGER_FUNCTIONS2 3u
+#define SHC_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY 4u
+#define SHC_FEATURE_ROBUST_BUFFER_ACCESS2 5u
+#define SHC_FEATURE_ROBUST_IMAGE_ACCESS2 6u
+
+/* In place of a binding array's length: the caller promises that every index is in range. */
+#define SHC_BINDING_COUNT_UNCHECKED 4294967295u
 
 typedef uint32_t shc_lowering;
 #define SHC_LOWERING_BITFIELD 0u
@@ -105,6 +115,9 @@ shc_status shc_options_add_feature(shc_options *options, shc_feature feature);
 shc_status shc_options_add_lowering(shc_options *options, shc_lowering lowering);
 shc_status shc_options_remap_binding(shc_options *options, uint32_t group, uint32_t binding, uint32_t to_set,
                                      uint32_t to_binding);
+/* The length, at least 1, of the runtime-sized binding array declared there; and that of every other such array. */
+shc_status shc_options_set_binding_count(shc_options *options, uint32_t group, uint32_t binding, uint32_t count);
+shc_status shc_options_set_default_binding_count(shc_options *options, uint32_t count);
 shc_status shc_options_define_flag(shc_options *options, const char *name, bool value);
 shc_status shc_options_define_int(shc_options *options, const char *name, int64_t value);
 shc_status shc_options_define_float(shc_options *options, const char *name, double value);

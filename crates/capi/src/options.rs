@@ -1,9 +1,10 @@
 //! `shc_options`, and the numbers that stand for choices.
 
 use std::ffi::{CString, c_char, c_void};
+use std::num::NonZero;
 use std::{io, ptr};
 
-use shc::{Feature, Lowering, OptLevel, Options, Resolver, Severity, Source, Target, spirv};
+use shc::{BindingCount, Feature, Lowering, OptLevel, Options, Resolver, Severity, Source, Target, spirv};
 
 use crate::result::{SHC_OK, SHC_UNUSABLE};
 use crate::{free, sized_text, string};
@@ -35,6 +36,7 @@ const SWITCHES: Numbered<fn(Options, bool) -> Options> = &[
     ("SHC_SWITCH_REFLECT", Options::reflect),
     ("SHC_SWITCH_WESL", Options::wesl),
     ("SHC_SWITCH_STRICT_FEATURES", Options::strict_features),
+    ("SHC_SWITCH_POINT_SIZE", Options::point_size),
 ];
 
 const FEATURES: Numbered<Feature> = &[
@@ -42,6 +44,9 @@ const FEATURES: Numbered<Feature> = &[
     ("SHC_FEATURE_SCALAR_BLOCK_LAYOUT", Feature::ScalarBlockLayout),
     ("SHC_FEATURE_INTEGER_DOT_PRODUCT", Feature::IntegerDotProduct),
     ("SHC_FEATURE_INTEGER_FUNCTIONS2", Feature::IntegerFunctions2),
+    ("SHC_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY", Feature::ZeroInitializeWorkgroupMemory),
+    ("SHC_FEATURE_ROBUST_BUFFER_ACCESS2", Feature::RobustBufferAccess2),
+    ("SHC_FEATURE_ROBUST_IMAGE_ACCESS2", Feature::RobustImageAccess2),
 ];
 
 const LOWERINGS: Numbered<Lowering> =
@@ -53,6 +58,8 @@ pub const SEVERITIES: Numbered<Option<Severity>> = &[
     ("SHC_SEVERITY_WARNING", Some(Severity::Warning)),
     ("SHC_SEVERITY_ERROR", Some(Severity::Error)),
 ];
+
+pub const SHC_BINDING_COUNT_UNCHECKED: u32 = 4294967295;
 
 #[derive(Clone, Default)]
 pub struct shc_options {
@@ -159,6 +166,29 @@ pub unsafe extern "C" fn shc_options_remap_binding(
     unsafe {
         update(options, Some((group, binding)), |options, from| options.remap_binding(from, (to_set, to_binding)))
     }
+}
+
+/// Zero is refused, so that a count that was never filled in does not switch a check off.
+fn binding_count(count: u32) -> Option<BindingCount> {
+    match count {
+        SHC_BINDING_COUNT_UNCHECKED => Some(BindingCount::Unchecked),
+        _ => NonZero::new(count).map(BindingCount::Fixed),
+    }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shc_options_set_binding_count(
+    options: *mut shc_options,
+    group: u32,
+    binding: u32,
+    count: u32,
+) -> u32 {
+    unsafe { update(options, binding_count(count), |options, n| options.binding_count(Some((group, binding)), n)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shc_options_set_default_binding_count(options: *mut shc_options, count: u32) -> u32 {
+    unsafe { update(options, binding_count(count), |options, n| options.binding_count(None, n)) }
 }
 
 #[unsafe(no_mangle)]

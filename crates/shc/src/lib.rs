@@ -103,4 +103,4 @@ pub use output::Output;
 pub use render::{Format, render};
 pub use shader::{Shader, check, check_module, compile};
 pub use source::{MemoryResolver, Resolver, Source};
-pub use target::{Feature, Lowering, Target};
+pub use target::{BindingCount, Feature, Lowering, Target};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use shc_ir::Gates;
 use shc_types::Binding;
 
-use crate::{Feature, Lowering, Resolver, Severity, Target};
+use crate::{BindingCount, Feature, Lowering, Resolver, Severity, Target};
 
 /// How much to optimise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -196,6 +196,9 @@ impl Options {
             Feature::UniformBufferStandardLayout => self.code.uniform_buffer_standard_layout = true,
             Feature::IntegerDotProduct => self.code.gates |= Gates::INTEGER_DOT_PRODUCT,
             Feature::IntegerFunctions2 => self.code.gates |= Gates::INTEGER_FUNCTIONS2,
+            Feature::ZeroInitializeWorkgroupMemory => self.code.zero_initialize_workgroup_memory = true,
+            Feature::RobustBufferAccess2 => self.code.robust_buffer_access2 = true,
+            Feature::RobustImageAccess2 => self.code.robust_image_access2 = true,
             Feature::ScalarBlockLayout => {}
         }
         self
@@ -216,6 +219,23 @@ impl Options {
     pub fn remap_binding(mut self, from: (u32, u32), to: (u32, u32)) -> Self {
         let binding = |(group, binding)| Binding { group, binding };
         self.code.remap.push((binding(from), binding(to)));
+        self
+    }
+
+    /// Gives the length of the runtime-sized binding array declared at `(group, binding)`, or with `None` of every
+    /// other such array. A shader that indexes one at run time does not build without a count.
+    pub fn binding_count(mut self, array: Option<(u32, u32)>, count: BindingCount) -> Self {
+        let count = match count {
+            BindingCount::Fixed(count) => shc_ir::BindingCount::Fixed(count),
+            BindingCount::Unchecked => shc_ir::BindingCount::Unchecked,
+        };
+        self.code.binding_counts.push((array.map(|(group, binding)| Binding { group, binding }), count));
+        self
+    }
+
+    /// Writes a point size of 1 in vertex shaders, which a pipeline that draws points needs. On by default.
+    pub fn point_size(mut self, on: bool) -> Self {
+        self.code.point_size = on;
         self
     }
 
@@ -258,7 +278,7 @@ impl Options {
         self
     }
 
-    /// Makes every loop end, so that a driver cannot drop checks by reasoning from an endless one. Off by default.
+    /// Makes every loop end, so that a driver cannot drop checks by reasoning from an endless one. On by default.
     pub fn loop_bounding(mut self, on: bool) -> Self {
         self.code.loop_bounding = on;
         self

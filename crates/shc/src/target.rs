@@ -1,5 +1,7 @@
 //! What the generated code may assume of the device.
 
+use std::num::NonZeroU32;
+
 /// A version of Vulkan to compile for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -27,6 +29,22 @@ pub enum Feature {
     IntegerDotProduct,
     /// `shaderIntegerFunctions2`: the builtins of `enable shc_integer_ops;` are one instruction each.
     IntegerFunctions2,
+    /// `shaderZeroInitializeWorkgroupMemory`: the driver clears workgroup memory. Some drivers get this wrong.
+    ZeroInitializeWorkgroupMemory,
+    /// `robustBufferAccess2`: the device, and not the shader, keeps accesses inside uniform and storage buffers.
+    RobustBufferAccess2,
+    /// `robustImageAccess2`: the device, and not the shader, keeps texel coordinates in range.
+    RobustImageAccess2,
+}
+
+/// How many descriptors the host binds to a runtime-sized binding array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BindingCount {
+    /// Indices are clamped to this many.
+    Fixed(NonZeroU32),
+    /// The caller promises that every index is in range.
+    Unchecked,
 }
 
 /// Instructions that some drivers get wrong, which shc can build from simpler ones.

@@ -76,6 +76,24 @@ static void diagnostics(void) {
     shc_options_free(options);
 }
 
+static void binding_counts(void) {
+    const char *sheets = "enable wgpu_binding_array; @group(1) @binding(2) var s: binding_array<texture_2d<f32>>;"
+                         "@fragment fn main(@location(0) @interpolate(flat) i: u32) -> @location(0) vec4f {"
+                         "    return textureLoad(s[i], vec2u(), 0); }";
+    shc_options *one = shc_options_new(), *all = shc_options_new();
+    EXPECT(shc_options_set_binding_count(one, 1, 2, 0) == SHC_UNUSABLE);
+    SET(shc_options_set_binding_count(one, 2, 1, 64));
+    expect_status(shc_compile(TEXT(sheets), one), SHC_REJECTED);
+    SET(shc_options_set_binding_count(one, 1, 2, 64));
+    SET(shc_options_set_default_binding_count(all, SHC_BINDING_COUNT_UNCHECKED));
+    shc_result *clamped = shc_compile(TEXT(sheets), one), *trusted = shc_compile(TEXT(sheets), all);
+    EXPECT(shc_result_words(trusted) && shc_result_word_count(trusted) < shc_result_word_count(clamped));
+    shc_result_free(clamped);
+    shc_result_free(trusted);
+    shc_options_free(one);
+    shc_options_free(all);
+}
+
 static bool resolve(void *calls, const char *module, shc_source *source) {
     ++*(int *)calls;
     if (strcmp(module, "package::tuning")) return false;
@@ -126,6 +144,7 @@ static void bad_arguments(void) {
 int main(void) {
     permutations();
     diagnostics();
+    binding_counts();
     imports();
     bad_arguments();
     printf("all passed with shc %s\n", shc_version());
