@@ -69,7 +69,7 @@ function(shc_add_shaders target)
         add_custom_command(
             OUTPUT "${output}"
             COMMAND "${SHC_EXECUTABLE}" build "${input}" --out-dir "${arg_OUTPUT_DIRECTORY}" --emit ${arg_FORMAT}
-                    --depfile "${output}.d" ${options}
+                    --depfile "${output}.d" --depfile-format ninja ${options}
             DEPENDS "${input}" "${SHC_EXECUTABLE}"
             DEPFILE "${output}.d"
             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

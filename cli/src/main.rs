@@ -4,10 +4,13 @@ mod args;
 mod build;
 mod check;
 mod input;
+mod interrupt;
 mod mutate;
 mod options;
 mod output;
 mod parallel;
+mod paths;
+mod protect;
 mod reduce;
 mod report;
 mod spirv;
@@ -39,7 +42,7 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "shc", &mut script);
-            reporter.io(output::write(output::STANDARD.as_ref(), &script))
+            reporter.io(output::write(paths::STANDARD.as_ref(), &script))
         }
     }
 }

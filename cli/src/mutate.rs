@@ -8,9 +8,9 @@ use shc::Feature;
 use shc::spirv::Environment;
 use shc_mutate::{Log, MAX_STEPS, Module};
 
-use crate::output;
 use crate::report::{Reporter, Status, refusal};
 use crate::spirv::{read, with_module};
+use crate::{output, paths, protect};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true).args(["seed", "replay"])))]
@@ -62,13 +62,13 @@ fn mutate(args: &MutateArgs, reporter: &mut Reporter) -> Result<Status, Status> 
 /// A log is of no use without the module that it was made from, so neither may be lost.
 fn check_outputs(args: &MutateArgs) -> io::Result<()> {
     let inputs = Vec::from_iter([&args.input].into_iter().chain(&args.replay));
-    output::keep_inputs(&args.output, &inputs)?;
+    protect::sources(&args.output, &inputs)?;
     let Some(log) = &args.log else { return Ok(()) };
-    let same_file = output::identity(log).is_some_and(|log| Some(log) == output::identity(&args.output));
-    if same_file || output::is_standard(log) && output::is_standard(&args.output) {
+    let same_file = paths::identity(log).is_some_and(|log| Some(log) == paths::identity(&args.output));
+    if same_file || paths::is_standard(log) && paths::is_standard(&args.output) {
         return Err(refusal(format!("the mutant and its log cannot both go to `{}`", log.display())));
     }
-    output::keep_inputs(log, &inputs)
+    protect::sources(log, &inputs)
 }
 
 /// The rules that the transformations rely on and keep. Which device the module is for makes no difference to them.

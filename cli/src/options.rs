@@ -144,18 +144,23 @@ fn finite(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn define(text: &str) -> Parsed<(String, Define)> {
-    if !text.is_empty() && !text.contains('=') {
-        return Ok((text.to_owned(), true.into()));
-    }
-    let (name, value) = assignment(text).ok_or("expected NAME or NAME=VALUE")?;
+/// Asks the library whether it takes the options. An empty shader fails for nothing else.
+fn accepted(options: &Options) -> Result<(), String> {
+    shc::check("", options)
+        .map(drop)
+        .map_err(|error| error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect())
+}
+
+fn define(text: &str) -> Result<(String, Define), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    accepted(&Options::default().define(name, true))?;
     let parsed = match (value.parse(), value.strip_prefix("0x")) {
         (Ok(flag), _) => Some(Define::Flag(flag)),
         (_, Some(digits)) => i64::from_str_radix(digits, 16).ok().map(Define::Int),
         _ if value.contains(['.', 'e', 'E']) => finite(value).map(Define::Float),
         _ => value.parse().ok().map(Define::Int),
     };
-    Ok((name, parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")?))
+    Ok((name.to_owned(), parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")?))
 }
 
 fn package(text: &str) -> Parsed<(String, PathBuf)> {
@@ -172,11 +177,8 @@ fn filter(text: &str) -> Result<(String, Option<Severity>), String> {
         "off" => None,
         _ => return Err("the severity must be `error`, `warning`, `info` or `off`".into()),
     };
-    // The library knows the rules, and an empty shader fails for nothing else.
-    match shc::check("", &Options::default().diagnostic(rule.trim(), severity)) {
-        Ok(_) => Ok((rule.trim().to_owned(), severity)),
-        Err(error) => Err(error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect()),
-    }
+    accepted(&Options::default().diagnostic(rule.trim(), severity))?;
+    Ok((rule.trim().to_owned(), severity))
 }
 
 fn override_value(text: &str) -> Parsed<(String, f64)> {

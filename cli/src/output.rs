@@ -1,76 +1,138 @@
 //! Writing files so that a reader sees the old contents or the new, and a failure loses nothing.
 
-use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
-use crate::report::refusal;
-
-/// The path that means standard input or output.
-pub const STANDARD: &str = "-";
-
-/// Where names like `/dev/stdout` lead. What is behind one is already open, so a new file would not take its place.
-const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
-
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == STANDARD
-}
+use crate::interrupt;
+use crate::paths::{folder_of, is_descriptor, is_standard, through_links};
 
 /// Writes one file atomically, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_all(&[(path, bytes)])
 }
 
-/// Replaces no file until the contents of all are on disk.
-pub fn write_all(files: &[(&Path, &[u8])]) -> io::Result<()> {
-    let mut staged = Vec::new();
-    for &(path, bytes) in files {
-        staged.push((path, bytes, stage(path, bytes).map_err(|error| failed(path, error))?));
-    }
-    // A stream is the likelier to fail, so streams go first.
-    staged.sort_by_key(|(.., file)| file.is_some());
-    staged.into_iter().try_for_each(|(path, bytes, file)| {
-        match file {
-            Some((temporary, destination)) => temporary.persist(destination).map(drop).map_err(|failure| failure.error),
-            None => stream(path, bytes),
+/// Replaces all of the files or none.
+pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
+    let (mut files, mut streams) = (Vec::new(), Vec::new());
+    for &(path, bytes) in outputs {
+        match Replaceable::at(path)? {
+            Some(file) => files.push((file, bytes)),
+            None => streams.push((path, bytes)),
         }
-        .map_err(|error| failed(path, error))
-    })
+    }
+    // A stream cannot be taken back, and may block for ever. So streams go first, before there is any temporary file,
+    // but only once the files are known to be writable.
+    if !streams.is_empty() {
+        files.iter().try_for_each(|(file, _)| file.check_writable())?;
+    }
+    for (path, bytes) in streams {
+        stream(path, bytes).map_err(|error| failed(path, error))?;
+    }
+    if files.is_empty() {
+        return Ok(());
+    }
+    let _deferral = interrupt::defer();
+    let staged = files.iter().map(|(file, bytes)| Ok((file, file.stage(bytes)?)));
+    commit(staged.collect::<io::Result<_>>()?)
 }
 
 /// Fails now if writing to `path` later would, and leaves it as it is.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    stage(path, &[]).map(drop).map_err(|error| failed(path, error))
+    Replaceable::at(path)?.map_or(Ok(()), |file| file.check_writable())
+}
+
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot create `{}`: {error}", folder.display())))
 }
 
 fn failed(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
 }
 
-/// Writes a temporary file beside the one that it is to replace. A device or a pipe cannot be replaced, and gets none.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    if is_standard(path) || links(path).any(|link| DESCRIPTOR_FOLDERS.iter().any(|folder| link.starts_with(folder))) {
-        return Ok(None);
+/// An output that is a file or will be one, as opposed to a device or a pipe.
+struct Replaceable<'a> {
+    /// What the user called it.
+    path: &'a Path,
+    destination: PathBuf,
+    /// Those of the file that is there now, if there is one.
+    permissions: Option<Permissions>,
+}
+
+impl<'a> Replaceable<'a> {
+    fn at(path: &'a Path) -> io::Result<Option<Self>> {
+        if is_standard(path) || is_descriptor(path) {
+            return Ok(None);
+        }
+        let names_a_folder = path.to_string_lossy().ends_with(path::is_separator);
+        let permissions = match fs::metadata(path) {
+            _ if names_a_folder => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(metadata) if !metadata.is_file() => return Ok(None),
+            Ok(metadata) => Ok(Some(metadata.permissions())),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(error),
+        };
+        let permissions = permissions.map_err(|error| failed(path, error))?;
+        Ok(Some(Self { path, destination: through_links(path), permissions }))
     }
-    let existing = match fs::metadata(path) {
-        Ok(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Ok(metadata) if !metadata.is_file() => return Ok(None),
-        Ok(metadata) => Some(metadata.permissions()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    let destination = through_links(path);
-    // The file is opened as any other would be, so that it gets the usual permissions and not a private file's.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new().prefix(".shc-").make_in(folder_of(&destination), create)?;
-    temporary.as_file_mut().write_all(bytes)?;
-    if let Some(permissions) = existing {
-        temporary.as_file().set_permissions(permissions)?;
+
+    fn check_writable(&self) -> io::Result<()> {
+        let _deferral = interrupt::defer();
+        self.stage(&[]).map(drop)
     }
-    Ok(Some((temporary, destination)))
+
+    /// Writes the new contents to a temporary file beside the destination.
+    fn stage(&self, bytes: &[u8]) -> io::Result<TempPath> {
+        self.temporary(|path| {
+            // The file is opened as any other would be, so that it gets the usual permissions and not private ones.
+            fs::File::create_new(path)
+        })
+        .and_then(|mut temporary| {
+            temporary.as_file_mut().write_all(bytes)?;
+            self.permissions.clone().map_or(Ok(()), |old| temporary.as_file().set_permissions(old))?;
+            Ok(temporary.into_temp_path())
+        })
+        .map_err(|error| failed(self.path, error))
+    }
+
+    /// Keeps the present file under a temporary name. A link keeps its time too, which build systems go by.
+    fn back_up(&self) -> io::Result<Option<TempPath>> {
+        let keep = |backup: &Path| match fs::hard_link(&self.destination, backup) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => fs::copy(&self.destination, backup).map(drop),
+            linked => linked,
+        };
+        self.permissions.as_ref().map(|_| self.temporary(keep).map(NamedTempFile::into_temp_path)).transpose()
+    }
+
+    fn temporary<T>(&self, create: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+        tempfile::Builder::new().prefix(".shc-").make_in(folder_of(&self.destination), create)
+    }
+}
+
+/// Moves each staged file into place. If one cannot be moved, those before it are put back as they were.
+fn commit(staged: Vec<(&Replaceable<'_>, TempPath)>) -> io::Result<()> {
+    let (count, mut replaced) = (staged.len(), Vec::new());
+    let result = staged.into_iter().try_for_each(|(file, temporary)| {
+        let is_last = replaced.len() + 1 == count;
+        let backup = if is_last { None } else { file.back_up().map_err(|error| failed(file.path, error))? };
+        temporary.persist(&file.destination).map_err(|failure| failed(file.path, failure.error))?;
+        replaced.push((&file.destination, backup));
+        Ok(())
+    });
+    if result.is_err() {
+        for (destination, backup) in replaced {
+            // The first error is the one to report.
+            let _ = match backup {
+                Some(backup) => backup.persist(destination).map_err(io::Error::from),
+                None => fs::remove_file(destination),
+            };
+        }
+    }
+    result
 }
 
 fn stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -83,51 +145,22 @@ fn stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
     result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
-/// Where a symbolic link leads, whether or not anything is there yet.
-fn through_links(path: &Path) -> PathBuf {
-    links(path).last().unwrap_or_default()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The path, and each that it leads to in turn.
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
-}
+    #[test]
+    fn a_file_that_cannot_be_moved_into_place_undoes_those_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&paths[0], "before").unwrap();
+        let time = || fs::metadata(&paths[0]).unwrap().modified().unwrap();
+        let (before, files) = (time(), paths.each_ref().map(|path| Replaceable::at(path).unwrap().unwrap()));
+        let staged = files.iter().map(|file| (file, file.stage(b"after").unwrap())).collect();
+        fs::create_dir(&paths[2]).unwrap();
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// One spelling for all the paths that name a file, existing or not. Devices have none: any number may be written.
-pub fn identity(path: &Path) -> Option<PathBuf> {
-    if is_standard(path) || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return None;
+        assert!(commit(staged).unwrap_err().to_string().contains("blocked"));
+        assert_eq!((fs::read_to_string(&paths[0]).unwrap().as_str(), time()), ("before", before));
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "the new file or a temporary one was left");
     }
-    let path = std::path::absolute(through_links(path)).ok()?;
-    path.ancestors().find_map(|ancestor| {
-        let mut found = fs::canonicalize(ancestor).ok()?;
-        found.extend(path.strip_prefix(ancestor).ok()?);
-        Some(found)
-    })
-}
-
-/// Refuses to write `output` if it is one of `inputs`, or any other shader, as the first match of `-o *.wgsl` is.
-pub fn keep_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {
-    let existing = output.is_file().then(|| identity(output)).flatten();
-    if existing.is_some() && inputs.iter().any(|input| identity(input.as_ref()) == existing) {
-        return Err(overwrites_input(output));
-    }
-    let is_shader = |name: &OsStr| name.eq_ignore_ascii_case("wgsl") || name.eq_ignore_ascii_case("wesl");
-    if existing.is_some() && output.extension().is_some_and(is_shader) {
-        return Err(refusal(format!(
-            "cannot write `{}`: it is a shader's source; name another output",
-            output.display()
-        )));
-    }
-    Ok(())
-}
-
-pub fn overwrites_input(output: &Path) -> io::Error {
-    refusal(format!("cannot write `{}`: it is an input; name another output", output.display()))
 }

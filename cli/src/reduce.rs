@@ -9,9 +9,10 @@ use std::{fs, io, thread};
 use clap::{Args, value_parser};
 use shc_mutate::{Progress, ReduceError};
 
+use crate::interrupt::{self, Deferral};
 use crate::mutate::{checked_bytes, read_log, read_module, reject};
-use crate::output;
 use crate::report::{Reporter, Status, refusal};
+use crate::{output, protect};
 
 /// What stands for the candidate module in the command.
 const PLACEHOLDER: &str = "{}";
@@ -40,10 +41,11 @@ pub fn run(args: &ReduceArgs, reporter: &mut Reporter) -> Status {
 }
 
 fn reduce(args: &ReduceArgs, reporter: &mut Reporter) -> Result<Status, Status> {
-    let scratch =
-        check_arguments(args).and_then(|()| tempfile::tempdir()).map_err(|error| reporter.error(&error.into()))?;
-    let candidate = scratch.path().join("candidate.spv");
+    check_arguments(args).map_err(|error| reporter.error(&error.into()))?;
     let (module, log) = (read_module(&args.input, reporter)?, read_log(&args.log, reporter)?);
+    let deferral = interrupt::defer();
+    let scratch = tempfile::tempdir().map_err(|error| reporter.error(&error.into()))?;
+    let candidate = scratch.path().join("candidate.spv");
 
     let (mut last_exit, mut shortest) = (None, log.steps.len());
     let outcome = shc_mutate::reduce(&module, &log, |words, Progress { steps, tests }| {
@@ -52,10 +54,15 @@ fn reduce(args: &ReduceArgs, reporter: &mut Reporter) -> Result<Status, Status> 
         }
         reporter.activity(&format!("test {}", tests + 1));
         let bytes = checked_bytes(words, reporter)?;
-        let exit = fs::write(&candidate, bytes).and_then(|()| run_command(args, &candidate));
+        let exit = fs::write(&candidate, bytes).and_then(|()| run_command(args, &candidate, &deferral));
+        if deferral.is_interrupted() {
+            return Err(Status::Unusable);
+        }
         last_exit = exit.map_err(|error| reporter.error(&error.into()))?;
         Ok(last_exit.is_some_and(|exit| exit.success()))
     });
+
+    drop((scratch, deferral));
 
     let small = outcome.map_err(|error| {
         let message = match (error, last_exit) {
@@ -85,12 +92,12 @@ fn check_arguments(args: &ReduceArgs) -> io::Result<()> {
     if !args.command.iter().any(|word| word.to_str().is_some_and(|word| word.contains(PLACEHOLDER))) {
         return Err(refusal(format!("the command needs a `{PLACEHOLDER}` to stand for the module under test")));
     }
-    output::keep_inputs(&args.output, &[&args.input, &args.log])?;
+    protect::sources(&args.output, &[&args.input, &args.log])?;
     output::check_writable(&args.output)
 }
 
-/// Runs the command on `candidate`. There is no exit status if it runs out of time.
-fn run_command(args: &ReduceArgs, candidate: &Path) -> io::Result<Option<ExitStatus>> {
+/// Runs the command on `candidate`. There is no exit status if it runs out of time or shc is interrupted.
+fn run_command(args: &ReduceArgs, candidate: &Path, deferral: &Deferral) -> io::Result<Option<ExitStatus>> {
     let mut words = args.command.iter().map(|word| match word.to_str() {
         Some(text) => Vec::from_iter(text.split(PLACEHOLDER).map(OsString::from)).join(candidate.as_os_str()),
         None => word.clone(),
@@ -101,7 +108,7 @@ fn run_command(args: &ReduceArgs, candidate: &Path) -> io::Result<Option<ExitSta
     let mut child =
         started.map_err(|error| io::Error::other(format!("cannot run `{}`: {error}", program.display())))?;
     let start = Instant::now();
-    while start.elapsed().as_secs() < args.timeout {
+    while start.elapsed().as_secs() < args.timeout && !deferral.is_interrupted() {
         if let Some(exit) = child.try_wait()? {
             return Ok(Some(exit));
         }

@@ -4,8 +4,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::args::{DisArgs, ValidateArgs};
-use crate::output;
 use crate::report::{Reporter, Status};
+use crate::{output, paths, protect};
 
 pub fn validate(args: &ValidateArgs, reporter: &mut Reporter) -> Status {
     let environment = args.features.iter().fold(args.target, |environment, &feature| environment.feature(feature));
@@ -16,8 +16,9 @@ pub fn validate(args: &ValidateArgs, reporter: &mut Reporter) -> Status {
 
 pub fn disassemble(args: &DisArgs, reporter: &mut Reporter) -> Status {
     match with_module(&args.input, reporter, shc::spirv::disassemble) {
-        Ok(text) => reporter.io(output::keep_inputs(&args.output, &[&args.input])
-            .and_then(|()| output::write(&args.output, text.as_bytes()))),
+        Ok(text) => reporter
+            .io(protect::sources(&args.output, &[&args.input])
+                .and_then(|()| output::write(&args.output, text.as_bytes()))),
         Err(status) => status,
     }
 }
@@ -28,7 +29,7 @@ pub fn with_module<T>(
     reporter: &mut Reporter,
     work: impl FnOnce(&[u32]) -> Result<T, shc::spirv::Error>,
 ) -> Result<T, Status> {
-    let name = if output::is_standard(path) { crate::input::STDIN_NAME.into() } else { path.to_string_lossy() };
+    let name = if paths::is_standard(path) { crate::input::STDIN_NAME.into() } else { path.to_string_lossy() };
     let bytes = read(path, &name, reporter)?;
     shc::spirv::from_bytes(&bytes).and_then(|words| work(&words)).map_err(|error| {
         reporter.diagnostics(&[error.to_diagnostic(&name)]);
@@ -38,7 +39,7 @@ pub fn with_module<T>(
 
 /// Reads a file, or standard input for `-`, reporting a failure under `name`.
 pub fn read(path: &Path, name: &str, reporter: &mut Reporter) -> Result<Vec<u8>, Status> {
-    let bytes = if output::is_standard(path) {
+    let bytes = if paths::is_standard(path) {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     } else {

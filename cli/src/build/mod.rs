@@ -11,7 +11,7 @@ use shc::{Diagnostic, Error, Options, Output, Shader};
 use self::plan::Job;
 use crate::args::{BuildArgs, Emit, ReflectArgs};
 use crate::report::{Reporter, Status};
-use crate::{input, output, parallel};
+use crate::{input, output, parallel, protect};
 
 pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
     let (jobs, options) = match plan::jobs(args).and_then(|jobs| Ok((jobs, args.code.apply(args.source.options())?))) {
@@ -19,7 +19,7 @@ pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
         Err(error) => return reporter.error(&error.into()),
     };
     let options = options.reflect(args.reflect.is_some() || args.emit == Emit::Reflection);
-    let states = jobs.iter().map(|_| State { status: Status::Fault, dependencies: Vec::new() }).collect();
+    let states = jobs.iter().map(|_| State::default()).collect();
     let mut batch = Batch { builder: Builder { args, options }, jobs, states };
     if args.watch {
         watch::run(&mut batch, reporter)
@@ -33,7 +33,7 @@ pub fn reflect(args: &ReflectArgs, reporter: &mut Reporter) -> Status {
     match options.and_then(|options| input::compile(&args.input, &options.reflect(true))) {
         Ok(module) => {
             reporter.diagnostics(module.warnings());
-            let kept = output::keep_inputs(&args.output, module.dependencies());
+            let kept = protect::sources(&args.output, module.dependencies());
             reporter.io(kept.and_then(|()| output::write(&args.output, &reflection(&module))))
         }
         Err(error) => reporter.error(&error),
@@ -51,42 +51,40 @@ struct Batch<'a> {
 }
 
 /// How a job last went.
+#[derive(Default)]
 struct State {
-    status: Status,
-    dependencies: Vec<PathBuf>,
+    succeeded: bool,
+    /// The files that it read or looked for.
+    watched: Vec<PathBuf>,
+    /// Its part of the depfile.
+    rule: String,
 }
 
 impl Batch<'_> {
     fn build(&mut self, chosen: &[usize], reporter: &mut Reporter) -> Status {
         let Self { builder, jobs, states } = self;
-        let finish = |&index: &usize, result: Result<Built, Error>, reporter: &mut Reporter| {
-            let state = &mut states[index];
-            *state = match result {
-                Ok(built) => built.report(reporter),
-                Err(error) => {
-                    let dependencies = error.dependencies().iter().chain([&jobs[index].input]).cloned().collect();
-                    State { status: reporter.error(&error), dependencies }
+        let finish = |index: usize, result: Result<Built, Error>, reporter: &mut Reporter| {
+            let (status, watched, rule) = match result {
+                Ok(built) => {
+                    reporter.diagnostics(&built.warnings);
+                    built.explanation.iter().for_each(|text| reporter.remark(text));
+                    let written = built.files.and_then(|files| builder.write(&jobs[index], files));
+                    let rule = written.as_ref().cloned().unwrap_or_default();
+                    (reporter.io(written.map(drop)), built.watched, rule)
                 }
+                Err(error) => (reporter.error(&error), error.dependencies().to_vec(), String::new()),
             };
-            state.status
+            states[index] = State { succeeded: status == Status::Done, watched, rule };
+            status
         };
-        let status =
-            parallel::for_each(chosen, builder.args.jobs, reporter, |&index| builder.build(&jobs[index]), finish);
+        let work = |&index: &usize| builder.build(&jobs[index]);
+        let status = parallel::for_each(chosen.iter().copied(), builder.args.jobs, reporter, work, finish);
         match &builder.args.depfile {
-            Some(path) if jobs.len() > 1 && states.iter().all(|state| state.status == Status::Done) => {
-                reporter.io(self.write_depfile(path))
+            Some(path) if jobs.len() > 1 && states.iter().all(|state| state.succeeded) => {
+                reporter.io(output::write(path, String::from_iter(states.iter().map(|state| &*state.rule)).as_bytes()))
             }
             _ => status,
         }
-    }
-
-    fn write_depfile(&self, path: &Path) -> io::Result<()> {
-        let mut rules = String::new();
-        for (job, state) in self.jobs.iter().zip(&self.states) {
-            output::keep_inputs(path, &state.dependencies)?;
-            rules += &shc::build::depfile(&job.output, &state.dependencies)?;
-        }
-        output::write(path, rules.as_bytes())
     }
 }
 
@@ -99,16 +97,15 @@ struct Builder<'a> {
 struct Built {
     warnings: Vec<Diagnostic>,
     explanation: Option<String>,
-    dependencies: Vec<PathBuf>,
-    written: io::Result<()>,
+    watched: Vec<PathBuf>,
+    files: io::Result<Files>,
 }
 
-impl Built {
-    fn report(self, reporter: &mut Reporter) -> State {
-        reporter.diagnostics(&self.warnings);
-        self.explanation.iter().for_each(|text| reporter.remark(text));
-        State { status: reporter.io(self.written), dependencies: self.dependencies }
-    }
+/// What a job has to write.
+struct Files {
+    output: Vec<u8>,
+    reflection: Option<Vec<u8>>,
+    rule: String,
 }
 
 impl Builder<'_> {
@@ -118,14 +115,10 @@ impl Builder<'_> {
             return self.build_and_inspect(job, &input::check(&job.input, options)?);
         }
         let module = input::compile(&job.input, options)?;
-        let written =
-            self.encode(job, &module).and_then(|bytes| self.write(job, &bytes, Some(&module), module.dependencies()));
-        Ok(Built {
-            warnings: module.warnings().to_vec(),
-            explanation: None,
-            dependencies: module.dependencies().to_vec(),
-            written,
-        })
+        let files =
+            self.encode(job, &module).and_then(|bytes| self.files(job, bytes, Some(&module), module.dependencies()));
+        let watched = [module.dependencies(), module.missing_files()].concat();
+        Ok(Built { warnings: module.warnings().to_vec(), explanation: None, watched, files })
     }
 
     /// The slower way, which keeps the checked shader so as to look inside the compiler.
@@ -145,45 +138,47 @@ impl Builder<'_> {
         Ok(Built {
             warnings: shader.warnings().to_vec(),
             explanation: explanation.map(|text| heading + &text),
-            dependencies: shader.dependencies().to_vec(),
-            written: self.write(job, &bytes, module.as_ref(), shader.dependencies()),
+            watched: [shader.dependencies(), shader.missing_files()].concat(),
+            files: self.files(job, bytes, module.as_ref(), shader.dependencies()),
         })
     }
 
     fn encode(&self, job: &Job, module: &Output) -> io::Result<Vec<u8>> {
         Ok(match self.args.emit {
             Emit::Spvasm => shc::spirv::disassemble(module.words()).map_err(io::Error::other)?.into_bytes(),
-            Emit::CHeader => shc::build::c_header(&self.symbol(job), module.words()).into_bytes(),
+            Emit::CHeader => shc::build::c_header(&job.symbol, module.words()).into_bytes(),
             Emit::Reflection => reflection(module),
             Emit::Spv | Emit::Ir => module.to_bytes(),
         })
     }
 
-    fn symbol(&self, job: &Job) -> String {
-        let named = [&job.output, &job.input].into_iter().find(|path| !output::is_standard(path));
-        // Folders under `--out-dir` are part of the name, since they are what tells two outputs apart.
-        let nested = self.args.out_dir.as_ref().and_then(|folder| job.output.strip_prefix(folder).ok());
-        let name = nested.or_else(|| named?.file_name().map(Path::new)).unwrap_or(Path::new("shader"));
-        let stem = name.with_extension("").to_string_lossy().into_owned();
-        self.args.symbol.clone().unwrap_or_else(|| format!("{}_spv", stem.strip_suffix(".spv").unwrap_or(&stem)))
+    /// Fails if writing any of them would lose a file.
+    fn files(&self, job: &Job, output: Vec<u8>, module: Option<&Output>, read: &[PathBuf]) -> io::Result<Files> {
+        let args = self.args;
+        for path in [&job.output].into_iter().chain(&args.reflect).chain(&args.depfile) {
+            protect::sources(path, read)?;
+        }
+        if args.output.is_none() && !crate::paths::is_standard(&job.output) {
+            protect::others_work(&job.output, |contents| args.emit.wrote(contents))?;
+        }
+        let rule = match (&args.depfile, args.depfile_format) {
+            (None, _) => String::new(),
+            (Some(_), None) => shc::build::depfile(&job.output, read)?,
+            (Some(_), Some(format)) => format.rule(&job.output, read)?,
+        };
+        Ok(Files { output, reflection: args.reflect.as_ref().and(module).map(reflection), rule })
     }
 
-    fn write(&self, job: &Job, bytes: &[u8], module: Option<&Output>, dependencies: &[PathBuf]) -> io::Result<()> {
+    /// Gives back the rule, which a batch writes along with the others.
+    fn write(&self, job: &Job, files: Files) -> io::Result<String> {
         let args = self.args;
-        let mut extras =
-            Vec::from_iter(args.reflect.as_deref().zip(module).map(|(path, module)| (path, reflection(module))));
+        let mut all: Vec<(&Path, &[u8])> = Vec::from_iter(args.reflect.as_deref().zip(files.reflection.as_deref()));
         if let (Some(path), [_]) = (&args.depfile, &args.inputs[..]) {
-            extras.push((path, shc::build::depfile(&job.output, dependencies)?.into_bytes()));
+            all.push((path, files.rule.as_bytes()));
         }
-        let mut files: Vec<(&Path, &[u8])> = extras.iter().map(|(path, bytes)| (*path, &bytes[..])).collect();
-        files.push((&job.output, bytes));
-        files.iter().try_for_each(|(path, _)| output::keep_inputs(path, dependencies))?;
-        if let Some(folder) = job.output.parent().filter(|_| args.out_dir.is_some()) {
-            let failed = |error: io::Error| {
-                io::Error::new(error.kind(), format!("cannot create `{}`: {error}", folder.display()))
-            };
-            std::fs::create_dir_all(folder).map_err(failed)?;
-        }
-        output::write_all(&files)
+        all.push((&job.output, &files.output));
+        job.output.parent().filter(|_| args.out_dir.is_some()).map_or(Ok(()), output::create_folder)?;
+        output::write_all(&all)?;
+        Ok(files.rule)
     }
 }

@@ -5,12 +5,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use crate::args::{BuildArgs, Emit};
-use crate::output::{self, STANDARD, identity, is_standard};
+use crate::paths::{STANDARD, folder_of, identity, is_standard};
 use crate::report::refusal;
+use crate::{output, protect};
 
 pub struct Job {
     pub input: PathBuf,
     pub output: PathBuf,
+    /// What a C header calls its array, before that is made a legal name.
+    pub symbol: String,
 }
 
 pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
@@ -24,7 +27,10 @@ pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
     refuse_if(args.symbol.is_some() && args.emit != Emit::CHeader, "`--symbol` needs `--emit c-header`")?;
     refuse_if(from_stdin && args.watch, "standard input cannot be watched")?;
 
-    let job = |input: &PathBuf| Ok(Job { input: input.clone(), output: destination(input, args)? });
+    let job = |input: &PathBuf| {
+        let output = destination(input, args)?;
+        Ok(Job { input: input.clone(), symbol: symbol(input, &output, args), output })
+    };
     let jobs = args.inputs.iter().map(job).collect::<io::Result<Vec<_>>>()?;
     if jobs.iter().any(|job| is_standard(&job.output)) {
         refuse_if(args.depfile.is_some(), "`--depfile` needs an output file to name; use `-o`")?;
@@ -33,7 +39,43 @@ pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
         refuse_if(binary_to_terminal, "SPIR-V is not written to a terminal; use `-o FILE` or `--emit spvasm`")?;
     }
     check_distinct(&jobs, args)?;
+    if args.emit == Emit::CHeader {
+        check_symbols(&jobs)?;
+    }
+    // A batch writes its depfile last, when it is too late to leave the other outputs as they were.
+    if let Some(depfile) = args.depfile.as_ref().filter(|_| several) {
+        let folder = identity(folder_of(depfile)).filter(|_| args.out_dir.is_some());
+        let is_made_for = |job: &Job| {
+            identity(&job.output).zip(folder.as_ref()).is_some_and(|(file, folder)| file.starts_with(folder))
+        };
+        if !jobs.iter().any(is_made_for) {
+            output::check_writable(depfile)?;
+        }
+    }
     Ok(jobs)
+}
+
+fn symbol(input: &Path, output: &Path, args: &BuildArgs) -> String {
+    let named = [output, input].into_iter().find(|path| !is_standard(path));
+    // Folders under `--out-dir` are part of the name, since they are what tells two outputs apart.
+    let nested = args.out_dir.as_ref().and_then(|folder| output.strip_prefix(folder).ok());
+    let name = nested.or_else(|| named?.file_name().map(Path::new)).unwrap_or(Path::new("shader"));
+    let stem = name.with_extension("").to_string_lossy().into_owned();
+    args.symbol.clone().unwrap_or_else(|| format!("{}_spv", stem.strip_suffix(".spv").unwrap_or(&stem)))
+}
+
+fn check_symbols(jobs: &[Job]) -> io::Result<()> {
+    let mut definers = HashMap::new();
+    for job in jobs {
+        // Two empty headers are equal exactly when their names come out the same in C.
+        if let Some(first) = definers.insert(shc::build::c_header(&job.symbol, &[]), &job.output) {
+            let (first, second) = (first.display(), job.output.display());
+            return Err(refusal(format!(
+                "`{first}` and `{second}` would define the same symbol; rename a shader, or build each with its own `--symbol`"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn refuse_if(condition: bool, reason: &str) -> io::Result<()> {
@@ -68,7 +110,7 @@ fn check_distinct(jobs: &[Job], args: &BuildArgs) -> io::Result<()> {
     for (path, writer) in modules.chain(reflection).chain(depfile) {
         let Some(file) = identity(path) else { continue };
         if inputs.contains(&file) {
-            return Err(output::overwrites_input(path));
+            return Err(protect::overwrites_input(path));
         }
         if let Some(first) = writers.insert(file, writer) {
             let hint = if args.out_dir.is_some() && first.parent() != writer.parent() && args.relative_to.is_none() {

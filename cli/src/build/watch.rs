@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::Batch;
-use crate::report::{Reporter, Status};
+use crate::report::Reporter;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -15,16 +15,6 @@ type Stamp = Option<(SystemTime, u64)>;
 fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
-}
-
-/// The files that a job read, and those that it would read instead if they appeared: a `.wesl` beside an imported
-/// `.wgsl`, and a nearer manifest.
-fn watched(input: &Path, dependencies: &[PathBuf]) -> Vec<PathBuf> {
-    let imports =
-        dependencies.iter().filter(|path| *path != input && path.extension().is_some_and(|name| name == "wgsl"));
-    let real = input.canonicalize().unwrap_or_default();
-    let manifests = real.ancestors().skip(1).map(|folder| folder.join("wesl.toml"));
-    dependencies.iter().cloned().chain(imports.map(|path| path.with_extension("wesl"))).chain(manifests).collect()
 }
 
 /// Runs until the process is interrupted.
@@ -50,14 +40,14 @@ pub(super) fn run(batch: &mut Batch<'_>, reporter: &mut Reporter) -> ! {
                 // A newly found file that changed during the build gets no stamp, and so another build.
                 let during =
                     |stamp: &Stamp| stamp.is_some_and(|(time, _)| (started..SystemTime::now()).contains(&time));
-                files[index] = watched(&batch.jobs[index].input, &batch.states[index].dependencies);
+                files[index] = [&files[index][..1], &batch.states[index].watched].concat();
                 for path in &files[index] {
                     if let Some(stamp) = Some(stamp(path)).filter(|stamp| !during(stamp)) {
                         seen[index].entry(path.clone()).or_insert(stamp);
                     }
                 }
             }
-            let failed = stale.iter().filter(|&&index| batch.states[index].status != Status::Done).count();
+            let failed = stale.iter().filter(|&&index| !batch.states[index].succeeded).count();
             reporter.remark(&format!("{} built, {failed} failed; watching for changes\n", stale.len() - failed));
         }
         std::thread::sleep(INTERVAL);

@@ -39,11 +39,62 @@ fn two_inputs_may_not_write_one_output() {
     assert_eq!(project.text("all.d"), "out/a/x.spv: src/a/x.wgsl\nout/b/x.spv: src/b/x.wgsl\n");
 }
 
-struct KillOnDrop(Child);
+#[test]
+fn a_batch_builds_when_no_thread_can_start() {
+    let project = Project::with(&[("a.wgsl", COMPUTE), ("b.wgsl", COMPUTE)]);
+    let more_than_memory = (1u64 << 60).to_string();
+    let done = project.command("build a.wgsl b.wgsl -j2").env("RUST_MIN_STACK", more_than_memory).output().unwrap();
+    assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()));
+    assert_eq!(project.read("b.spv"), project.module("b.wgsl"));
+}
 
-impl Drop for KillOnDrop {
+/// A running `shc build --watch`.
+struct Watcher {
+    child: Child,
+    lines: mpsc::Receiver<String>,
+}
+
+impl Watcher {
+    fn start(project: &Project, arguments: &str) -> Self {
+        let mut child = project.command(&format!("build --watch {arguments}")).spawn().unwrap();
+        let (printed, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()).lines(), mpsc::channel());
+        std::thread::spawn(move || printed.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    fn next_line_with(&self, word: &str) -> String {
+        let mut lines = std::iter::repeat_with(|| self.lines.recv_timeout(Duration::from_secs(60)).unwrap());
+        lines.find(|line| line.contains(word)).unwrap()
+    }
+
+    #[track_caller]
+    fn expect(&self, summary: &str) {
+        let line = self.next_line_with("watching");
+        assert!(line.starts_with(summary), "{line}");
+    }
+}
+
+impl Drop for Watcher {
     fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+#[test]
+fn watching_recovers_when_a_folder_goes_and_comes_back() {
+    let project = Project::with(&[
+        ("app/wesl.toml", "dependencies.noise.path = '../noise'"),
+        ("app/main.wesl", "@compute @workgroup_size(noise::N) fn main() {}"),
+        ("noise/wesl.toml", "root = 'src'"),
+        ("noise/src/package.wesl", "const N = 1;"),
+    ]);
+    let watcher = Watcher::start(&project, "app/main.wesl");
+    watcher.expect("1 built");
+    for path in ["noise", "noise/src", "noise/wesl.toml", "app"] {
+        std::fs::rename(project.path(path), project.path("away")).unwrap();
+        watcher.expect("0 built, 1 failed");
+        std::fs::rename(project.path("away"), project.path(path)).unwrap();
+        watcher.expect("1 built, 0 failed");
     }
 }
 
@@ -51,15 +102,8 @@ impl Drop for KillOnDrop {
 fn watching_rebuilds_what_imports_a_changed_file() {
     let main = "import package::size::N; @compute @workgroup_size(N) fn main() {}";
     let project = Project::with(&[("a.wesl", main), ("b.wgsl", COMPUTE)]);
-    let mut watcher = KillOnDrop(project.command("build a.wesl b.wgsl --watch --emit spvasm").spawn().unwrap());
-    let (lines, (sender, summaries)) = (BufReader::new(watcher.0.stderr.take().unwrap()).lines(), mpsc::channel());
-    std::thread::spawn(move || {
-        lines.map_while(Result::ok).filter(|line| line.contains("watching")).try_for_each(|line| sender.send(line))
-    });
-    let expect = |summary: &str| {
-        let line = summaries.recv_timeout(Duration::from_secs(60)).unwrap();
-        assert!(line.starts_with(summary), "{line}");
-    };
+    let watcher = Watcher::start(&project, "a.wesl b.wgsl --emit spvasm");
+    let expect = |summary: &str| watcher.expect(summary);
     let save_as = |name: &str, text: &str| {
         project.write("draft", text);
         std::fs::rename(project.path("draft"), project.path(name)).unwrap();
@@ -82,6 +126,6 @@ fn watching_rebuilds_what_imports_a_changed_file() {
     assert!(project.text("a.spvasm").contains("LocalSize 4 1 1"));
     project.write("other/size.wesl", "const N = 16;");
     save_as("wesl.toml", "edition = '2026_pre'\nroot = 'other'\n");
-    expect("2 built, 0 failed");
+    expect("1 built, 0 failed");
     assert!(project.text("a.spvasm").contains("LocalSize 16 1 1"));
 }

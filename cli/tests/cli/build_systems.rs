@@ -62,6 +62,14 @@ fn the_headers_of_a_batch_define_different_names() {
     for (header, name) in [("a/x", " a_x_spv["), ("b/x", " b_x_spv["), ("свет", " u0441u0432u0435u0442_spv[")] {
         assert!(project.text(&format!("o/{header}.h")).contains(name), "{header}");
     }
+    project.write("s/a-x.wgsl", COMPUTE);
+    for inputs in [
+        "s/a/x.wgsl s/b/x.wgsl",
+        "s/a/x.wgsl s/свет.wgsl --symbol k",
+        "s/a/x.wgsl s/a-x.wgsl --out-dir p --relative-to s",
+    ] {
+        project.shc(&format!("build --emit c-header {inputs}")).says(2, &["would define the same symbol"]);
+    }
     project.shc("build s/a/x.wgsl --emit c-header --symbol a-b").says(2, &["a C name"]);
 }
 

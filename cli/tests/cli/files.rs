@@ -72,6 +72,12 @@ fn a_failure_leaves_every_output_as_it_was() {
         .shc("build good.wgsl -o out.spv --depfile out.d --reflect absent/out.json")
         .says(2, &["cannot write `absent/out.json`"]);
     project.shc("build good.wgsl -o . --depfile out.d").says(2, &["cannot write `.`"]);
+    for output in ["absent/", "absent/."] {
+        project
+            .shc(&format!("build good.wgsl -o {output} --depfile out.d --reflect out.spv"))
+            .says(2, &["cannot write"]);
+    }
+    project.shc("build good.wgsl bad.wgsl --depfile absent/all.d").says(2, &["cannot write `absent/all.d`"]);
     assert_eq!([project.text("out.spv"), project.text("out.d")], ["old", "old"]);
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 4, "a temporary file was left");
 }
@@ -96,6 +102,29 @@ fn no_input_is_overwritten() {
 }
 
 #[test]
+fn a_name_that_shc_chooses_replaces_only_its_own_work() {
+    let project = Project::with(&[("sky.wgsl", COMPUTE)]);
+    let mut foreign_module = project.module("sky.wgsl");
+    foreign_module[10] = 13;
+    let cases: [(_, _, &[u8]); 5] = [
+        ("spv", "spv", &foreign_module),
+        ("spvasm", "spvasm", b"; SPIR-V\n; Generator: Khronos Glslang\n"),
+        ("ir", "ir", b"impulse response"),
+        ("c-header", "h", b"void draw_sky(void);"),
+        ("reflection", "json", br#"{"version": 1, "clouds": 3}"#),
+    ];
+    for (kind, extension, theirs) in cases {
+        let (build, file) = (format!("build sky.wgsl --emit {kind}"), format!("out/sky.{extension}"));
+        project.shc(&format!("{build} --out-dir out")).quiet();
+        project.shc(&format!("{build} --out-dir out -g")).quiet();
+        project.write(&file, theirs);
+        project.shc(&format!("{build} --out-dir out")).says(2, &["shc did not write"]);
+        assert_eq!(project.read(&file), theirs);
+        project.shc(&format!("{build} -o {file}")).quiet();
+    }
+}
+
+#[test]
 fn a_huge_source_is_refused_by_its_limit() {
     let project = Project::with(&[]);
     fs::File::create(project.path("huge.wgsl")).unwrap().set_len(300 << 20).unwrap();
@@ -116,6 +145,8 @@ fn a_closed_pipe_is_no_error() {
 mod unix {
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
     use std::os::unix::net::UnixListener;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
 
     use super::*;
 
@@ -141,6 +172,40 @@ mod unix {
         }
         symlink("a.wgsl", project.path("source.spv")).unwrap();
         project.shc("build a.wgsl -o source.spv").says(2, &["it is an input"]);
+    }
+
+    #[test]
+    fn a_link_to_any_source_is_refused() {
+        let project = Project::with(&[("a.wgsl", COMPUTE), ("other.wgsl", INVALID), ("lib/wesl.toml", "# mine")]);
+        for (link, source) in [("a.spv", "other.wgsl"), ("far", "a.spv"), ("manifest", "lib/wesl.toml")] {
+            symlink(source, project.path(link)).unwrap();
+            for flag in ["-o", "-o out --reflect", "-o out --depfile"] {
+                project.shc(&format!("build a.wgsl {flag} {link}")).says(2, &["is a shader's source"]);
+            }
+        }
+        assert_eq!([project.text("other.wgsl"), project.text("lib/wesl.toml")], [INVALID, "# mine"]);
+    }
+
+    #[test]
+    fn an_interrupt_leaves_no_temporary_file() {
+        let project = Project::with(&[]);
+        let names = Vec::from_iter((0..400).map(|index| format!("s{index}.wgsl")));
+        names.iter().for_each(|name| project.write(name, "@fragment fn main() {}"));
+        let temporaries = |folder: &str| {
+            let entries = fs::read_dir(project.path(folder)).into_iter().flatten().flatten();
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(".shc-")).count()
+        };
+        for (round, signal) in ["-INT", "-TERM"].repeat(10).into_iter().enumerate() {
+            let folder = format!("out{round}");
+            let mut child = project.command(&format!("build --watch --out-dir {folder}")).args(&names).spawn().unwrap();
+            while !project.path(&folder).join("s0.spv").exists() {
+                assert!(child.try_wait().unwrap().is_none());
+                std::thread::yield_now();
+            }
+            assert!(Command::new("kill").arg(signal).arg(child.id().to_string()).status().unwrap().success());
+            assert!(child.wait().unwrap().signal().is_some());
+            assert_eq!(temporaries(&folder), 0);
+        }
     }
 
     #[test]

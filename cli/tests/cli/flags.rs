@@ -48,7 +48,10 @@ fn the_command_line_and_the_library_agree() {
         ("--no-bounds-checks", base().bounds_checks(false)),
         ("--no-workgroup-zeroing", base().workgroup_zeroing(false)),
         ("--no-division-guards", base().division_guards(false)),
-        ("--loop-bounding", base().loop_bounding(true)),
+        ("--loop-bounding --no-loop-bounding", base().loop_bounding(false)),
+        ("--no-point-size", base().point_size(false)),
+        ("--feature zero-initialize-workgroup-memory", base().feature(Feature::ZeroInitializeWorkgroupMemory)),
+        ("--feature robust-buffer-access2", base().feature(Feature::RobustBufferAccess2)),
     ];
     let mut modules = HashSet::new();
     for (flags, options) in cases {
@@ -56,7 +59,10 @@ fn the_command_line_and_the_library_agree() {
         assert!(module == shc::compile(SOURCE, &options).unwrap().to_bytes(), "{flags} differs from the library");
         assert!(modules.insert(module), "{flags} changes nothing");
     }
-    assert_eq!(project.module("a.wgsl -O0 -O1 --no-validate"), project.module("a.wgsl"));
+    assert_eq!(
+        project.module("a.wgsl -O0 -O1 --no-validate --no-loop-bounding --loop-bounding --binding-count 4"),
+        project.module("a.wgsl")
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod batches;
 mod build_systems;
+mod depfiles;
 mod files;
 mod flags;
 mod imports;

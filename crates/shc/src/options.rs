@@ -127,6 +127,8 @@ impl Options {
     }
 
     /// Supplies `constants::NAME` to WESL, and sets a flag for `@if` unless the value is false or zero.
+    ///
+    /// Checking fails if the name is not one that a shader can write.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<Define>) -> Self {
         set(&mut self.defines, name.into(), value.into());
         self

@@ -183,6 +183,10 @@ fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic
         let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, message);
         return Err(error.help(format!("the rules are {}", known.join(", "))));
     }
+    if let Some((name, _)) = options.defines.iter().find(|(name, _)| !shc_frontend::is_name(name)) {
+        let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, format!("cannot define {}", quote(name)));
+        return Err(error.help("a definition has one name, which is a WGSL identifier and not a reserved word"));
+    }
     Ok(CheckOptions { filters: options.filters(Rule::from_name).collect() })
 }
 

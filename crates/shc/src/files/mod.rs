@@ -36,7 +36,9 @@ fn parse(path: &Path, options: &Options) -> Result<Parsed<'static>, Error> {
         return Ok(parsed);
     }
     let (folder, mut packages) = (path.parent().unwrap_or(Path::new("")), options.packages.clone());
-    let manifests = manifest::add_packages(folder, &mut packages).map_err(with_main)?;
+    let mut trail = manifest::Trail::default();
+    manifest::add_packages(folder, &mut packages, &mut trail)
+        .map_err(|error| with_main(error).depending_on(&trail.read).depending_on(&trail.missing))?;
     if packages.folder(ROOT_PACKAGE).is_none() && packages.module_of(path).is_none() {
         packages = packages.package(ROOT_PACKAGE, folder);
     }
@@ -45,7 +47,8 @@ fn parse(path: &Path, options: &Options) -> Result<Parsed<'static>, Error> {
     let mut linker = Linker::new(options);
     linker.packages = &packages;
     let mut parsed = linker.link(&Vec::from_iter(module.iter().map(String::as_str)), source);
-    parsed.origin.files.extend(manifests);
+    parsed.origin.files.extend(trail.read);
+    parsed.origin.missing.extend(trail.missing);
     Ok(parsed)
 }
 

@@ -1,10 +1,12 @@
 //! Help for build systems: Cargo build scripts, depfiles and C headers.
 
+mod depfile;
+
 use std::fmt::Write;
-use std::io;
-use std::path::Path;
 #[cfg(feature = "fs")]
-use std::path::PathBuf;
+use std::{io, path::Path, path::PathBuf};
+
+pub use self::depfile::{DepfileFormat, depfile};
 
 /// For a Cargo build script: compiles a shader to `$OUT_DIR/<name>`, and returns that path.
 ///
@@ -37,45 +39,6 @@ pub fn script(
         path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, output.to_bytes()));
     written.map_err(|error| io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display())))?;
     Ok(path)
-}
-
-/// A rule for Make or Ninja, saying that `target` is built from `dependencies`.
-///
-/// It fails for a path that such a file cannot hold: one with a line break, a tab, `;` or `|`, or not in Unicode.
-///
-/// ```
-/// let rule = shc::build::depfile("out/sky.spv", &["my shaders/sky.wesl", "noise.wesl"])?;
-/// assert_eq!(rule, "out/sky.spv: my\\ shaders/sky.wesl noise.wesl\n");
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub fn depfile(target: impl AsRef<Path>, dependencies: &[impl AsRef<Path>]) -> io::Result<String> {
-    let mut rule = String::new();
-    escape_path(target.as_ref(), &mut rule)?;
-    rule.push(':');
-    for dependency in dependencies {
-        rule.push(' ');
-        escape_path(dependency.as_ref(), &mut rule)?;
-    }
-    Ok(rule + "\n")
-}
-
-fn escape_path(path: &Path, rule: &mut String) -> io::Result<()> {
-    let Some(text) = path.to_str().filter(|text| !text.contains(['\n', '\r', '\t', ';', '|'])) else {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("a depfile cannot hold the path {path:?}")));
-    };
-    let mut backslashes = 0;
-    for c in text.chars() {
-        match c {
-            // Backslashes are literal, except for those that lead up to an escaped character.
-            ' ' | '#' => rule.push_str(&"\\".repeat(backslashes + 1)),
-            ':' if !cfg!(windows) => rule.push('\\'),
-            '$' => rule.push('$'),
-            _ => {}
-        }
-        backslashes = if c == '\\' { backslashes + 1 } else { 0 };
-        rule.push(c);
-    }
-    Ok(())
 }
 
 /// A header for C and C++ that defines `static const uint32_t name[]`.
