@@ -14,7 +14,7 @@ use shc_sema::program::{Program, Rule};
 use shc_sema::{CheckOptions, Pipeline, Request};
 
 use crate::locate::locate_all;
-use crate::reflection::{self, Reflection};
+use crate::reflection;
 use crate::{Diagnostic, Error, ErrorKind, Feature, OptLevel, Options, Output, Source, codes, link, remap, spirv};
 
 /// Compiles WGSL, or WESL if [`Options::wesl`] says so, to a SPIR-V module.
@@ -211,11 +211,9 @@ impl Checked<'_> {
         if !options.unvalidated {
             self.validate(&emitted.words, options)?;
         }
-        let reflection = options.reflect.then(|| {
-            let mut reflection: Reflection = reflection::describe(&self.program, &pipeline, &module.store, options);
-            reflection.requirements = reflection::requirements(&emitted, &reflection.entry_points, options);
-            Box::new(reflection)
-        });
+        let reflect = || reflection::describe(&self.program, &pipeline, &module.store, &emitted, options).map(Box::new);
+        let reflection =
+            options.reflect.then(reflect).transpose().map_err(|error| self.fail(ErrorKind::Rejected, vec![error]))?;
         Ok(Output {
             words: emitted.words,
             warnings: self.warnings.clone(),

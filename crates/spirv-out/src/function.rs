@@ -223,6 +223,13 @@ impl<'a> Writer<'a> {
         }
         let operands = &operands[..args.len()];
         match encoding {
+            // naga's reader takes these two on scalars only.
+            Encoding::Core(Op::LogicalAnd) if inst.ty.is_vector() => {
+                self.f.code.op(Op::Select, [ty, result, operands[0], operands[1], operands[0]])
+            }
+            Encoding::Core(Op::LogicalOr) if inst.ty.is_vector() => {
+                self.f.code.op(Op::Select, [ty, result, operands[0], operands[0], operands[1]])
+            }
             Encoding::Core(op) => self.f.code.list(op, [ty, result], operands),
             Encoding::Glsl(op) => self.f.code.list(Op::ExtInst, [ty, result, self.glsl, op as u32], operands),
             Encoding::Optional(op, Capability::DotProduct) => {

@@ -14,15 +14,28 @@ use shc_types::{AddressSpace, Count, StructId, TextureClass, TypeId};
 use super::*;
 use crate::{Options, remap};
 
-/// All but the requirements, which follow from the emitted module.
-pub(crate) fn describe(program: &Program, pipeline: &Pipeline, store: &Store, options: &Options) -> Reflection {
+/// The limit on the size of the reflection, in bytes of JSON as [`Types::weigh`] estimates them.
+const MOST_WEIGHT: usize = 128 << 20;
+
+pub(crate) fn describe(
+    program: &Program,
+    pipeline: &Pipeline,
+    store: &Store,
+    emitted: &shc_spirv_out::Output,
+    options: &Options,
+) -> Result<Reflection, shc_base::Diagnostic> {
     let facts = Facts { program, pipeline, store, options, at_defaults: OnceCell::new() };
-    let mut types = Types { store, structs: Vec::new(), indices: BTreeMap::new() };
-    let entry_points =
+    let mut types = Types { store, structs: Vec::new(), indices: BTreeMap::new(), weight: 0 };
+    let entry_points: Vec<_> =
         pipeline.entry_points.iter().map(|&id| facts.entry_point(&program.entry_points[id], &mut types)).collect();
     let used = program.overrides.ids().filter(|id| pipeline.overrides[id.index()] != OverrideState::Unused);
     let overrides = facts.in_source_order(used).into_iter().map(|id| facts.describe_override(id)).collect();
-    Reflection { entry_points, overrides, structs: types.structs, requirements: Requirements::default() }
+    if types.weight > MOST_WEIGHT {
+        let message = format!("the reflection would exceed shc's limit of {} MiB", MOST_WEIGHT >> 20);
+        return Err(shc_base::Diagnostic::error(crate::codes::SPIRV_LIMIT, None, message));
+    }
+    let requirements = requirements::requirements(emitted, &entry_points, options);
+    Ok(Reflection { entry_points, overrides, structs: types.structs, requirements })
 }
 
 pub(crate) fn stage(stage: shc_types::Stage) -> Stage {
@@ -257,6 +270,7 @@ struct Types<'a> {
     store: &'a Store,
     structs: Vec<Struct>,
     indices: BTreeMap<usize, usize>,
+    weight: usize,
 }
 
 impl Types<'_> {
@@ -283,8 +297,23 @@ impl Types<'_> {
         }
     }
 
-    /// The depth of the recursion is within the limit on the nesting of types.
+    /// Counts a mention of a type, which JSON spells out in a few lines for each level, ever more indented.
+    fn weigh(&mut self, id: TypeId) {
+        let element = |&id: &TypeId| {
+            if let shc_types::Type::Array { element, .. } = self.store.ty(id) { Some(element) } else { None }
+        };
+        let levels = std::iter::successors(Some(id), element).count();
+        self.weight += levels * (128 + 5 * levels);
+    }
+
     fn describe(&mut self, id: TypeId) -> Type {
+        self.weigh(id);
+        // Past the limit the result is thrown away.
+        self.spell_out(if self.weight > MOST_WEIGHT { TypeId::U32 } else { id })
+    }
+
+    /// The depth of the recursion is within the limit on the nesting of types.
+    fn spell_out(&mut self, id: TypeId) -> Type {
         let fixed = |count| if let Count::Fixed(count) = count { Some(count) } else { None };
         match self.store.ty(id) {
             shc_types::Type::Scalar(component) => Type::Scalar { scalar: scalar(component) },
@@ -297,7 +326,7 @@ impl Types<'_> {
                 Type::Matrix { scalar: scalar(component), columns: columns.into(), rows: rows.into(), stride }
             }
             shc_types::Type::Array { element, count } => Type::Array {
-                element: Box::new(self.describe(element)),
+                element: Box::new(self.spell_out(element)),
                 length: fixed(count),
                 stride: self.store.info(element).stride(),
             },

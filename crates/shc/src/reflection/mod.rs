@@ -21,7 +21,6 @@ mod formats;
 mod requirements;
 
 pub(crate) use describe::{describe, stage};
-pub(crate) use requirements::requirements;
 
 /// Gives each type of this module its common attributes.
 macro_rules! data {

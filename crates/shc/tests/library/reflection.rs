@@ -113,6 +113,47 @@ fn requirements_follow_the_module_and_the_target() {
     assert_eq!([needs(&uniform("vec4f"), standard()), needs(&uniform("f32"), plain())], ["", ""]);
 }
 
+#[test]
+fn subgroup_sizes_need_pipeline_flags() {
+    let flags = |attribute: &str, input: &str, target| {
+        let source = format!(
+            "enable subgroups, subgroup_size_control; @compute @workgroup_size(64) {attribute} fn main({input}) {{}}"
+        );
+        let reflection = reflect(&source, Options::default().target(target));
+        (reflection.entry_points[0].stage_flags_to_vulkan(), reflection.requirements.features.join(" "))
+    };
+    let size = "@builtin(subgroup_size) size: u32";
+    assert_eq!(flags("", "", Target::Vulkan1_1), (0, String::new()));
+    assert_eq!(flags("", size, Target::Vulkan1_2), (1, "subgroupSizeControl".into()));
+    assert_eq!(flags("", size, Target::Vulkan1_3), (0, String::new()));
+    let full = (2, "computeFullSubgroups subgroupSizeControl".into());
+    assert_eq!(flags("@subgroup_size(32)", size, Target::Vulkan1_2), full);
+}
+
+#[test]
+fn a_storage_texture_names_the_format_of_its_view() {
+    let cases = [("bgra8unorm", "VK_FORMAT_R8G8B8A8_UNORM", 37), ("rg32float", "VK_FORMAT_R32G32_SFLOAT", 103)];
+    for (format, name, value) in cases {
+        let source = format!(
+            "@group(0) @binding(0) var t: texture_storage_2d<{format}, write>; @fragment fn main() {{ _ = t; }}"
+        );
+        let reflection = reflect(&source, Options::default());
+        let Type::StorageTexture { view_format, .. } = &reflection.entry_points[0].bindings[0].ty else { panic!() };
+        assert_eq!((view_format.name.as_str(), view_format.value), (name, value));
+    }
+}
+
+#[test]
+fn a_reflection_past_the_size_limit_is_refused() {
+    let deep = "array<".repeat(100) + "u32" + &", 1>".repeat(100);
+    let members = String::from_iter((0..4000).map(|index| format!("m{index}: Deep,")));
+    let source = format!(
+        "alias Deep = {deep}; struct S {{ {members} }} @group(0) @binding(0) var<storage> s: S; @fragment fn main() {{ _ = &s; }}"
+    );
+    let error = shc::compile(&source, &Options::default().reflect(true)).unwrap_err();
+    assert!(error.to_string().contains("128 MiB"), "{error}");
+}
+
 /// The stored sample is what users have on disk: it is never refreshed.
 #[cfg(feature = "json")]
 #[test]

@@ -1,4 +1,4 @@
-// Uses every field and every kind of type that reflection has.
+// Uses every field and every kind of type that the first release reflected.
 enable f16, subgroups, subgroup_size_control, dual_source_blending, wgpu_binding_array;
 
 struct Light { direction: vec3f, range: f32, @align(32) tint: vec2h }
