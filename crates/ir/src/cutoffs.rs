@@ -28,6 +28,14 @@ cutoffs! {
     eager_operand: 24, tiny 2;
     /// The most bytes of a workgroup array that one store clears, once there is work for every invocation.
     zeroed_piece: 64, tiny 4;
+    /// The longest array that is loaded or stored in pieces without a loop.
+    unrolled_elements: 4, tiny 1;
+    /// The bytes of the largest such array. Without this the code for arrays of short arrays would multiply.
+    unrolled_bytes: 1024, tiny 16;
+    /// The bytes of the largest value whose pieces are moved in place, and not by a function that every use shares.
+    inline_transfer: 64, tiny 8;
+    /// How many instructions behind an index are looked at to show that it is the same in all invocations.
+    uniform_search: 32, tiny 1;
 
     /// How deep inlining may nest regions. It is well inside SPIR-V's limit of 1,023.
     inlined_depth: 128, tiny 1;

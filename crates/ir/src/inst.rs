@@ -158,7 +158,8 @@ pub enum Kind {
     Load,
     /// `[pointer, value]`
     Store,
-    /// `[pointer]`: the element count of this member, which ends a buffer's structure. It never changes.
+    /// `[variable, descriptor?]`: the element count of this member, which ends a buffer's structure. It never changes.
+    /// For a binding array, `descriptor` is the same in all invocations that run this, and must be bound.
     ArrayLength(u32),
     /// The value of a stage input. Only in an entry point.
     Input(IoId),

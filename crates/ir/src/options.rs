@@ -87,7 +87,7 @@ impl Default for Options {
             gates: Gates::empty(),
             bounds_checks: true,
             zero_workgroup_memory: true,
-            loop_bounding: false,
+            loop_bounding: true,
             flip_y: false,
             point_size: true,
             uniform_buffer_standard_layout: false,

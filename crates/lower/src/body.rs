@@ -5,8 +5,9 @@ use shc_base::arena::List;
 use shc_ir::alu::Alu;
 use shc_ir::{Kind, Local, Value};
 use shc_sema::program::{Node, NodeId, NodeKind, Operand, Phase};
-use shc_types::{Access, Op, Traits, TypeId};
+use shc_types::{Access, AddressSpace, Op, Traits, TypeId};
 
+use crate::place::Place;
 use crate::{Lowering, Slot};
 
 /// An open `if`, `switch` or loop of the source.
@@ -37,7 +38,7 @@ impl Lowering<'_> {
             } else if let Some(slot) = self.expression(id, node) {
                 self.slots[id.index()] = slot;
             } else {
-                self.statement(id, node);
+                self.statement(node);
                 if self.b.is_closed() {
                     index = self.skip_dead(index, end);
                 }
@@ -73,7 +74,7 @@ impl Lowering<'_> {
             NodeKind::Var { name, init } => return Some(self.variable(name, init, node.ty)),
             NodeKind::Let { name, value } => return Some(self.named(name, self.slot(value), None)),
             NodeKind::Member { base, index } => return Some(self.member_of(self.slots[base.index()], index)),
-            NodeKind::Index { base, index } => return Some(self.element_of(base, index, node.ty)),
+            NodeKind::Index { base, index } => return Some(self.element_of(base, index, node)),
             NodeKind::Store { pointer, value } => {
                 let value = self.value(value);
                 self.assign(self.place_of(Operand::node(pointer)), value);
@@ -85,8 +86,10 @@ impl Lowering<'_> {
             NodeKind::Override(id) => self.override_value(id),
             NodeKind::Load { pointer } => {
                 let place = self.place_of(Operand::node(pointer));
-                // An array that cannot change is not copied, since most uses want one element.
-                if self.places[place].access == Access::Read && self.holds_array(node.ty) {
+                // An array that cannot change is not copied, since most uses want one element. A handle is loaded
+                // where it is used, so that it is never a function's parameter.
+                let Place { space, access, .. } = self.places[place];
+                if space == AddressSpace::Handle || access == Access::Read && self.holds_array(node.ty) {
                     return Some(Slot::Held(place));
                 }
                 self.load(place)
@@ -140,8 +143,8 @@ impl Lowering<'_> {
         if self.options.debug_info {
             let value = match slot {
                 Slot::Value(value) | Slot::Spillable(value, _) => value,
-                Slot::Held(place) => self.load(place),
-                Slot::Place(_) | Slot::Unset => return slot,
+                Slot::Held(place) if self.places[place].space != AddressSpace::Handle => self.load(place),
+                Slot::Held(_) | Slot::Place(_) | Slot::Unset => return slot,
             };
             let ty = self.type_of(value);
             if self.b.store.is(ty, Traits::CONSTRUCTIBLE) {
@@ -157,7 +160,7 @@ impl Lowering<'_> {
         self.b.effect(Kind::Declare(local), &[value]);
     }
 
-    fn statement(&mut self, id: NodeId, node: &Node) {
+    fn statement(&mut self, node: &Node) {
         match node.kind {
             NodeKind::If { condition: operand, .. } | NodeKind::Switch { selector: operand, .. } => {
                 let value = self.value(operand);
@@ -168,13 +171,7 @@ impl Lowering<'_> {
                 let values = self.values(&self.program.operands[values]);
                 self.next_block(Kind::Case { default }, &values);
             }
-            NodeKind::Loop { .. } => {
-                let counter = self.loop_counter(id);
-                self.open(Kind::Loop, &[]);
-                if let Some(counter) = counter {
-                    self.count_turn(counter);
-                }
-            }
+            NodeKind::Loop { .. } => self.open(Kind::Loop, &[]),
             NodeKind::BreakUnless { condition } => {
                 let condition = self.value(condition);
                 self.break_unless(condition);

@@ -3,10 +3,10 @@
 use shc_ir::alu::Alu;
 use shc_ir::{Atomic, Derivative, Kind, Memory, Reduction, Scan, Subgroup, Value};
 use shc_sema::program::Operand;
-use shc_types::{AddressSpace, Op, Type, TypeId};
+use shc_types::{Access, AddressSpace, Op, Type, TypeId};
 
 use crate::place::PlaceId;
-use crate::{Lowering, math};
+use crate::{Lowering, math, survey};
 
 /// The instruction of a builtin that is just one.
 fn instruction(op: Op) -> Option<Kind> {
@@ -67,6 +67,12 @@ pub(super) fn sees_helpers(op: Op) -> bool {
         || matches!(instruction(op), Some(Kind::Derivative(_) | Kind::Subgroup(_)))
 }
 
+/// Whether the builtin changes an atomic and yields its old value.
+pub(super) fn modifies_atomic(op: Op) -> bool {
+    op == Op::AtomicCompareExchangeWeak
+        || matches!(instruction(op), Some(Kind::Atomic(atomic)) if !matches!(atomic, Atomic::Load | Atomic::Store))
+}
+
 impl Lowering<'_> {
     /// Lowers any operation but a view, and gives its result if it has one.
     #[inline]
@@ -107,6 +113,12 @@ impl Lowering<'_> {
                 let mut args = self.values(operands);
                 if let Some(id) = args.get_mut(1) {
                     *id = self.reinterpret(*id, TypeId::U32);
+                    // Some devices read other registers for a lane that the subgroup lacks.
+                    if survey::is_shuffle(op) {
+                        let variable = self.last_lane();
+                        let mask = self.b.push(Kind::Load, TypeId::U32, &[variable]);
+                        *id = self.b.alu(Alu::BitwiseAnd, TypeId::U32, &[*id, mask]);
+                    }
                 }
                 let direction =
                     [Op::QuadSwapX, Op::QuadSwapY, Op::QuadSwapDiagonal].iter().position(|&swap| swap == op);
@@ -125,11 +137,37 @@ impl Lowering<'_> {
         operands[1..=args.len()].copy_from_slice(args);
         let run = |this: &mut Self| this.b.push(Kind::Atomic(op), ty, &operands[..=args.len()]);
         match args.last() {
-            Some(&last) if self.guards_writes && self.places[place].space == AddressSpace::Storage => {
-                // A discarded invocation sees its exchange succeed, so that a retry loop ends.
-                self.unless_discarded_or(ty, last, run)
+            Some(&operand) if self.guards_writes && self.places[place].space == AddressSpace::Storage => {
+                let skipped = self.skipped_result(op, operand);
+                self.unless_discarded_or(ty, skipped, run)
             }
             _ => run(self),
         }
+    }
+
+    /// What an atomic yields to a discarded invocation, which does not run it. WGSL allows any value. This one shows
+    /// a free lock, so that a loop which tries to take the lock ends.
+    fn skipped_result(&mut self, op: Atomic, operand: Value) -> Value {
+        let ty = self.type_of(operand);
+        let zero = self.zero(ty);
+        match op {
+            // The last operand is the expected value.
+            Atomic::CompareExchange => operand,
+            // The operand means "taken". If it is zero, one means "free".
+            Atomic::Exchange | Atomic::Min | Atomic::Max => {
+                let is_zero = self.b.alu(Alu::IEqual, TypeId::BOOL, &[operand, zero]);
+                self.convert(is_zero, ty)
+            }
+            // The bits that it clears were set.
+            Atomic::And => self.b.alu(Alu::Not, ty, &[operand]),
+            Atomic::Add | Atomic::Sub | Atomic::Or | Atomic::Xor | Atomic::Load | Atomic::Store => zero,
+        }
+    }
+
+    /// The variable that holds the subgroup size less one.
+    pub(super) fn last_lane(&mut self) -> Value {
+        let variable =
+            self.last_lane.unwrap_or_else(|| self.private("shc_last_lane", TypeId::U32, Access::ReadWrite, None));
+        Value::global(*self.last_lane.insert(variable))
     }
 }

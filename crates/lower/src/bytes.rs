@@ -1,7 +1,8 @@
 //! Memory that is declared as an array of words and read by byte offset: a `buffer`, and a uniform buffer whose
 //! layout Vulkan does not allow.
 //!
-//! A word is a `vec4<u32>` in a uniform buffer, a u16 where an f16 may be stored, and otherwise a u32.
+//! A word is a `vec4<u32>` in a uniform buffer, a u16 where an f16 may be stored, and otherwise a u32. If uniform data
+//! ends within a word, the array is in a structure, before a shorter vector that holds the rest.
 
 use shc_ir::alu::Alu;
 use shc_ir::{Kind, Value};
@@ -148,7 +149,44 @@ impl Lowering<'_> {
     }
 
     fn word_type(&self, words: PlaceId) -> TypeId {
-        self.part_type(self.places[words].ty, 0)
+        match self.b.store.ty(self.places[words].ty) {
+            Type::Array { element, .. } => element,
+            _ => TypeId::vector(4, Scalar::U32),
+        }
+    }
+
+    /// Loads the word that holds `size` bytes.
+    fn load_word(&mut self, words: PlaceId, at: Bytes, size: u32) -> Value {
+        let Type::Struct(id) = self.b.store.ty(self.places[words].ty) else {
+            let word = self.word(words, at);
+            return self.load(word);
+        };
+        let (members, word) = (self.b.store.members(id), self.word_type(words));
+        let word_size = self.b.store.info(word).size as u32;
+        let (last_member, count) = (members.len() as u32 - 1, members[members.len() - 1].offset / word_size);
+        let tail = |this: &mut Self| {
+            let tail = this.part(words, last_member);
+            let tail = this.load(tail);
+            if this.type_of(tail).is_scalar() {
+                return this.splat(tail, word);
+            }
+            let last = this.type_of(tail).lanes().unwrap_or(1) - 1;
+            this.b.push(Kind::Shuffle([0, 1, last.min(2), last]), word, &[tail, tail])
+        };
+        let index = self.position(at, word_size);
+        if count == 0 || self.known(index) >= Some(count) {
+            return tail(self);
+        }
+        let (array, may_be_tail) = (self.part(words, 0), self.known(index).is_none() && size < word_size);
+        let inside = if may_be_tail { self.by_number(Alu::UMin, index, count - 1) } else { index };
+        let whole = self.element(array, inside);
+        let whole = self.load(whole);
+        if !may_be_tail {
+            return whole;
+        }
+        let is_whole = self.b.alu(Alu::IEqual, TypeId::BOOL, &[inside, index]);
+        let args = [self.splat(is_whole, word), whole, tail(self)];
+        self.b.alu(Alu::Select, word, &args)
     }
 
     /// Loads a scalar or a vector.
@@ -156,8 +194,7 @@ impl Lowering<'_> {
         let size_of = |ty| self.b.store.info(ty).size as u32;
         let (size, word_size) = (size_of(ty), size_of(self.word_type(words)));
         let bits = if size == word_size {
-            let word = self.word(words, at);
-            self.load(word)
+            self.load_word(words, at, size)
         } else if ty.is_vector() {
             return self.construct(ty, |this, lane| {
                 this.load_bytes(words, at.plus(this.offset_of(ty, lane)), this.part_type(ty, lane))
@@ -168,14 +205,10 @@ impl Lowering<'_> {
         } else if size == 2 {
             let pair = self.load_bytes(words, at, TypeId::U32);
             let (pair, lane) = (self.b.alu(Alu::Bitcast, TypeId::vector(2, Scalar::F16), &[pair]), self.lane(at, 2, 2));
-            match self.known(lane) {
-                Some(lane) => self.extract(pair, lane),
-                None => self.b.push(Kind::ExtractDynamic, ty, &[pair, lane]),
-            }
+            self.component(pair, lane)
         } else {
-            let (word, lane) = (self.word(words, at), self.lane(at, 4, 4));
-            let scalar = self.element(word, lane);
-            self.load(scalar)
+            let (word, lane) = (self.load_word(words, at, size), self.lane(at, 4, 4));
+            self.component(word, lane)
         };
         if self.type_of(bits) == ty { bits } else { self.b.alu(Alu::Bitcast, ty, &[bits]) }
     }

@@ -2,7 +2,8 @@
 //!
 //! SPIR-V passes only pointers to whole variables, and none to buffers. So a function is lowered once for each shape
 //! of its pointer arguments: the variable, or just its type where that can be passed, and the members on the path.
-//! Indices travel as extra parameters.
+//! Indices travel as extra parameters. Textures and samplers are passed the same way, since several drivers crash on a
+//! function that takes one.
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::Id;
@@ -10,7 +11,7 @@ use shc_base::{Diagnostic, Span};
 use shc_ir::{Body, Function, FunctionId, GlobalId, Kind, Value};
 use shc_sema::interface::EntryPoint;
 use shc_sema::program::{self, Operand, Program};
-use shc_types::{AddressSpace, Text, TypeId};
+use shc_types::{AddressSpace, Text, Type, TypeId};
 use smallvec::SmallVec;
 
 use crate::bytes::Bytes;
@@ -28,6 +29,8 @@ pub(super) enum Task {
     Load,
     /// Stores through a pointer piece by piece.
     Store,
+    /// Finds the length of an array in a buffer that a varying index chose.
+    Length,
     /// Computes what depends on specialization constants.
     Initialize,
 }
@@ -38,7 +41,8 @@ enum Piece {
     /// A variable that is passed, with its pointer type.
     Passed(TypeId),
     Global(GlobalId),
-    Member(u32),
+    /// A member, or a descriptor at a constant index.
+    Part(u32),
     Element,
     Bytes {
         ty: TypeId,
@@ -105,9 +109,13 @@ impl Lowering<'_> {
         let function = &self.program.functions[id];
         let (mut shape, mut args) = (Shape::new(), Values::new());
         for (&operand, param) in operands.iter().zip(&self.program.nodes[function.params]) {
-            let Slot::Place(mut place) = self.slot(operand) else {
-                args.push(self.value(operand));
-                continue;
+            let mut place = match self.slot(operand) {
+                Slot::Place(place) => place,
+                Slot::Held(handle) if self.places[handle].space == AddressSpace::Handle => handle,
+                _ => {
+                    args.push(self.value(operand));
+                    continue;
+                }
             };
             if let Some(seen) = self.b.store.pointee(param.ty).filter(|_| self.is_buffer(&self.places[place])) {
                 place = self.narrow(place, seen);
@@ -123,7 +131,11 @@ impl Lowering<'_> {
         let (mut shape, mut args) = (Shape::new(), Values::new());
         self.pass(place, &mut shape, &mut args);
         args.extend(value);
-        let result = if task == Task::Load { self.places[place].ty } else { TypeId::VOID };
+        let result = match task {
+            Task::Load => self.places[place].ty,
+            Task::Length => TypeId::U32,
+            _ => TypeId::VOID,
+        };
         let callee = self.instance(task, shape, result);
         self.b.push(Kind::Call(callee), result, &args)
     }
@@ -142,11 +154,15 @@ impl Lowering<'_> {
                     Piece::Passed(self.type_of(variable))
                 }
             },
-            Step::Member(_, index) => Piece::Member(index),
-            Step::Element(_, index) => {
-                args.push(self.reinterpret(index, TypeId::U32));
-                Piece::Element
-            }
+            Step::Member(_, index) => Piece::Part(index),
+            Step::Element(whole, index) => match (self.b.store.ty(self.places[whole].ty), self.known(index)) {
+                // As a parameter, the index would make the module ask for non-uniform indexing.
+                (Type::BindingArray { .. }, Some(index)) => Piece::Part(index),
+                _ => {
+                    args.push(self.reinterpret(index, TypeId::U32));
+                    Piece::Element
+                }
+            },
             Step::Bytes(_, bytes) => {
                 args.push(self.position(bytes, 1));
                 args.extend(bytes.end);
@@ -166,7 +182,7 @@ impl Lowering<'_> {
         let mut place = self.root(variable);
         for piece in shape {
             place = match piece {
-                Piece::Member(index) => self.part(place, index),
+                Piece::Part(index) => self.part(place, index),
                 Piece::Element => {
                     let index = number(self);
                     self.element(place, index)
@@ -176,7 +192,7 @@ impl Lowering<'_> {
                     let granule = self.b.store.info(ty).align;
                     // A buffer's own offset is always zero.
                     let bytes = match self.b.store.ty(ty) {
-                        shc_types::Type::Buffer(_) => Bytes { fixed: 0, variable: None, granule: 1 << 31, end },
+                        Type::Buffer(_) => Bytes { fixed: 0, variable: None, granule: 1 << 31, end },
                         _ => Bytes { fixed: 0, variable, granule, end },
                     };
                     self.within(place, Step::Bytes(place, bytes), ty)
@@ -196,7 +212,9 @@ impl Lowering<'_> {
             let copied = self.source_of(task).filter(|_| !shape.is_empty());
             let visited = copied.map_or(0, |source| self.program.functions[source].body.len());
             self.function(task, &mut shape.into_iter());
-            if self.is_over_budget() {
+            if let Some(refusal) = self.refusal.take() {
+                return Err(refusal);
+            } else if self.is_over_budget() {
                 return Err(self.too_large(task));
             }
             self.spent += self.weight().max(self.places.len()).max(visited);
@@ -247,6 +265,10 @@ impl Lowering<'_> {
                 let place = self.receive(shape);
                 result = Some(self.load_pieces(place));
             }
+            (Task::Length, _) => {
+                let array = self.receive(shape);
+                result = Some(self.search_length(array));
+            }
             (Task::Store, _) => {
                 let place = self.receive(shape);
                 let value = self.b.push(Kind::Param, self.places[place].ty, &[]);
@@ -262,9 +284,10 @@ impl Lowering<'_> {
     fn parameters(&mut self, function: &program::Function, shape: &mut impl Iterator<Item = Piece>) {
         for id in function.params.ids() {
             let ty = self.program.nodes[id].ty;
-            self.slots[id.index()] = match self.b.store.pointee(ty) {
-                Some(_) => Slot::Place(self.receive(shape)),
-                None => Slot::Value(self.b.push(Kind::Param, ty, &[])),
+            self.slots[id.index()] = match self.b.store.ty(ty) {
+                Type::Pointer { .. } => Slot::Place(self.receive(shape)),
+                Type::Texture(_) | Type::Sampler { .. } | Type::BindingArray { .. } => Slot::Held(self.receive(shape)),
+                _ => Slot::Value(self.b.push(Kind::Param, ty, &[])),
             };
         }
         for id in function.params.ids() {

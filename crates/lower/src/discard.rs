@@ -2,11 +2,14 @@
 //!
 //! Before Vulkan 1.3, demotion is an optional feature. There the invocation is killed if nothing later could tell
 //! the difference. Otherwise it sets a flag, makes no more visible writes, and is killed when it returns.
+//!
+//! From Vulkan 1.3 on it is demoted. An atomic then yields an undefined value, which could keep a loop spinning, so
+//! the flag is set too if one may follow.
 
 use shc_ir::alu::Alu;
 use shc_ir::{GlobalId, Kind, Value};
 use shc_sema::program::{self, NodeKind, Use};
-use shc_types::{Access, Stage, TypeId};
+use shc_types::{Access, TypeId};
 
 use crate::{Lowering, builtins};
 
@@ -27,15 +30,16 @@ impl Discards {
 #[derive(Clone, Copy, Debug, Default)]
 struct Summary {
     discards: bool,
-    sees_helpers: bool,
+    /// It does something that calls for the flag if a `discard` came before.
+    observes: bool,
     needs_flag: bool,
 }
 
 impl Summary {
     fn then(&mut self, next: Self) {
-        self.needs_flag |= next.needs_flag || self.discards && next.sees_helpers;
+        self.needs_flag |= next.needs_flag || self.discards && next.observes;
         self.discards |= next.discards;
-        self.sees_helpers |= next.sees_helpers;
+        self.observes |= next.observes;
     }
 }
 
@@ -43,10 +47,7 @@ impl Lowering<'_> {
     pub(super) fn plan_discards(&mut self) {
         let program = self.program;
         let entries = || self.pipeline.entry_points.iter().map(|&id| &program.entry_points[id]);
-        if self.options.target.has_vulkan_1_3()
-            || entries().all(|entry| entry.stage != Stage::Fragment)
-            || !program.nodes.iter().any(|node| matches!(node.kind, NodeKind::Discard))
-        {
+        if !entries().any(|entry| self.survey.functions[entry.function].discards) {
             return;
         }
         let mut summaries = vec![Summary::default(); program.functions.len()];
@@ -71,17 +72,19 @@ impl Lowering<'_> {
     }
 
     fn summarize(&self, function: &program::Function, summaries: &[Summary]) -> Summary {
+        let demotes = self.options.target.has_vulkan_1_3();
+        let observes = if demotes { builtins::modifies_atomic } else { builtins::sees_helpers };
         // For each open loop: what came before it, and whether its continuing block has begun.
         let (mut summary, mut loops) = (Summary::default(), Vec::<(Summary, bool)>::new());
         for node in &self.program.nodes[function.body] {
             match node.kind {
                 NodeKind::Discard => {
                     // SPIR-V lets nothing leave a continuing block.
-                    summary.needs_flag |= loops.iter().any(|&(_, continuing)| continuing);
+                    summary.needs_flag |= !demotes && loops.iter().any(|&(_, continuing)| continuing);
                     summary.discards = true;
                 }
-                NodeKind::Op { op, .. } if builtins::sees_helpers(op) => {
-                    summary.then(Summary { sees_helpers: true, ..Summary::default() });
+                NodeKind::Op { op, .. } if observes(op) => {
+                    summary.then(Summary { observes: true, ..Summary::default() });
                 }
                 NodeKind::Call { function, .. } => summary.then(summaries[function.index()]),
                 NodeKind::Loop { .. } => loops.push((std::mem::take(&mut summary), false)),
@@ -98,13 +101,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn discard(&mut self) {
-        match self.discards.flag {
-            Some(flag) => {
-                let set = self.b.store.bool(true).into();
-                self.b.effect(Kind::Store, &[Value::global(flag), set]);
-            }
-            None if self.options.target.has_vulkan_1_3() => self.b.effect(Kind::Demote, &[]),
-            None => self.b.effect(Kind::Kill, &[]),
+        if let Some(flag) = self.discards.flag {
+            let set = self.b.store.bool(true).into();
+            self.b.effect(Kind::Store, &[Value::global(flag), set]);
+        }
+        if self.options.target.has_vulkan_1_3() {
+            self.b.effect(Kind::Demote, &[]);
+        } else if self.discards.flag.is_none() {
+            self.b.effect(Kind::Kill, &[]);
         }
     }
 
@@ -114,14 +118,18 @@ impl Lowering<'_> {
         Some(self.b.push(Kind::Load, TypeId::BOOL, &[Value::global(flag)]))
     }
 
+    fn is_discarded_but_not_demoted(&mut self) -> Option<Value> {
+        if self.options.target.has_vulkan_1_3() { None } else { self.is_discarded() }
+    }
+
     pub(super) fn kill_if_discarded(&mut self) {
-        if let Some(discarded) = self.is_discarded() {
+        if let Some(discarded) = self.is_discarded_but_not_demoted() {
             self.when(discarded, |this| this.b.effect(Kind::Kill, &[]));
         }
     }
 
     pub(super) fn unless_discarded(&mut self, write: impl FnOnce(&mut Self)) {
-        let Some(discarded) = self.is_discarded() else { return write(self) };
+        let Some(discarded) = self.is_discarded_but_not_demoted() else { return write(self) };
         let alive = self.b.alu(Alu::LogicalNot, TypeId::BOOL, &[discarded]);
         self.when(alive, write);
     }

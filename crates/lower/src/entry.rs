@@ -112,6 +112,11 @@ impl Lowering<'_> {
             let (io, one) = (self.port(Port::PointSize, TypeId::F32, true, None), self.f32(1.0));
             self.b.effect(Kind::Output(io), &[one]);
         }
+        if self.survey.functions[entry.function].shuffles {
+            let size = self.builtin_input(BuiltinValue::SubgroupSize, TypeId::U32);
+            let args = [self.last_lane(), self.by_number(Alu::ISub, size, 1)];
+            self.b.effect(Kind::Store, &args);
+        }
         self.call_initializer();
         self.zero_workgroup_memory(entry, self.module.entry_points[position].workgroup_size);
         let per_sample = entry.stage == Stage::Fragment && program.io[entry.inputs].iter().any(is_per_sample);

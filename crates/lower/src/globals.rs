@@ -40,12 +40,12 @@ impl Lowering<'_> {
         for (&id, mut ty) in ids.iter().zip(contents) {
             let source = &program.globals[id];
             if is_buffer(source.space) {
-                ty = self.block_type(ty, &mut memo);
+                ty = self.block_type(ty, source.ty, &mut memo);
             } else if source.space == AddressSpace::Workgroup {
                 self.module.layouts.add_workgroup(self.b.store, ty);
             }
-            if let Type::BindingArray { count, .. } = self.b.store.ty(source.ty) {
-                self.has_binding_array = true;
+            if let (Type::BindingArray { count, .. }, Some(binding)) = (self.b.store.ty(source.ty), source.binding) {
+                self.binding_arrays.insert(self.module.globals.next_id(), (binding, source.name.span));
                 let count = self.count_of(count, 1)?;
                 ty = self.b.store.intern(Type::BindingArray { element: ty, count });
             }
@@ -98,7 +98,11 @@ impl Lowering<'_> {
             }
             Type::Buffer(size) => size,
             _ if is_uniform && !self.options.uniform_buffer_standard_layout && !self.fits_uniform(ty, memo) => {
-                Count::Fixed(self.b.store.info(ty).size as u32)
+                let size = self.b.store.info(ty).size;
+                if !size.is_multiple_of(UNIFORM_ALIGN) {
+                    return Ok(self.words_with_tail(size));
+                }
+                Count::Fixed(size as u32)
             }
             _ => return Ok(ty),
         };
@@ -109,6 +113,29 @@ impl Lowering<'_> {
         };
         let count = self.count_of(size, self.b.store.info(element).size as u32)?;
         Ok(self.b.store.intern(Type::Array { element, count }))
+    }
+
+    /// Whole words and then a shorter one, since the host need bind no more than `size` bytes.
+    fn words_with_tail(&mut self, size: u64) -> TypeId {
+        let (count, lanes) = ((size / UNIFORM_ALIGN) as u32, (size % UNIFORM_ALIGN).div_ceil(4) as u8);
+        let store = &mut *self.b.store;
+        let words =
+            store.intern(Type::Array { element: TypeId::vector(4, Scalar::U32), count: Count::Fixed(count.max(1)) });
+        let members = [
+            Member { name: store.add_text("words"), ty: words, offset: 0 },
+            Member {
+                name: store.add_text("tail"),
+                ty: TypeId::vector(lanes, Scalar::U32),
+                offset: count * UNIFORM_ALIGN as u32,
+            },
+        ];
+        let name = store.add_text("shc_words");
+        store.add_struct(
+            name,
+            &members[usize::from(count == 0)..],
+            UNIFORM_ALIGN as u32,
+            size.next_multiple_of(UNIFORM_ALIGN),
+        )
     }
 
     /// Whether some view could store an f16, which must leave the two bytes beside it alone.
@@ -147,10 +174,17 @@ impl Lowering<'_> {
         fits
     }
 
-    /// A structure that can be a Block: the type itself if it is one that no other buffer holds.
-    fn block_type(&mut self, ty: TypeId, memo: &mut Memo) -> TypeId {
+    /// A structure that can be a Block: the source's own if no other buffer holds it, and no value has its type.
+    /// SPIRV-Cross declares no type for a Block, so it cannot translate such a value.
+    fn block_type(&mut self, ty: TypeId, source: TypeId, memo: &mut Memo) -> TypeId {
         let info = *self.b.store.info(ty);
-        if matches!(info.ty, Type::Struct(_)) && self.module.layouts.is_outermost(ty) {
+        let is_own =
+            ty == source || matches!(self.b.store.ty(source), Type::BindingArray { element, .. } if element == ty);
+        if matches!(info.ty, Type::Struct(_))
+            && is_own
+            && self.module.layouts.is_outermost(ty)
+            && !self.survey.is_value_type(ty)
+        {
             return ty;
         }
         if memo.wrappers.len() <= ty.index() {

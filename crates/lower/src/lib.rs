@@ -8,14 +8,15 @@ mod builtins;
 mod bytes;
 mod calls;
 mod declarations;
+mod descriptors;
 mod discard;
 mod entry;
 mod globals;
-mod loops;
 mod math;
 mod overrides;
 mod place;
 mod short_circuit;
+mod survey;
 mod texture;
 mod transfer;
 mod values;
@@ -23,18 +24,19 @@ mod workgroup;
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::{Arena, Id};
-use shc_base::{Diagnostic, Symbol};
+use shc_base::{Diagnostic, Span, Symbol};
 use shc_consteval::{Store, ValueId};
-use shc_ir::{GlobalId, InstId, IoId, Module, Options, Port, Value};
+use shc_ir::{Cutoffs, GlobalId, InstId, IoId, Module, Options, Port, Value};
 use shc_opt::Expander;
 use shc_sema::Pipeline;
 use shc_sema::interface::EntryPoint;
 use shc_sema::program::Program;
-use shc_types::{Stage, Text, TypeId};
+use shc_types::{Binding, Stage, Text, TypeId};
 
 /// The codes of the errors that lowering reports.
 pub mod codes {
     shc_base::codes! {
+        BINDING_COUNT = "binding-count": "A runtime-sized binding array is indexed at run time, and its length was not given.",
         CODE_SIZE = "code-size": "The generated code would be larger than the limit.",
         SPECIALIZATION = "specialization": "Vulkan cannot express a size that depends on specialization constants.",
     }
@@ -54,6 +56,8 @@ pub fn lower(
         program,
         pipeline,
         options,
+        cutoffs: Cutoffs::current(),
+        survey: survey::Survey::new(program, pipeline, &store),
         b: Expander::new(&mut store, options.gates),
         module: Module { options: options.clone(), ..Module::default() },
         globals: vec![None; program.globals.len()],
@@ -64,7 +68,9 @@ pub fn lower(
         ports: FxHashMap::default(),
         small_numbers: [None; 16],
         long_names: FxHashMap::default(),
-        has_binding_array: false,
+        binding_arrays: FxHashMap::default(),
+        last_lane: None,
+        refusal: None,
         spent: 0,
         slots: vec![Slot::Unset; program.nodes.len()],
         places: Arena::with_capacity(64),
@@ -97,7 +103,7 @@ enum Slot {
     Value(Value),
     /// A pointer.
     Place(place::PlaceId),
-    /// A value that sits in memory which never changes, to be loaded where it is used.
+    /// A value or a handle that sits in memory which never changes, to be loaded where it is used.
     Held(place::PlaceId),
     /// A value with an array in it. The `Nop` becomes a variable that holds it if it is ever indexed at run time.
     Spillable(Value, InstId),
@@ -107,6 +113,8 @@ struct Lowering<'a> {
     program: &'a Program,
     pipeline: &'a Pipeline,
     options: &'a Options,
+    cutoffs: Cutoffs,
+    survey: survey::Survey,
     b: Expander<'a>,
     /// All but its store, which the builder has.
     module: Module,
@@ -121,7 +129,12 @@ struct Lowering<'a> {
     small_numbers: [Option<ValueId>; 16],
     /// Stored once, however many copies of a function have them.
     long_names: FxHashMap<Symbol, Text>,
-    has_binding_array: bool,
+    /// The binding that each has in the source, and where it is declared.
+    binding_arrays: FxHashMap<GlobalId, (Binding, Span)>,
+    /// The private variable that holds the subgroup size less one, for shuffles.
+    last_lane: Option<GlobalId>,
+    /// The first error in a function's code. The end of the function reports it.
+    refusal: Option<Diagnostic>,
     /// How much of [`MAX_INSTRUCTIONS`] the finished functions took.
     spent: usize,
 

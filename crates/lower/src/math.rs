@@ -125,6 +125,13 @@ impl Lowering<'_> {
                 let products = self.b.alu(Alu::IMul, first, args);
                 return self.reduce(Alu::IAdd, ty, products);
             }
+            // Some drivers get the vector form wrong.
+            Op::QuantizeToF16 if ty.is_vector() => {
+                return self.construct(ty, |this, lane| {
+                    let component = this.extract(args[0], lane);
+                    this.b.alu(Alu::QuantizeToF16, TypeId::F32, &[component])
+                });
+            }
             Op::Pack4xI8 | Op::Pack4xU8 | Op::Pack4xI8Clamp | Op::Pack4xU8Clamp => return self.pack(op, args[0]),
             Op::Unpack4xI8 | Op::Unpack4xU8 => return self.unpack(ty, args[0]),
             _ => {}

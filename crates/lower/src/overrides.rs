@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::Diagnostic;
+use shc_base::arena::SideTable;
 use shc_ir::alu::Alu;
-use shc_ir::{FunctionId, Kind, Spec, SpecKind, Value};
+use shc_ir::{FunctionId, Kind, Source, Spec, SpecKind, Value};
 use shc_sema::OverrideState;
 use shc_sema::program::{Early, NodeKind, Operand, OverrideId};
 use shc_types::{Access, Count, Op, Scalar, SizeId, TypeId};
@@ -29,13 +30,22 @@ impl Lowering<'_> {
         self.module.sizes.resize(self.program.sizes.len(), None);
         let is_symbolic = |init: &Early| self.pipeline.constant(init.value).is_none();
         let mut computes = false;
-        for (source, &state) in self.program.overrides.iter().zip(&self.pipeline.overrides) {
+        let is_extent = self.extent_overrides();
+        for (override_id, &state) in self.program.overrides.ids().zip(&self.pipeline.overrides) {
+            let source = &self.program.overrides[override_id];
             let value = match (state, source.init.filter(is_symbolic)) {
                 (OverrideState::Unused, _) => None,
                 (OverrideState::Known(value), _) => Some(value.into()),
                 (OverrideState::Symbolic { spec_id: id, default }, None) => {
+                    // SPIRV-Cross reads an extent only from a plain constant, which must be a u32.
+                    let is_retyped = is_extent[override_id] && source.ty == TypeId::I32;
+                    let (ty, default) = match self.known(default.into()).filter(|_| is_retyped) {
+                        Some(bits) => (TypeId::U32, self.b.store.u32(bits)),
+                        None => (source.ty, default),
+                    };
                     let kind = SpecKind::Input { name: self.name(source.name.symbol), id, default };
-                    Some(Value::spec(self.b.specs.add(Spec { ty: source.ty, kind })))
+                    let input = Value::spec(self.b.specs.add(Spec { ty, kind }));
+                    Some(if is_retyped { self.spec_convert(input, Scalar::I32) } else { input })
                 }
                 (_, Some(init)) => self.as_spec(init).or_else(|| {
                     computes = true;
@@ -49,6 +59,30 @@ impl Lowering<'_> {
         if computes || initializers.any(|init| is_symbolic(&init)) {
             self.overrides.initializer = Some(self.enqueue(Task::Initialize, TypeId::VOID));
         }
+    }
+
+    /// The overrides that are a workgroup extent as they stand, or through conversions and other overrides' names.
+    fn extent_overrides(&self) -> SideTable<OverrideId, bool> {
+        let program = self.program;
+        let named = |mut operand: Operand| loop {
+            match program.nodes[operand.as_node()?].kind {
+                NodeKind::Op { op: Op::Convert | Op::Bitcast | Op::Construct, args } => {
+                    operand = program.operands[args][0]
+                }
+                NodeKind::Override(id) => return Some(id),
+                _ => return None,
+            }
+        };
+        let mut is_extent = SideTable::filled(program.overrides.len(), false);
+        let extents = self.pipeline.entry_points.iter().flat_map(|&id| program.entry_points[id].workgroup_size);
+        extents.filter_map(|extent| named(extent?.value)).for_each(|id| is_extent[id] = true);
+        for id in program.overrides.ids().rev() {
+            if let Some(other) = program.overrides[id].init.filter(|_| is_extent[id]).and_then(|init| named(init.value))
+            {
+                is_extent[other] = true;
+            }
+        }
+        is_extent
     }
 
     pub(super) fn override_value(&mut self, id: OverrideId) -> Value {
@@ -222,6 +256,12 @@ impl Lowering<'_> {
             return value;
         } else if let Some(bits) = self.known(value).filter(|_| to != Scalar::Bool) {
             return self.b.store.scalar(to, bits.into()).into();
+        }
+        if let Source::Spec(id) = value.source()
+            && let SpecKind::Derived { op: Alu::IAdd, args: [original, added, _] } = self.b.specs[id].kind
+            && (self.type_of(original), self.known(added)) == (ty, Some(0))
+        {
+            return original;
         }
         let zero = self.zero(if from == TypeId::BOOL { ty } else { from });
         match (from, to) {

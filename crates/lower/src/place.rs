@@ -5,8 +5,8 @@ use shc_base::arena::Id;
 use shc_consteval as consteval;
 use shc_ir::alu::Alu;
 use shc_ir::{InstId, Kind, Value};
-use shc_sema::program::{self, Operand};
-use shc_types::{Access, AddressSpace, Count, Type, TypeId};
+use shc_sema::program::{self, Node, Operand};
+use shc_types::{Access, AddressSpace, Count, Traits, Type, TypeId};
 
 use crate::bytes::Bytes;
 use crate::values::Values;
@@ -126,8 +126,10 @@ impl Lowering<'_> {
             _ if !self.options.bounds_checks || matches!(step, Step::Bytes(..)) || self.known(index) == Some(0) => {
                 index
             }
-            // Only the host knows how many descriptors there are.
-            (_, Type::BindingArray { .. }) => index,
+            (_, Type::Array { element, count: Count::Runtime }) if self.device_checks(element) => {
+                // SPIR-V reads an index as signed, and refuses a negative constant.
+                self.known(index).map_or(index, |number| self.u32(number.min(i32::MAX as u32)))
+            }
             _ => {
                 let length = self.length(whole);
                 let last = self.by_number(Alu::ISub, length, 1);
@@ -138,8 +140,14 @@ impl Lowering<'_> {
         self.element(whole, index)
     }
 
+    /// Whether the device gives WGSL's meaning to an index past the end of a buffer. An atomic there yields an
+    /// undefined value, where WGSL promises zero or the buffer's own data.
+    fn device_checks(&self, element: TypeId) -> bool {
+        self.options.robust_buffer_access2 && !self.b.store.is(element, Traits::HAS_ATOMIC)
+    }
+
     /// An index below `count`. Read as unsigned, a negative one is too large.
-    fn clamp(&mut self, index: Value, count: u32) -> Value {
+    pub(super) fn clamp(&mut self, index: Value, count: u32) -> Value {
         match self.known(index) {
             Some(number) => self.u32(number.min(count - 1)),
             None if count == 1 => self.u32(0),
@@ -157,10 +165,7 @@ impl Lowering<'_> {
                 self.module.sizes[size.0 as usize].expect("declaring a variable evaluates its size")
             }
             (_, Step::Bytes(_, bytes)) => self.elements_in(bytes, self.offset_of(ty, 1)),
-            (_, Step::Member(buffer, member)) => {
-                let buffer = self.pointer(buffer);
-                self.b.push(Kind::ArrayLength(member), TypeId::U32, &[buffer])
-            }
+            (_, Step::Member(buffer, member)) => self.member_length(array, buffer, member),
             _ => unreachable!("a runtime-sized array ends a structure"),
         }
     }
@@ -209,16 +214,16 @@ impl Lowering<'_> {
         }
     }
 
-    /// `base[index]`, whose type in WGSL is `source`.
-    pub(super) fn element_of(&mut self, base: Operand, index: Operand, source: TypeId) -> Slot {
-        let (slot, index) = (self.slot(base), self.value(index));
+    /// The `node` that is `base[index]`.
+    pub(super) fn element_of(&mut self, base: Operand, index: Operand, node: &Node) -> Slot {
+        let (slot, index, source) = (self.slot(base), self.value(index), node.ty);
         let value = match slot {
             Slot::Place(place) => {
-                let element = self.checked_element(place, index);
+                let element = self.any_element(place, index, node);
                 let source = self.b.store.pointee(source).unwrap_or(source);
                 return Slot::Place(self.unwrap(element, source));
             }
-            Slot::Held(place) => return Slot::Held(self.checked_element(place, index)),
+            Slot::Held(place) => return Slot::Held(self.any_element(place, index, node)),
             _ => self.value(base),
         };
         let ty = self.type_of(value);
@@ -235,6 +240,13 @@ impl Lowering<'_> {
             _ => self.temporary(ty, Some(value)),
         };
         Slot::Held(self.element(memory, index))
+    }
+
+    fn any_element(&mut self, whole: PlaceId, index: Value, node: &Node) -> PlaceId {
+        match self.b.store.ty(self.places[whole].ty) {
+            Type::BindingArray { .. } => self.descriptor(whole, index, node.span),
+            _ => self.checked_element(whole, index),
+        }
     }
 
     /// Puts a value in memory where it was made, so that a loop which indexes it does not copy it each turn.

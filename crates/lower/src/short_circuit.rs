@@ -8,9 +8,6 @@ use shc_types::{AddressSpace, Op, Type, TypeId};
 
 use crate::{Lowering, Slot, math};
 
-/// The most nodes on the right of `&&` or `||` that are run needlessly to save a branch.
-const LONGEST_EAGER_OPERAND: usize = 24;
-
 impl Lowering<'_> {
     /// Returns the node to go on from. The slot of `start` holds the left value if no branch was opened.
     pub(super) fn start_short_circuit(
@@ -26,7 +23,8 @@ impl Lowering<'_> {
         }
         let left = self.value(left);
         let right = &self.program.nodes[List::new(start.index() + 1..end.index())];
-        let eager = right.len() <= LONGEST_EAGER_OPERAND && right.iter().all(|node| self.is_harmless(node));
+        let eager =
+            right.len() <= self.cutoffs.eager_operand as usize && right.iter().all(|node| self.is_harmless(node));
         self.slots[start.index()] = if eager { Slot::Value(left) } else { Slot::Unset };
         if !eager {
             self.marker(Kind::If, &[left]);
@@ -65,7 +63,7 @@ impl Lowering<'_> {
             NodeKind::Load { pointer } => self.can_always_load(pointer),
             NodeKind::Index { index, .. } => self.options.bounds_checks || index.as_constant().is_some(),
             NodeKind::Op { op: Op::Div | Op::Rem, .. } => !self.options.gates.contains(Gates::TRUSTED_DIVISION),
-            NodeKind::Op { op: Op::ArrayLength, .. } => !self.has_binding_array,
+            NodeKind::Op { op: Op::ArrayLength, .. } => self.binding_arrays.is_empty(),
             NodeKind::Op { op, .. } => math::is_arithmetic(op),
             NodeKind::Call { .. } => false,
             _ => true,
@@ -76,7 +74,7 @@ impl Lowering<'_> {
     fn can_always_load(&self, mut pointer: NodeId) -> bool {
         let may_dangle = match self.b.store.ty(self.program.nodes[pointer].ty) {
             Type::Pointer { space: AddressSpace::Storage | AddressSpace::Workgroup, .. } => return false,
-            Type::Pointer { space: AddressSpace::Uniform, .. } if self.has_binding_array => true,
+            Type::Pointer { space: AddressSpace::Uniform, .. } if !self.binding_arrays.is_empty() => true,
             _ => !self.options.bounds_checks,
         };
         if !may_dangle {

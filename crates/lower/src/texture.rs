@@ -100,11 +100,13 @@ impl Lowering<'_> {
     fn load_texel(&mut self, image: Image, args: &[Value]) -> Value {
         let (mut coordinates, rest) = self.coordinates(image, args);
         let query = if image.ty.multisampled { Kind::TextureSamples } else { Kind::TextureLevels };
+        let is_checked = self.options.bounds_checks && !self.options.robust_image_access2;
         let index = match rest.first() {
-            Some(&index) => Some(self.limit(image, query, index)),
+            Some(&index) if is_checked => Some(self.limit(image, query, index)),
+            Some(&index) => Some(index),
             None => image.has_levels().then(|| self.u32(0)),
         };
-        if self.options.bounds_checks {
+        if is_checked {
             let (size, one) = (self.size_of(image, index), self.u32(1));
             let ty = self.type_of(size);
             let ones = self.splat(one, ty);
@@ -116,18 +118,11 @@ impl Lowering<'_> {
         self.swap_red_and_blue(image, texel)
     }
 
+    /// Vulkan discards a write that is out of range, on every device.
     fn store_texel(&mut self, image: Image, args: &[Value]) {
         let (coordinates, rest) = self.coordinates(image, args);
         let args = [image.value, coordinates, self.swap_red_and_blue(image, rest[0])];
-        let store = |this: &mut Self| this.unless_discarded(|this| this.b.effect(Kind::TexelStore, &args));
-        if !self.options.bounds_checks {
-            return store(self);
-        }
-        let size = self.size_of(image, None);
-        let flags = self.type_of(size).with_component(Scalar::Bool);
-        let inside = self.b.alu(Alu::ULessThan, flags, &[coordinates, size]);
-        let inside = self.arithmetic(Op::All, TypeId::BOOL, &mut [inside]);
-        self.when(inside, store);
+        self.unless_discarded(|this| this.b.effect(Kind::TexelStore, &args));
     }
 
     /// The samples and gathers. `args` starts with the sampler.

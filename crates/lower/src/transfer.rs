@@ -7,13 +7,6 @@ use crate::Lowering;
 use crate::calls::Task;
 use crate::place::{Place, PlaceId, Step};
 
-/// Longer arrays are moved by a loop.
-const LONGEST_UNROLLED: u32 = 4;
-/// So are larger ones, or the code for arrays of short arrays would multiply at each level.
-const LARGEST_UNROLLED: u64 = 1024;
-/// Larger values that must be moved in pieces are moved by a function, so that each use stays small.
-const LARGEST_INLINE: u64 = 64;
-
 impl Lowering<'_> {
     /// Whether the place's type in memory is not the type of its values.
     #[inline]
@@ -31,16 +24,44 @@ impl Lowering<'_> {
     }
 
     #[inline]
-    pub(super) fn load(&mut self, place: PlaceId) -> Value {
-        let ty = self.places[place].ty;
-        if !self.has_other_form(&self.places[place]) {
+    pub(super) fn load(&mut self, mut place: PlaceId) -> Value {
+        if self.places[place].space == AddressSpace::Immediate {
+            place = self.without_varying_index(place);
+        }
+        let Place { step, ty, space, .. } = self.places[place];
+        if let (AddressSpace::Uniform, Step::Element(vector, index)) = (space, step)
+            && self.places[vector].ty.is_vector()
+        {
+            // Qualcomm's drivers get a load of one component wrong.
+            let vector = self.load(vector);
+            self.component(vector, index)
+        } else if !self.has_other_form(&self.places[place]) {
             let pointer = self.pointer(place);
             self.b.push(Kind::Load, ty, &[pointer])
-        } else if self.b.store.info(ty).size > LARGEST_INLINE {
+        } else if self.b.store.info(ty).size > self.cutoffs.inline_transfer.into() {
             self.call_transfer(Task::Load, place, None)
         } else {
             self.load_pieces(place)
         }
+    }
+
+    /// The same data, in a copy if an index on the way may vary. Drivers read push constants with scalar loads, which
+    /// give every invocation one result.
+    fn without_varying_index(&mut self, place: PlaceId) -> PlaceId {
+        let (whole, index) = match self.places[place].step {
+            Step::Variable(_) | Step::Bytes(..) => return place,
+            Step::Member(whole, index) => (whole, self.u32(index)),
+            Step::Element(whole, index) => (whole, index),
+        };
+        let mut copy = self.without_varying_index(whole);
+        if copy == whole {
+            if self.is_uniform(index) {
+                return place;
+            }
+            let value = self.load(whole);
+            copy = self.temporary(self.places[whole].ty, Some(value));
+        }
+        self.element(copy, index)
     }
 
     /// A store of the source, which a discarded invocation must not make visible.
@@ -58,7 +79,7 @@ impl Lowering<'_> {
         if !self.is_stored_in_pieces(&self.places[place]) {
             let pointer = self.pointer(place);
             self.b.effect(Kind::Store, &[pointer, value]);
-        } else if self.b.store.info(self.places[place].ty).size > LARGEST_INLINE {
+        } else if self.b.store.info(self.places[place].ty).size > self.cutoffs.inline_transfer.into() {
             self.call_transfer(Task::Store, place, Some(value));
         } else {
             self.store_pieces(place, value);
@@ -68,8 +89,11 @@ impl Lowering<'_> {
     /// The element count of an array that is moved by a loop.
     fn long_array(&self, ty: TypeId) -> Option<u32> {
         let is_array = matches!(self.b.store.ty(ty), Type::Array { .. });
-        let is_large = self.b.store.info(ty).size > LARGEST_UNROLLED;
-        self.b.store.part_count(ty).filter(|&count| is_array && count > if is_large { 1 } else { LONGEST_UNROLLED })
+        let is_large = self.b.store.info(ty).size > self.cutoffs.unrolled_bytes.into();
+        self.b
+            .store
+            .part_count(ty)
+            .filter(|&count| is_array && count > if is_large { 1 } else { self.cutoffs.unrolled_elements })
     }
 
     /// Recurses as deep as the type, which the front end limits.

@@ -130,6 +130,43 @@ impl Lowering<'_> {
         }
     }
 
+    /// The component of a vector at an index that is in range.
+    pub(super) fn component(&mut self, vector: Value, index: Value) -> Value {
+        let ty = self.part_type(self.type_of(vector), 0);
+        match self.known(index) {
+            Some(index) => self.extract(vector, index),
+            None => self.b.push(Kind::ExtractDynamic, ty, &[vector, index]),
+        }
+    }
+
+    /// Whether a value is surely the same in all invocations: one computed from constants, uniform buffers and
+    /// immediates alone.
+    pub(super) fn is_uniform(&self, value: Value) -> bool {
+        let (mut pending, mut budget): (Values, _) = (smallvec::smallvec![value], self.cutoffs.uniform_search);
+        while let Some(value) = pending.pop() {
+            match value.source() {
+                Source::Const(_) | Source::Spec(_) => {}
+                Source::Global(id) => {
+                    if !matches!(self.module.globals[id].space, AddressSpace::Uniform | AddressSpace::Immediate) {
+                        return false;
+                    }
+                }
+                Source::Inst(id) => {
+                    use Kind::*;
+                    let inst = &self.b.body.insts[id];
+                    let follows =
+                        matches!(inst.kind, Alu(_) | Extract(_) | ExtractDynamic | Shuffle(_) | Access | Load);
+                    if !follows || budget == 0 {
+                        return false;
+                    }
+                    budget -= 1;
+                    pending.extend_from_slice(self.b.body.args(inst));
+                }
+            }
+        }
+        true
+    }
+
     /// A composite whose parts `make` gives, by position.
     pub(super) fn construct(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Value) -> Value {
         let parts: Values = (0..self.b.store.part_count(ty).unwrap_or(0)).map(|index| make(self, index)).collect();

@@ -1,4 +1,4 @@
-//! Zeroing workgroup memory, for targets whose variables cannot have an initializer.
+//! Zeroing workgroup memory, unless the device is trusted to do it through an initializer.
 //!
 //! Each variable is cut into pieces that one store can clear. The invocations share out the elements of the arrays
 //! around a piece, and pieces with as many elements share a loop.
@@ -12,9 +12,6 @@ use smallvec::SmallVec;
 use crate::Lowering;
 use crate::place::PlaceId;
 
-/// Arrays up to this size are cleared by one store, once there is work for every invocation.
-const LARGEST_PIECE: u64 = 64;
-
 #[derive(Clone, Debug)]
 struct Piece {
     variable: PlaceId,
@@ -27,7 +24,7 @@ struct Piece {
 
 impl Lowering<'_> {
     pub(super) fn zero_workgroup_memory(&mut self, entry: &EntryPoint, size: [Value; 3]) {
-        if !self.options.zero_workgroup_memory || self.options.target.has_vulkan_1_3() {
+        if !self.options.zero_workgroup_memory || self.options.has_workgroup_initializers() {
             return;
         }
         let invocations = size.iter().try_fold(1u32, |total, &extent| Some(total.saturating_mul(self.known(extent)?)));
@@ -72,7 +69,7 @@ impl Lowering<'_> {
     fn cut(&mut self, mut piece: Piece, first: PlaceId, invocations: u32, pieces: &mut Vec<Piece>) {
         let place = self.places[first];
         let info = *self.b.store.info(place.ty);
-        let is_small = info.size <= LARGEST_PIECE && piece.count >= invocations;
+        let is_small = info.size <= self.cutoffs.zeroed_piece.into() && piece.count >= invocations;
         let is_whole = info.traits.contains(Traits::CONSTRUCTIBLE)
             && (is_small || !info.traits.contains(Traits::HAS_ARRAY))
             && !self.has_other_form(&place);

@@ -1,4 +1,4 @@
-// flags: -O0
+// flags: -O0 --binding-count unchecked
 // What a varying index selects is NonUniform.
 // contains: SampledImageArrayDynamicIndexing
 // contains: NonUniform

@@ -1,4 +1,4 @@
-// flags: -O0
+// flags: -O0 --no-loop-bounding
 // `break if` is the condition of the back edge, and even a dead path through a continuing block leads there.
 // contains: OpLoopMerge
 // lacks: OpUnreachable

@@ -1,4 +1,4 @@
-// flags: -O0 --emit ir
+// flags: -O0 --binding-count 8 --emit ir
 // The left side may be all that keeps the right from a descriptor that is not bound.
 // lacks: = and
 enable wgpu_binding_array;

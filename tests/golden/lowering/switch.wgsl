@@ -1,4 +1,4 @@
-// flags: -O0
+// flags: -O0 --no-loop-bounding
 // A clause has one label for all its values. `break` leaves the switch, and `continue` the turn of the loop.
 // contains: OpSwitch
 @fragment fn main(@location(0) @interpolate(flat) x: i32) {

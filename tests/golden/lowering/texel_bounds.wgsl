@@ -1,10 +1,10 @@
 // flags: -O0 --emit ir
-// A load clamps its level or sample and then its coordinates and layer. A store out of range is skipped.
+// A load clamps its level or sample and then its coordinates and layer. Vulkan drops a store out of range.
 // contains: texture_levels
 // contains: texture_samples
 // contains: vec3<u32> = umin.i32
 // contains: i32 = bitcast.u32
-// contains: vec2<bool> = ult.i32
+// lacks: = ult
 // contains: shuffle.2103
 @group(0) @binding(0) var layered: texture_2d_array<f32>;
 @group(0) @binding(1) var samples: texture_depth_multisampled_2d;

@@ -1,4 +1,4 @@
-// flags: -O0
+// flags: -O0 --no-loop-bounding
 // A variable is zeroed each time its declaration runs, so in a loop that takes a store. A private one starts at zero.
 // contains: OpStore
 // contains: OpConstantNull

@@ -1,5 +1,5 @@
-// flags: -O0 --target vulkan1.3
-// Vulkan 1.3 zeroes workgroup memory by an initializer.
+// flags: -O0 --feature zero-initialize-workgroup-memory
+// Only on request is workgroup memory zeroed by an initializer.
 // contains: OpConstantNull
 // lacks: OpControlBarrier
 var<workgroup> data: array<atomic<u32>, 100>;

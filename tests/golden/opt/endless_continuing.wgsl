@@ -1,4 +1,4 @@
-// flags: --emit ir
+// flags: --emit ir --no-loop-bounding
 // Folding can leave a continuing block that never ends, and so a loop without a way back.
 // contains: unreachable
 @group(0) @binding(0) var<storage, read_write> data: array<u32, 16>;

@@ -1,5 +1,5 @@
-// flags: --emit ir
-// An index into a runtime-sized binding array has no check, but SPIR-V refuses a negative constant.
+// flags: --emit ir --binding-count unchecked
+// An index into a runtime-sized binding array may have no check, but SPIR-V refuses a negative constant.
 // lacks: -1i
 enable wgpu_binding_array;
 @group(0) @binding(0) var layers: binding_array<texture_2d<f32>>;

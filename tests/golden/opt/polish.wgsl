@@ -1,7 +1,7 @@
 // flags: --emit ir
 // Only the used part of a read-only value is loaded, but a vector in a uniform buffer is loaded whole.
-// contains: access @view.0, 2u
-// lacks: access @view.0, 1u, 2u
+// contains: access @view.0, 0u, 2u
+// lacks: access @view.0, 0u, 1u, 2u
 // lacks: : View = load
 struct View { colour: vec4f, depth: vec4f, layer: i32 }
 @group(0) @binding(0) var<uniform> view: View;

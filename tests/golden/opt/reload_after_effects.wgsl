@@ -1,4 +1,4 @@
-// flags: --emit ir
+// flags: --emit ir --no-loop-bounding
 // A barrier, an atomic, a call that writes and the start of a loop each make a load stale.
 @group(0) @binding(0) var<storage, read_write> data: u32;
 @group(0) @binding(1) var<storage, read_write> count: atomic<u32>;

@@ -141,7 +141,7 @@ fn lowered_code_keeps_its_meaning() {
         |case| case.0.into(),
         |case| {
             expect(&bench, &Options::default(), case.1, bind, case.2)?;
-            expect(&bench, &Options::default().loop_bounding(true).debug_info(true), case.1, bind, case.2)
+            expect(&bench, &Options::default().loop_bounding(false).debug_info(true), case.1, bind, case.2)
         },
     );
 }
@@ -193,14 +193,13 @@ fn each_invocation_picks_its_own_buffer() -> Result {
         enable wgpu_binding_array;
         struct List { head: u32, rest: array<u32> }
         struct Narrow { matrix: mat2x2f }
-        @group(0) @binding(1) var<storage> lists: binding_array<List>;
+        @group(0) @binding(1) var<storage> lists: binding_array<List, 3>;
         @group(0) @binding(2) var<uniform> narrow: binding_array<Narrow, 2>;
         fn last(list: ptr<storage, array<u32>>) -> u32 { return list[arrayLength(list) - 1]; }
         @compute @workgroup_size(3) fn main(@builtin(local_invocation_index) i: u32) {
             out[i] = lists[i].head + last(&lists[2 - i].rest) + u32(narrow[i].matrix[1].x);
         }";
-    // The lists are equally long, because lavapipe gives all invocations one buffer's length despite NonUniform.
-    let lists = [[100u32, 0, 1], [200, 0, 2], [300, 0, 3]].map(|words| Resource::storage(&words));
+    let lists = [&[100u32, 1][..], &[200, 0, 2], &[300, 0, 0, 3]].map(Resource::storage);
     let narrow = [10f32, 20.0].map(|x| Resource::uniform(&[0.0, 0.0, x, 0.0]));
     let bind = |job: Job| job.bind_array(0, 1, lists.to_vec()).bind_array(0, 2, narrow.to_vec());
     expect(&bench, &Options::default(), source, bind, &[113, 222, 321])
@@ -211,7 +210,7 @@ fn each_invocation_picks_its_own_texture_and_sampler() -> Result {
     let Some(bench) = Bench::find() else { return Ok(()) };
     let source = "
         enable wgpu_binding_array;
-        @group(0) @binding(1) var textures: binding_array<texture_2d<f32>>;
+        @group(0) @binding(1) var textures: binding_array<texture_2d<f32>, 2>;
         @group(0) @binding(2) var samplers: binding_array<sampler, 2>;
         fn beyond(t: texture_2d<f32>, s: sampler) -> f32 { return textureSampleLevel(t, s, vec2(1.25, 0.5), 0).x; }
         @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {

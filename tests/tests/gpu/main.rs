@@ -4,6 +4,7 @@ mod compute;
 mod lowering;
 mod reflection;
 mod render;
+mod safe_defaults;
 mod sampled_textures;
 mod storage_textures;
 

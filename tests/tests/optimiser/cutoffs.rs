@@ -41,6 +41,12 @@ const CASES: &[Case] = &[
     Case { cutoff: "zeroed_piece", most: 30, shader: |n| [
         format!("var<workgroup> w: array<array<u32, {n}>, 2>;"),
         format!("w[1][x % {n}] += 5; for (var i = 0u; i < {n}; i++) {{ x += w[0][i] + w[1][i]; }}")] },
+    Case { cutoff: "unrolled_elements", most: 8, shader: |n| padded_copy(format!("array<vec3u, {n}>"), n, "") },
+    Case { cutoff: "unrolled_bytes", most: 40, shader: |n| padded_copy(format!("array<array<vec3u, {n}>, 2>"), n, "[1]") },
+    Case { cutoff: "inline_transfer", most: 8, shader: |n| padded_copy(format!("array<vec3u, {n}>"), n, "") },
+    Case { cutoff: "uniform_search", most: 40, shader: |n| [
+        "struct Given { i: u32, table: mat2x2f } var<immediate> given: Given;".into(),
+        format!("x += u32(given.table[given.i{}].y);", repeat(n, " * given.i"))] },
     Case { cutoff: "inlined_depth", most: 140, shader: |n| [
         "fn f0(a: u32) -> u32 { return a * 3; }".to_owned()
             + &repeat(n, "fn f$(a: u32) -> u32 { var b = a; if o[7] > 0 { b = f#(a + $); } return b; }"),
@@ -71,6 +77,17 @@ const CASES: &[Case] = &[
         "let y = o[1]; if y > 2 {{ {} }}", repeat(n, "x *= y;"))) },
 ];
 
+/// Stores a value with padding to a buffer, where the array at `path` has `n` elements.
+fn padded_copy(ty: String, n: u32, path: &str) -> [String; 2] {
+    [
+        format!("@group(0) @binding(1) var<storage, read_write> padded: {ty};"),
+        format!(
+            "var a: {ty}; a{path}[0].y = x; a{path}[{n} - 1].z = o[1]; padded = a;
+            x = padded{path}[0].y + 100 * padded{path}[{n} - 1].z + padded{path}[o[2] % {n}].x;"
+        ),
+    ]
+}
+
 /// A variable with few accesses, which each of `n` exits would have to carry.
 fn many_exits(n: u32) -> [String; 2] {
     statements(format!(
@@ -89,6 +106,8 @@ fn compile([declarations, statements]: &[String; 2], cutoffs: Cutoffs, level: Op
 
 fn run(gpu: &Gpu, words: &[u32], input: [u32; 8]) -> Result<Vec<u32>> {
     let job = Job::compute(Shader::new(words, "main"), [1, 1, 1]).bind(0, 0, Resource::storage(&input));
+    let job =
+        job.bind(0, 1, Resource::storage(&[9u32; 400])).push_constants(&[f32::from_bits(1), 0.0, 2.0, 3.0, 4.0, 5.0]);
     Ok(gpu.run(&job)?.read(0, 0))
 }
 
