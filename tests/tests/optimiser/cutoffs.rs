@@ -77,12 +77,12 @@ const CASES: &[Case] = &[
         "let y = o[1]; if y > 2 {{ {} }}", repeat(n, "x *= y;"))) },
 ];
 
-/// Stores a value with padding to a buffer, where the array at `path` has `n` elements.
+/// Stores a value with padding to a buffer twice, where the array at `path` has `n` elements.
 fn padded_copy(ty: String, n: u32, path: &str) -> [String; 2] {
     [
         format!("@group(0) @binding(1) var<storage, read_write> padded: {ty};"),
         format!(
-            "var a: {ty}; a{path}[0].y = x; a{path}[{n} - 1].z = o[1]; padded = a;
+            "var a: {ty}; padded = a; a{path}[0].y = x; a{path}[{n} - 1].z = o[1]; padded = a;
             x = padded{path}[0].y + 100 * padded{path}[{n} - 1].z + padded{path}[o[2] % {n}].x;"
         ),
     ]

@@ -91,6 +91,25 @@ fn every_cost_of_copying_a_function_counts_towards_the_limit() {
     assert_refused(&copies(&"{ let a = p; }".repeat(5000)), "4194304 instructions");
 }
 
+/// Copies that make no code take most of the budget, and stores fill the rest one at a time.
+#[test]
+fn code_is_whole_up_to_the_limit_and_refused_past_it() {
+    let declarations = format!(
+        "struct Wide {{ {} }} @group(0) @binding(1) var<storage> wide: Wide; fn f(p: ptr<storage, u32>) {{ {} }}
+        fn last() {{ # }}",
+        repeat(1000, |i| format!("m{i}: u32,")),
+        "{ let a = p; }".repeat(4171)
+    );
+    let calls = repeat(1000, |i| format!("f(&wide.m{i});")) + "last();";
+    let source = |stores: usize| shader(&declarations.replace('#', &"out = 1;".repeat(stores)), &calls);
+    let counts = Vec::from_iter(0..1024);
+    let refused = counts.partition_point(|&stores| shc::compile(&source(stores), &unoptimised()).is_ok());
+    assert!((3..counts.len()).contains(&refused), "the shaders do not cross the limit: {refused}");
+    let [two_below, below, at] = [3, 2, 1].map(|fewer| words(&source(refused - fewer), &unoptimised()));
+    assert!(below > two_below && at - below == below - two_below, "a store is missing");
+    assert_refused(&source(refused), "4194304 instructions");
+}
+
 /// Lowering all of it before looking at the limit would take some 30 GB.
 #[test]
 fn one_function_stops_growing_at_the_limit() {
