@@ -6,7 +6,7 @@ use std::process::Command;
 fn each_benchmark_has_a_row_for_each_example() {
     for (program, arguments) in [
         (env!("CARGO_BIN_EXE_sizes"), &[][..]),
-        (env!("CARGO_BIN_EXE_speed"), &["--batches", "1"]),
+        (env!("CARGO_BIN_EXE_speed"), &["--rounds", "1"]),
         (env!("CARGO_BIN_EXE_heap"), &["--copies", "3"]),
     ] {
         let done = Command::new(program).args(arguments).output().unwrap();

@@ -1,6 +1,7 @@
 //! Times shc and naga side by side in one process, on the system allocator.
 //!
-//! The contenders take turns, and each keeps its best batch, so that a busy machine slows them alike.
+//! An engine meets each shader once, with branch predictors and caches that other shaders have trained. So in a round
+//! each compiler builds every file once, and a file keeps its best round. Looping over one file would flatter shc.
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -16,12 +17,9 @@ const STAGES: [&str; 6] = ["parse", "check", "lower", "optimise", "emit", "valid
 struct Args {
     #[command(flatten)]
     inputs: Inputs,
-    /// How many batches each contender runs on each file
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
-    batches: u32,
-    /// The length of a batch in milliseconds
-    #[arg(long, default_value_t = 1)]
-    batch_ms: u64,
+    /// How many times each compiler goes through all the files
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// For a profiler: only compile each file this many times with shc, and time nothing
     #[arg(long, value_name = "TIMES")]
     profile: Option<u32>,
@@ -61,14 +59,12 @@ fn run(args: &Args) -> Result<()> {
     let stages: String = STAGES.iter().map(|stage| format!("{stage:>9}")).collect();
     let peer = if NAGA.is_some() { "     naga  default    raw" } else { "" };
     println!("{:NAME_WIDTH$}     KB{stages}  default      raw{peer}", "microseconds");
-    let mut rows = Vec::new();
-    for shader in &shaders {
-        let row = measure(&shader.text, args)?;
+    let rows = measure(&shaders, args.rounds)?;
+    for (shader, row) in shaders.iter().zip(&rows) {
         let times: String =
             row.stages.iter().chain([&row.default, &row.raw]).map(|time| format!("{time:9.1}")).collect();
         let peer = row.naga.map(|naga| format!("{naga:9.1}{:8.2}x{:6.2}x", naga / row.default, naga / row.raw));
         println!("{}{:7.1}{times}{}", shader.label(), shader.text.len() as f64 / 1e3, peer.unwrap_or_default());
-        rows.push(row);
     }
     summarize(&rows);
     #[cfg(feature = "naga")]
@@ -86,44 +82,55 @@ fn profiled(shaders: &[Shader], compile: Compiler, times: u32) -> Result<()> {
     shaders.iter().try_for_each(|shader| (0..times).try_for_each(|_| black_box(compile(&shader.text)).map(drop)))
 }
 
-fn measure(source: &str, args: &Args) -> Result<Row> {
-    let length = Duration::from_millis(args.batch_ms);
-    let whole = |compile: Compiler| batch(length, || black_box(compile(black_box(source))).map(drop));
-    let mut best =
-        Row { stages: [f64::MAX; STAGES.len()], default: f64::MAX, raw: f64::MAX, naga: NAGA.map(|_| f64::MAX) };
-    for _ in 0..args.batches {
-        best.default = best.default.min(whole(shc_default)?);
-        best.raw = best.raw.min(whole(shc_raw)?);
-        if let (Some(naga), Some(time)) = (NAGA, &mut best.naga) {
-            *time = time.min(whole(naga)?);
+fn measure(shaders: &[Shader], rounds: u32) -> Result<Vec<Row>> {
+    let unmeasured = vec![f64::MAX; shaders.len()];
+    let (mut default, mut raw, mut naga) = (unmeasured.clone(), unmeasured.clone(), unmeasured);
+    for _ in 0..rounds {
+        build_each_once(shaders, shc_default, &mut default)?;
+        if let Some(peer) = NAGA {
+            build_each_once(shaders, peer, &mut naga)?;
         }
-        let (mut totals, mut runs) = ([Duration::ZERO; STAGES.len()], 0.0);
-        batch(length, || by_stage(source, &mut totals).map(|()| runs += 1.0))?;
-        for (time, total) in best.stages.iter_mut().zip(totals) {
-            *time = time.min(total.as_secs_f64() * 1e6 / runs);
+        build_each_once(shaders, shc_raw, &mut raw)?;
+    }
+    let row = |file: usize| Row {
+        stages: [f64::MAX; STAGES.len()],
+        default: default[file],
+        raw: raw[file],
+        naga: NAGA.map(|_| naga[file]),
+    };
+    let mut rows: Vec<_> = (0..shaders.len()).map(row).collect();
+    // The stages have rounds of their own, so that they give shc no practice which naga lacks.
+    for _ in 0..rounds {
+        for (shader, row) in shaders.iter().zip(&mut rows) {
+            for (best, time) in row.stages.iter_mut().zip(by_stage(&shader.text)?) {
+                *best = best.min(microseconds(time));
+            }
         }
     }
-    Ok(best)
+    Ok(rows)
 }
 
-/// Repeats `work` for `length`, and gives its mean time in microseconds.
-fn batch(length: Duration, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-    let (start, mut runs) = (Instant::now(), 0.0);
-    loop {
-        work()?;
-        runs += 1.0;
-        if start.elapsed() >= length {
-            return Ok(start.elapsed().as_secs_f64() * 1e6 / runs);
-        }
+/// One compiler's round, which lowers each file's time in `best`.
+fn build_each_once(shaders: &[Shader], compile: Compiler, best: &mut [f64]) -> Result<()> {
+    for (shader, best) in shaders.iter().zip(best) {
+        let start = Instant::now();
+        black_box(compile(black_box(&shader.text)))?;
+        *best = best.min(microseconds(start.elapsed()));
     }
+    Ok(())
 }
 
-/// Does what `shc::compile` does by default, adding each stage's time to `totals`. Freeing the results is in none.
-fn by_stage(source: &str, totals: &mut [Duration; STAGES.len()]) -> Result<()> {
-    let (mut last, mut totals) = (Instant::now(), totals.iter_mut());
+fn microseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e6
+}
+
+/// Does what `shc::compile` does by default, and gives each stage's time. Freeing the results is in none.
+fn by_stage(source: &str) -> Result<[Duration; STAGES.len()]> {
+    let mut times = [Duration::ZERO; STAGES.len()];
+    let (mut last, mut stages) = (Instant::now(), times.iter_mut());
     let mut lap = || {
         let now = Instant::now();
-        *totals.next().expect("one total for each stage") += now - std::mem::replace(&mut last, now);
+        *stages.next().expect("one time for each stage") = now - std::mem::replace(&mut last, now);
     };
     let ast = shc_frontend::parse(source).map_err(|_| "parsing failed")?;
     lap();
@@ -140,7 +147,7 @@ fn by_stage(source: &str, totals: &mut [Duration; STAGES.len()]) -> Result<()> {
     lap();
     shc::spirv::validate(&output.words, shc::Target::default())?;
     lap();
-    Ok(())
+    Ok(times)
 }
 
 fn summarize(rows: &[Row]) {
