@@ -7,8 +7,10 @@ use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer};
+use shc::Options;
 
 use crate::gpu::{Gpu, Job, Resource, Shader};
+use crate::interpreter::{Buffers, Dispatch};
 use crate::{Result, Scalar, ensure, only, select, switch, tools, workspace};
 
 /// One shader, and what must come of it.
@@ -60,6 +62,14 @@ struct Buffer {
     size: usize,
     #[serde(default, deserialize_with = "base64")]
     data: Vec<u8>,
+}
+
+impl Buffer {
+    fn bytes(&self) -> Vec<u8> {
+        let mut bytes = self.data.clone();
+        bytes.resize(self.size, 0);
+        bytes
+    }
 }
 
 #[derive(Deserialize)]
@@ -132,16 +142,29 @@ impl Check {
 }
 
 impl Case {
+    /// `base` with the case's entry point and override values.
+    pub fn options(&self, base: &Options) -> Options {
+        let options = self.entry.iter().fold(base.clone(), |options, entry| options.entry(entry));
+        self.overrides.iter().fold(options, |options, (name, &value)| options.override_value(name, value))
+    }
+
+    /// As [`Self::execute`], in the interpreter.
+    pub fn interpret(&self, words: &[u32]) -> Result {
+        let mut buffers: Buffers =
+            self.buffers.iter().map(|buffer| ((buffer.group, buffer.binding), buffer.bytes())).collect();
+        let workgroups = self.dispatch.ok_or("the case has no dispatch")?;
+        Dispatch { workgroups, ..Dispatch::new(words, self.entry.as_deref().unwrap_or("main")) }.run(&mut buffers)?;
+        self.checks.iter().try_for_each(|check| check.verify(&buffers[&(check.group, check.binding)]))
+    }
+
     /// Dispatches `words`, a build of this case, and compares the buffers with the expected results.
     pub fn execute(&self, gpu: &Gpu, words: &[u32]) -> Result {
         let shader = Shader::new(words, self.entry.as_deref().unwrap_or("main"));
         let mut job = Job::compute(shader, self.dispatch.ok_or("the case has no dispatch")?);
         for buffer in &self.buffers {
-            let mut bytes = buffer.data.clone();
-            bytes.resize(buffer.size, 0);
             let resource = match buffer.kind {
-                BufferKind::Uniform => Resource::Uniform(bytes),
-                BufferKind::Storage => Resource::Storage(bytes),
+                BufferKind::Uniform => Resource::Uniform(buffer.bytes()),
+                BufferKind::Storage => Resource::Storage(buffer.bytes()),
             };
             job = job.bind(buffer.group, buffer.binding, resource);
         }

@@ -2,6 +2,7 @@
 
 pub mod corpus;
 pub mod gpu;
+pub mod interpreter;
 pub mod tools;
 
 /// Runs the manual's examples as tests. They are not in the `shc` crate, since its package has no manual.

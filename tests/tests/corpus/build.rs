@@ -8,14 +8,8 @@ use shc_tests::{Result, ensure};
 
 use crate::score::Reach;
 
-/// `base` with the case's entry point and override values.
-fn options_for(case: &Case, base: &Options) -> Options {
-    let options = case.entry.iter().fold(base.clone(), |options, entry| options.entry(entry));
-    case.overrides.iter().fold(options, |options, (name, &value)| options.override_value(name, value))
-}
-
 pub fn compile(case: &Case, options: &Options) -> Result<Output> {
-    Ok(shc::compile(&case.wgsl, &options_for(case, options))?)
+    Ok(shc::compile(&case.wgsl, &case.options(options))?)
 }
 
 /// Whether a case must give a module as it stands.
@@ -45,7 +39,7 @@ pub fn verdict(case: &Case, options: &Options) -> Result<Reach> {
     }
     let shader = checked?;
     let warned = !shader.warnings().is_empty();
-    let build = || shader.compile(&options_for(case, options));
+    let build = || shader.compile(&case.options(options));
     match case.expect {
         Verdict::Warning => ensure!(warned, "a warning is missing"),
         Verdict::NoWarning => ensure!(!warned, "there should be no warning"),

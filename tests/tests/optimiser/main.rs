@@ -3,4 +3,6 @@
 mod cutoffs;
 mod generator;
 mod guards;
+mod oracle;
 mod programs;
+mod real;

@@ -1,96 +1,38 @@
-//! Expressions and places. Operands run from left to right, as WGSL has it.
+//! Expressions. Operands run from left to right, as WGSL has it.
 
 use std::array;
 use std::fmt::Write;
 
-use super::{BOOL, Code, Flow, Generator, Home, I32, Lanes, Place, Scalar, Shape, Type, U32, code, word};
+use super::operations::{BIT_FORMS, COMPARISONS, FLOAT_FORMS, INTEGER_FORMS, OPERATORS, Operation};
+use super::operations::{SIGNED_FORMS, WORD_FORMS, lanewise};
+use super::types::{BOOL, COLUMN, FLOAT_LIMIT, Scalar, Shape, Type, U32};
+use super::{Code, Flow, Generator, Home, Lanes, Memory, Place, code};
 
-/// Takes one lane of each operand as a number, and whether they are signed. The result is cut to 32 bits.
-pub type Operation = fn([i64; 4], bool) -> i64;
-
-fn saturated(exact: i64, signed: bool) -> i64 {
-    if signed { exact.clamp(i32::MIN.into(), i32::MAX.into()) } else { exact.clamp(0, u32::MAX.into()) }
-}
-
-/// The offset and the mask of a bit field, cut off at the top of the word.
-fn field(offset: i64, count: i64) -> (i64, i64) {
-    (offset.min(32), (1 << count.min(32 - offset.min(32))) - 1)
-}
-
-/// The operators that have a compound assignment. `MIN / -1` is exact here, and wraps to `MIN` as it must.
-pub const OPERATORS: &[(&str, Operation)] = &[
-    ("+", |[a, b, ..], _| a + b),
-    ("-", |[a, b, ..], _| a - b),
-    ("*", |[a, b, ..], _| a.wrapping_mul(b)),
-    ("/", |[a, b, ..], _| if b == 0 { a } else { a / b }),
-    ("%", |[a, b, ..], _| if b == 0 { 0 } else { a % b }),
-    ("&", |[a, b, ..], _| a & b),
-    ("|", |[a, b, ..], _| a | b),
-    ("^", |[a, b, ..], _| a ^ b),
-];
-
-const COMPARISONS: &[(&str, Operation)] = &[
-    ("<", |[a, b, ..], _| (a < b).into()),
-    ("<=", |[a, b, ..], _| (a <= b).into()),
-    (">", |[a, b, ..], _| (a > b).into()),
-    (">=", |[a, b, ..], _| (a >= b).into()),
-    ("==", |[a, b, ..], _| (a == b).into()),
-    ("!=", |[a, b, ..], _| (a != b).into()),
-];
-
-/// In the text, `1` is an operand of the result's type, `2` an unsigned one of its size, and `3` one `u32`.
-const FORMS: &[(&str, Operation)] = &[
-    ("(1 << 2)", |[a, b, ..], _| a << (b % 32)),
-    ("(1 >> 2)", |[a, b, ..], _| a >> (b % 32)),
-    ("(~1)", |[a, ..], _| !a),
-    ("abs(1)", |[a, ..], _| a.abs()),
-    ("min(1, 1)", |[a, b, ..], _| a.min(b)),
-    ("max(1, 1)", |[a, b, ..], _| a.max(b)),
-    ("clamp(1, 1, 1)", |[a, low, high, _], _| a.max(low).min(high)),
-    ("countOneBits(1)", |[a, ..], _| (a as u32).count_ones().into()),
-    ("countLeadingZeros(1)", |[a, ..], _| (a as u32).leading_zeros().into()),
-    ("countTrailingZeros(1)", |[a, ..], _| (a as u32).trailing_zeros().into()),
-    ("reverseBits(1)", |[a, ..], _| (a as u32).reverse_bits().into()),
-    ("firstLeadingBit(1)", |[a, ..], _| 63 - i64::from(a.max(!a).leading_zeros())),
-    ("firstTrailingBit(1)", |[a, ..], _| if a == 0 { -1 } else { a.trailing_zeros().into() }),
-    ("addSat(1, 1)", |[a, b, ..], signed| saturated(a + b, signed)),
-    ("subSat(1, 1)", |[a, b, ..], signed| saturated(a - b, signed)),
-    ("halvingAdd(1, 1)", |[a, b, ..], _| (a + b) >> 1),
-    ("roundedHalvingAdd(1, 1)", |[a, b, ..], _| (a + b + 1) >> 1),
-    ("extractBits(1, 3, 3)", |[a, offset, count, _], signed| {
-        let (offset, mask) = field(offset, count);
-        let bits = a >> offset & mask;
-        if signed && bits > mask / 2 { bits | !mask } else { bits }
-    }),
-    ("insertBits(1, 1, 3, 3)", |[a, b, offset, count], _| {
-        let (offset, mask) = field(offset, count);
-        a & !(mask << offset) | (b & mask) << offset
-    }),
-];
-
-const SIGNED_FORMS: &[(&str, Operation)] = &[("(-1)", |[a, ..], _| -a), ("sign(1)", |[a, ..], _| a.signum())];
-
-/// Applies an operation to each lane. A scalar operand serves every lane.
-pub fn lanewise(operation: Operation, operands: &[(Type, Lanes)]) -> Lanes {
-    let number = |place: usize, lane: usize| {
-        let Some(&(ty, lanes)) = operands.get(place) else { return 0 };
-        let bits = lanes[lane.min(ty.1 - 1)];
-        if ty.0 == Scalar::I32 { i64::from(bits as i32) } else { bits.into() }
-    };
-    array::from_fn(|lane| operation(array::from_fn(|place| number(place, lane)), operands[0].0.0 == Scalar::I32) as u32)
-}
+const SAME: Operation = |[a, ..], _| a;
 
 /// `form` with each `@` replaced by an operand.
-fn apply(form: &str, operation: Operation, operands: Vec<(Type, Code<Lanes>)>) -> Code<Lanes> {
+pub fn apply(form: &str, operation: Operation, result: Scalar, operands: Vec<(Type, Code<Lanes>)>) -> Code<Lanes> {
     let text = operands.iter().fold(form.to_owned(), |text, (_, operand)| text.replacen('@', &operand.text, 1));
     code(text, move |memory| {
         let values: Vec<_> = operands.iter().map(|(ty, operand)| (*ty, (operand.run)(memory))).collect();
-        lanewise(operation, &values)
+        lanewise(operation, result, &values)
     })
 }
 
+pub fn load(address: Code<usize>, ty: Type) -> Code<Lanes> {
+    code(address.text.clone(), move |memory| {
+        let first = (address.run)(memory);
+        array::from_fn(|lane| memory[first + lane.min(ty.1 - 1)])
+    })
+}
+
+/// Text that keeps a float as small as [`Scalar::fit`] does.
+fn bounded(ty: Type, text: &str) -> String {
+    format!("clamp({text}, {ty}(-{FLOAT_LIMIT}), {ty}({FLOAT_LIMIT}))")
+}
+
 impl Generator {
-    fn operation(&mut self, form: &str, operation: Operation, types: &[Type], depth: u32) -> Code<Lanes> {
+    fn operation(&mut self, form: &str, operation: Operation, result: Type, types: &[Type], depth: u32) -> Code<Lanes> {
         let mut operands: Vec<(Type, Code<Lanes>)> = Vec::new();
         for &ty in types {
             // Most rules look for a constant or for one operand twice.
@@ -101,63 +43,107 @@ impl Generator {
             };
             operands.push((ty, operand));
         }
-        apply(form, operation, operands)
+        apply(form, operation, result.0, operands)
     }
 
     pub(super) fn expression(&mut self, ty: Type, depth: u32) -> Code<Lanes> {
         let Some(depth) = depth.checked_sub(1).filter(|_| ty.0 == Scalar::Bool || !self.one_in(5)) else {
             return self.leaf(ty);
         };
-        let other = Type(if ty.0 == Scalar::U32 { Scalar::I32 } else { Scalar::U32 }, ty.1);
-        let (verdicts, same): (_, Operation) = (Type(Scalar::Bool, ty.1), |[a, ..], _| a);
         match self.rng.u8(..20) {
             _ if ty.0 == Scalar::Bool => self.condition(ty, depth),
             0..3 if ty.1 > 1 => self.construction(ty, depth),
             3 => self.swizzle(ty, depth),
-            4 => self.operation(&format!("{ty}(@)"), same, &[other], depth),
-            5 => {
-                let (form, source) = self.pick(&[(format!("bitcast<{ty}>(@)"), other), (format!("{ty}(@)"), verdicts)]);
-                self.operation(&form, same, &[source], depth)
-            }
+            4 | 5 => self.conversion(ty, depth),
             6 => {
-                let condition = self.pick(&[BOOL, verdicts]);
-                self.operation(
-                    "select(@, @, @)",
-                    |[a, b, c, _], _| if c != 0 { b } else { a },
-                    &[ty, ty, condition],
-                    depth,
-                )
+                let condition = self.pick(&[BOOL, Type(Scalar::Bool, ty.1)]);
+                let select: Operation = |[a, b, c, _], _| if c != 0 { b } else { a };
+                self.operation("select(@, @, @)", select, ty, &[ty, ty, condition], depth)
             }
             0 | 7 if ty == U32 => self.call(depth),
-            8..12 => {
-                let forms = if ty.0 == Scalar::I32 && self.one_in(5) { SIGNED_FORMS } else { FORMS };
-                // The first few are those that range analysis cares about most.
-                let count = if self.rng.bool() { forms.len() } else { forms.len().min(7) };
-                let (form, operation) = self.pick(&forms[..count]);
-                let type_of = |letter: char| "123".find(letter).map(|place| [ty, Type(Scalar::U32, ty.1), U32][place]);
-                let (types, form) =
-                    (form.chars().filter_map(type_of).collect::<Vec<_>>(), form.replace(['1', '2', '3'], "@"));
-                self.operation(&form, operation, &types, depth)
-            }
+            7..13 if ty == COLUMN => self.matrix_product(depth),
+            7..10 if ty == Type(Scalar::Float, 1) => self.dot(depth),
+            _ if ty.0 == Scalar::Float => self.form(FLOAT_FORMS, ty, depth),
+            8 if ty.0.bits() == 32 => self.form(WORD_FORMS, ty, depth),
+            9 if ty.0.is_signed() && self.rng.bool() => self.form(SIGNED_FORMS, ty, depth),
+            9 => self.form(BIT_FORMS, ty, depth),
+            8..13 => self.form(INTEGER_FORMS, ty, depth),
             _ => {
                 let (operator, operation) = self.pick(OPERATORS);
-                self.operation(&format!("(@ {operator} @)"), operation, &[ty, ty], depth)
+                self.operation(&format!("(@ {operator} @)"), operation, ty, &[ty, ty], depth)
             }
         }
     }
 
+    fn form(&mut self, forms: &[(&str, Operation)], ty: Type, depth: u32) -> Code<Lanes> {
+        let (form, operation) = self.pick(forms);
+        let type_of = |letter: char| "123".find(letter).map(|place| [ty, Type(Scalar::U32, ty.1), U32][place]);
+        let types: Vec<_> = form.chars().filter_map(type_of).collect();
+        let form = form.replace(['1', '2', '3'], "@").replace('#', "0.5");
+        let form = if ty.0 == Scalar::Float { bounded(ty, &form) } else { form };
+        self.operation(&form, operation, ty, &types, depth)
+    }
+
+    fn conversion(&mut self, ty: Type, depth: u32) -> Code<Lanes> {
+        let source = Type(if self.one_in(5) { Scalar::Bool } else { self.number_type().0 }, ty.1);
+        let (form, operation): (_, Operation) = match (source.0, ty.0) {
+            (_, Scalar::Float) => (bounded(ty, &format!("{ty}(@)")), SAME),
+            (Scalar::Float, Scalar::Integer { signed: false, .. }) => (format!("{ty}(@)"), |[a, ..], _| a.max(0)),
+            (Scalar::Integer { bits, .. }, _) if bits == ty.0.bits() && self.rng.bool() => {
+                (format!("bitcast<{ty}>(@)"), SAME)
+            }
+            _ => (format!("{ty}(@)"), SAME),
+        };
+        self.operation(&form, operation, ty, &[source], depth)
+    }
+
+    fn dot(&mut self, depth: u32) -> Code<Lanes> {
+        let ty = Type(Scalar::Float, self.rng.usize(2..5));
+        let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
+        code(bounded(Type(Scalar::Float, 1), &format!("dot({}, {})", a.text, b.text)), move |memory| {
+            let (a, b) = ((a.run)(memory), (b.run)(memory));
+            [Scalar::Float.fit((0..ty.1).map(|lane| a[lane] * b[lane]).sum()); 4]
+        })
+    }
+
+    /// A vector times a matrix that is made from two in memory.
+    fn matrix_product(&mut self, depth: u32) -> Code<Lanes> {
+        /// The entry in a column and a row.
+        type Entry = fn(&[i128], &[i128], usize, usize) -> i128;
+        const FORMS: [(&str, Entry); 5] = [
+            ("A", |a, _, column, row| a[3 * column + row]),
+            ("transpose(A)", |a, _, column, row| a[3 * row + column]),
+            ("(A * 2)", |a, _, column, row| 2 * a[3 * column + row]),
+            ("(A - B)", |a, b, column, row| a[3 * column + row] - b[3 * column + row]),
+            ("(A * B)", |a, b, column, row| (0..3).map(|k| a[3 * k + row] * b[3 * column + k]).sum()),
+        ];
+        let [Some(a), Some(b)] = [(); 2].map(|()| self.place(|_| true, Shape::Matrix, false)) else {
+            return self.leaf(COLUMN);
+        };
+        let (vector, (form, entry)) = (self.expression(COLUMN, depth), self.pick(&FORMS));
+        let matrix = form.replace('B', &b.address.text).replace('A', &a.address.text);
+        let read = |place: &Place, memory: &mut Memory| {
+            let first = (place.address.run)(memory);
+            memory[first..][..9].to_vec()
+        };
+        code(bounded(COLUMN, &format!("{matrix} * {}", vector.text)), move |memory| {
+            let (a, b, vector) = (read(&a, memory), read(&b, memory), (vector.run)(memory));
+            array::from_fn(|row| Scalar::Float.fit((0..3).map(|k| entry(&a, &b, k, row.min(2)) * vector[k]).sum()))
+        })
+    }
+
     fn condition(&mut self, ty: Type, depth: u32) -> Code<Lanes> {
         match self.rng.u8(..12) {
-            0 => self.operation("(!@)", |[a, ..], _| 1 - a, &[ty], depth),
+            0 => self.operation("(!@)", |[a, ..], _| 1 - a, ty, &[ty], depth),
             1 => {
                 let (operator, operation) = self.pick(&[OPERATORS[5], OPERATORS[6], COMPARISONS[4], COMPARISONS[5]]);
-                self.operation(&format!("(@ {operator} @)"), operation, &[ty, ty], depth)
+                self.operation(&format!("(@ {operator} @)"), operation, ty, &[ty, ty], depth)
             }
             2..5 if ty == BOOL => {
                 let (left, right, is_or) = (self.expression(ty, depth), self.expression(ty, depth), self.rng.bool());
                 let text = format!("({} {} {})", left.text, if is_or { "||" } else { "&&" }, right.text);
                 code(text, move |memory| match (left.run)(memory) {
-                    decided if decided[0] == u32::from(is_or) => decided,
+                    decided if decided[0] == is_or.into() => decided,
                     _ => (right.run)(memory),
                 })
             }
@@ -168,10 +154,13 @@ impl Generator {
                     [((verdicts.run)(memory)[..size].contains(&is_any.into()) == is_any).into(); 4]
                 })
             }
-            6 => self.operation(&format!("{ty}(@)"), |[a, ..], _| (a != 0).into(), &[Type(Scalar::I32, ty.1)], depth),
+            6 => {
+                let source = Type(self.number_type().0, ty.1);
+                self.operation(&format!("{ty}(@)"), |[a, ..], _| (a != 0).into(), ty, &[source], depth)
+            }
             _ => {
-                let ((operator, operation), compared) = (self.pick(COMPARISONS), Type(self.integer_type().0, ty.1));
-                self.operation(&format!("(@ {operator} @)"), operation, &[compared, compared], depth)
+                let ((operator, operation), compared) = (self.pick(COMPARISONS), Type(self.number_type().0, ty.1));
+                self.operation(&format!("(@ {operator} @)"), operation, ty, &[compared, compared], depth)
             }
         }
     }
@@ -205,94 +194,57 @@ impl Generator {
         let pointer = self.place(|place| place.home == Home::Function, Shape::Value(U32), false);
         let Some(Place { address, .. }) = pointer.filter(|_| !self.functions.is_empty()) else { return self.leaf(U32) };
         let function = self.pick(&self.functions.clone());
-        let value = self.expression(function.parameter, depth);
+        let value = self.value(function.parameter, depth).expect("the module's inputs have every such shape");
         code(format!("{}({}, &{})", function.name, value.text, address.text), move |memory| {
-            let (lanes, target, size) = ((value.run)(memory), (address.run)(memory), function.parameter.1);
-            memory[function.frame[0]..][..size].copy_from_slice(&lanes[..size]);
-            memory[function.frame[1]] = target as u32;
+            let (scalars, target) = ((value.run)(memory), (address.run)(memory));
+            memory[function.frame[0]..][..scalars.len()].copy_from_slice(&scalars);
+            memory[function.frame[1]] = target as i128;
             let Flow::Return(result) = (function.body.run)(memory) else { unreachable!("a body ends in a return") };
             [result; 4]
         })
     }
 
+    /// A value of any shape. An aggregate is a copy of one in memory, if there is one.
+    pub(super) fn value(&mut self, shape: Shape, depth: u32) -> Option<Code<Vec<i128>>> {
+        if let Shape::Value(ty) = shape {
+            let value = self.expression(ty, depth);
+            return Some(code(value.text, move |memory| (value.run)(memory)[..ty.1].to_vec()));
+        }
+        let Place { address, .. } = self.place(|_| true, shape, false)?;
+        Some(code(address.text, move |memory| {
+            let first = (address.run)(memory);
+            memory[first..][..shape.size()].to_vec()
+        }))
+    }
+
     pub(super) fn constant(&mut self, ty: Type, lanes: Lanes) -> Code<Lanes> {
         let (name, _) = self.allocate(1);
-        let spelled = |&lane: &u32| match ty.0 {
-            Scalar::U32 => lane.to_string(),
-            Scalar::I32 => (lane as i32).to_string(),
+        let spelled = |&lane: &i128| match ty.0 {
             Scalar::Bool => (lane != 0).to_string(),
+            // An abstract integer holds neither the greatest `u64`s, nor the least `i64` before it is negated.
+            Scalar::Integer { signed: false, bits: 64 } => format!("{lane}lu"),
+            _ if lane == i64::MIN.into() => format!("{} - 1", lane + 1),
+            Scalar::Float | Scalar::Integer { .. } => lane.to_string(),
         };
         let spelled: Vec<_> = lanes[..ty.1].iter().map(spelled).collect();
         writeln!(self.literals, "let {name} = {ty}({});", spelled.join(", ")).unwrap();
         code(name, move |_| lanes)
     }
 
-    fn literal(&mut self, ty: Type) -> Code<Lanes> {
-        let lanes = [(); 4].map(|()| if ty.0 == Scalar::Bool { self.rng.u32(..2) } else { word(&mut self.rng) });
+    pub(super) fn literal(&mut self, ty: Type) -> Code<Lanes> {
+        let lanes = [(); 4].map(|()| ty.0.sample(&mut self.rng));
         let is_splat = self.rng.bool();
         self.constant(ty, if is_splat { [lanes[0]; 4] } else { lanes })
     }
 
-    fn leaf(&mut self, ty: Type) -> Code<Lanes> {
+    pub(super) fn leaf(&mut self, ty: Type) -> Code<Lanes> {
         match self.place(|_| true, Shape::Value(ty), true) {
             _ if self.one_in(10) => self.literal(ty),
-            Some(Place { address, .. }) => code(address.text.clone(), move |memory| {
-                let first = (address.run)(memory);
-                array::from_fn(|lane| memory[first + lane.min(ty.1 - 1)])
-            }),
+            Some(Place { address, .. }) => load(address, ty),
             None if ty.0 == Scalar::Bool => self.condition(ty, 0),
             None if ty.1 > 1 => self.construction(ty, 0),
-            None => self.operation("i32(@)", |[a, ..], _| a, &[U32], 0),
+            None if ty.0 == Scalar::Float => self.operation("f32(@ % 9)", |[a, ..], _| a % 9, ty, &[U32], 0),
+            None => self.operation(&format!("{ty}(@)"), SAME, ty, &[U32], 0),
         }
-    }
-
-    /// A place of this shape in a variable that is `allowed`. WGSL has no pointers to `components`.
-    pub(super) fn place(&mut self, allowed: fn(&Place) -> bool, wanted: Shape, components: bool) -> Option<Place> {
-        const MEMBERS: [(&str, Shape, usize); 4] = [
-            ("a", Shape::Value(U32), 0),
-            ("b", Shape::Value(Type(Scalar::I32, 3)), 1),
-            ("c", Shape::Array, 4),
-            ("d", Shape::Value(I32), 8),
-        ];
-        let element_of = |shape| match shape {
-            Shape::Array => Some((Shape::Value(U32), 4)),
-            Shape::Value(Type(scalar, size @ 2..)) if components => Some((Shape::Value(Type(scalar, 1)), size)),
-            _ => None,
-        };
-        let is_near = |shape| shape == wanted || element_of(shape).is_some_and(|(element, _)| element == wanted);
-        let members: Vec<_> = MEMBERS.into_iter().filter(|member| is_near(member.1)).collect();
-        let holds = |place: &&Place| {
-            allowed(place) && (is_near(place.shape) || place.shape == Shape::Record && !members.is_empty())
-        };
-        let candidates: Vec<_> = self.scope.iter().filter(holds).collect();
-        // Later names are likelier, which makes longer chains.
-        let choice = self.rng.usize(..candidates.len().max(1)).max(self.rng.usize(..candidates.len().max(1)));
-        let Place { mut address, mut shape, home } = (*candidates.get(choice)?).clone();
-        if shape == Shape::Record && shape != wanted {
-            let (name, member, offset) = self.pick(&members);
-            (address, shape) =
-                (code(format!("{}.{name}", address.text), move |memory| (address.run)(memory) + offset), member);
-        }
-        if let Some((_, count)) = element_of(shape).filter(|_| shape != wanted) {
-            let index = self.index(count as u32);
-            let text = format!("{}[{}]", address.text, index.text);
-            address = code(text, move |memory| (address.run)(memory) + (index.run)(memory)[0] as usize);
-        }
-        Some(Place { address, shape: wanted, home })
-    }
-
-    fn index(&mut self, count: u32) -> Code<Lanes> {
-        if !self.one_in(5) {
-            let index = self.rng.u32(..count);
-            return code(index.to_string(), move |_| [index; 4]);
-        }
-        let (value, last) = (self.leaf(U32), code((count - 1).to_string(), move |_| [count - 1; 4]));
-        let forms: [(_, Operation); 3] = [
-            ("min(@, @)", |[a, b, ..], _| a.min(b)),
-            ("@ & @", |[a, b, ..], _| a & b),
-            ("@ % (@ + 1)", |[a, b, ..], _| a % (b + 1)),
-        ];
-        let (form, operation) = self.pick(&forms);
-        apply(form, operation, vec![(U32, value), (U32, last)])
     }
 }

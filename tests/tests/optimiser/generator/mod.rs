@@ -1,77 +1,43 @@
 //! Seeded, well-defined WGSL programs. Each piece is made twice over: as text, and as a closure that does the same on
-//! the CPU. The closures follow the WGSL specification and share no code with the compiler.
+//! the CPU. The closures follow the WGSL specification and share no code with the compiler. Where WGSL allows several
+//! results for an index out of range, they give the one that shc documents: the last element.
 
+mod chain;
+mod exchange;
 mod expression;
+mod loops;
+mod module;
+mod operations;
+mod place;
 mod statement;
+mod types;
 
 use std::fmt::Write;
 use std::rc::Rc;
 
 use fastrand::Rng;
+pub use module::Module;
+use types::{BOOL, LONG, QUAD, RECORDS, Scalar, Shape, TABLE, Type, U32};
 
-/// The words of the storage buffer that one invocation of one program owns. The last receives its checksum.
-pub const WORDS: usize = 9;
-const CHECKSUM: usize = WORDS - 1;
-
-/// What every program in a module needs.
-const PRELUDE: &str = "enable shc_integer_ops;
-struct Record { a: u32, b: vec3i, c: array<u32, 4>, d: i32 }
-struct Own { first: array<u32, 4>, second: array<u32, 4>, checksum: u32 }
-@group(0) @binding(0) var<storage, read_write> buffer: array<Own>;
-var<private> own: u32;
-";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Scalar {
-    U32,
-    I32,
-    Bool,
+/// What a program may contain.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    pub wild_indices: WildIndices,
+    /// 16-bit and 64-bit integers, which need wgpu's dialect.
+    pub other_widths: bool,
 }
 
-/// A scalar or a vector, and its number of lanes.
+/// Where an index may be out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Type(Scalar, usize);
-
-const U32: Type = Type(Scalar::U32, 1);
-const I32: Type = Type(Scalar::I32, 1);
-const BOOL: Type = Type(Scalar::Bool, 1);
-
-impl std::fmt::Display for Type {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let scalar = ["u32", "i32", "bool"][self.0 as usize];
-        if self.1 == 1 { f.write_str(scalar) } else { write!(f, "vec{}<{scalar}>", self.1) }
-    }
-}
-
-/// What a variable holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
-    Value(Type),
-    Array,
-    Record,
-}
-
-impl Shape {
-    fn words(self) -> usize {
-        match self {
-            Self::Value(ty) => ty.1,
-            Self::Array => 4,
-            Self::Record => 9,
-        }
-    }
-
-    fn name(self) -> String {
-        match self {
-            Self::Value(ty) => ty.to_string(),
-            Self::Array => "array<u32, 4>".to_owned(),
-            Self::Record => "Record".to_owned(),
-        }
-    }
+pub enum WildIndices {
+    Nowhere,
+    OutsideBuffers,
+    Anywhere,
 }
 
 /// WGSL has no recursion, so every variable, `let` and parameter has one fixed address here.
-type Memory = [u32];
-type Lanes = [u32; 4];
+type Memory = [i128];
+type Lanes = [i128; 4];
 
 /// Text, and what running it gives.
 struct Code<T> {
@@ -91,10 +57,12 @@ fn code<T>(text: String, run: impl Fn(&mut Memory) -> T + 'static) -> Code<T> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Home {
-    /// A `let`, a parameter or a loop's counter.
+    /// A `const`, a `let`, a parameter or a loop's counter.
     ReadOnly,
     Function,
-    Module,
+    Private,
+    Buffer,
+    ReadOnlyBuffer,
 }
 
 /// Something with a name, or a part of it. Running it gives its address.
@@ -105,20 +73,26 @@ struct Place {
     home: Home,
 }
 
+impl Place {
+    fn is_writable(&self) -> bool {
+        !matches!(self.home, Home::ReadOnly | Home::ReadOnlyBuffer)
+    }
+}
+
 /// How a statement ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Flow {
     Next,
     Break,
     Continue,
-    Return(u32),
+    Return(i128),
 }
 
 /// `fn name(value: T, pointer: ptr<function, u32>) -> u32`
 #[derive(Clone)]
 struct Function {
     name: String,
-    parameter: Type,
+    parameter: Shape,
     /// The addresses of its two parameters.
     frame: [usize; 2],
     body: Code<Flow>,
@@ -126,9 +100,11 @@ struct Function {
 
 struct Generator {
     rng: Rng,
+    allowed: Scope,
     /// Sets this program's module-scope names apart from those of the others in its module.
     suffix: u64,
-    words: usize,
+    /// What memory holds when the program starts.
+    memory: Vec<i128>,
     scope: Vec<Place>,
     functions: Vec<Function>,
     /// The current function's literals. As `let`s they escape the errors of const-expressions.
@@ -140,19 +116,24 @@ struct Generator {
     can_return: bool,
 }
 
-pub struct Program {
-    pub seed: u64,
+/// The address of the running checksum of what a program has computed.
+const CHECKSUM: usize = 0;
+
+/// `fn program{seed}(id: vec3u) -> u32`, and the declarations that it needs.
+struct Program {
     text: String,
-    words: usize,
+    memory: Vec<i128>,
     body: Code<Flow>,
 }
 
 impl Program {
-    pub fn new(seed: u64) -> Self {
+    /// `inputs` are the module's variables, whose scalars come right after the checksum in memory.
+    fn new(seed: u64, allowed: Scope, inputs: &[(&str, Shape, Home)]) -> Self {
         let mut generator = Generator {
             rng: Rng::with_seed(seed),
+            allowed,
             suffix: seed,
-            words: WORDS,
+            memory: vec![0],
             scope: Vec::new(),
             functions: Vec::new(),
             literals: String::new(),
@@ -161,55 +142,32 @@ impl Program {
             can_continue: false,
             can_return: true,
         };
-        let mut text = format!("var<private> checksum{seed}: u32;\n");
-        for (member, address) in [("first", 0), ("second", 4)] {
-            let address = code(format!("buffer[own].{member}"), move |_| address);
-            generator.scope.push(Place { address, shape: Shape::Array, home: Home::Module });
+        for &(text, shape, home) in inputs {
+            let (_, address) = generator.allocate(shape.size());
+            generator.scope.push(Place { address: code(text.to_owned(), move |_| address), shape, home });
         }
+        let (_, id) = generator.allocate(3);
+        let mut text = format!("var<private> checksum{seed}: u32;\n");
         for _ in 0..generator.rng.u8(..3) {
-            let shape = generator.shape();
-            let (name, _) = generator.declare(shape, Home::Module);
-            writeln!(text, "var<private> {name}: {};", shape.name()).unwrap();
+            text += &generator.global();
         }
         for _ in 0..generator.rng.u8(..3) {
             text += &generator.function();
         }
-        let body = generator.body(16);
-        writeln!(text, "fn program{seed}() -> u32 {{\n{}}}", body.text).unwrap();
-        Self { seed, text, words: generator.words, body }
+        let shape = Shape::Value(Type(Scalar::U32, 3));
+        generator.scope.push(Place { address: code("id".to_owned(), move |_| id), shape, home: Home::ReadOnly });
+        let body = generator.body(14);
+        writeln!(text, "fn program{seed}(id: vec3u) -> u32 {{\n{}}}", body.text).unwrap();
+        Self { text, memory: generator.memory, body }
     }
 
-    /// What one invocation leaves in its words of the buffer.
-    pub fn evaluate(&self, own: &mut [u32]) {
-        let mut memory = vec![0; self.words];
-        memory[..CHECKSUM].copy_from_slice(&own[..CHECKSUM]);
+    /// Runs one invocation on the scalars of the inputs and then of its id, and gives its result.
+    fn evaluate(&self, inputs: &mut [u32]) -> u32 {
+        let mut memory = self.memory.clone();
+        memory[CHECKSUM + 1..].iter_mut().zip(&*inputs).for_each(|(scalar, &input)| *scalar = input.into());
         let Flow::Return(result) = (self.body.run)(&mut memory) else { unreachable!("a body ends in a return") };
-        memory[CHECKSUM] ^= result;
-        own.copy_from_slice(&memory[..WORDS]);
-    }
-}
-
-/// A module in which each of `invocations` runs every program. The buffer is ordered by program, then by invocation.
-pub fn module(programs: &[Program], invocations: usize) -> String {
-    let mut text = programs.iter().fold(PRELUDE.to_owned(), |text, program| text + &program.text);
-    writeln!(text, "@compute @workgroup_size({invocations}) fn main(@builtin(local_invocation_index) i: u32) {{")
-        .unwrap();
-    for (Program { seed, .. }, first) in programs.iter().zip((0..).step_by(invocations)) {
-        writeln!(text, "own = {first} + i;\nbuffer[own].checksum = program{seed}() ^ checksum{seed};").unwrap();
-    }
-    text + "}\n"
-}
-
-/// A word that is more often than not small, or at a boundary.
-pub fn word(rng: &mut Rng) -> u32 {
-    match rng.u8(..10) {
-        0..3 => rng.u32(..5),
-        3 => rng.i32(-3..0) as u32,
-        4 => rng.u32(29..35),
-        5 => 1 << rng.u32(..32),
-        6 => u32::MAX >> rng.u32(..32),
-        7 => (1u32 << 31).wrapping_add_signed(rng.i32(-2..3)),
-        _ => rng.u32(..),
+        inputs.iter_mut().zip(&memory[CHECKSUM + 1..]).for_each(|(input, &scalar)| *input = scalar as u32);
+        (result ^ memory[CHECKSUM]) as u32
     }
 }
 
@@ -222,27 +180,37 @@ impl Generator {
         items[self.rng.usize(..items.len())].clone()
     }
 
-    fn integer_type(&mut self) -> Type {
-        Type(self.pick(&[Scalar::U32, Scalar::I32]), self.pick(&[1, 1, 1, 1, 1, 1, 2, 3, 4]))
+    fn integer(&mut self) -> Scalar {
+        let bits = if self.allowed.other_widths { self.pick(&[16, 32, 32, 64]) } else { 32 };
+        Scalar::Integer { signed: self.rng.bool(), bits }
+    }
+
+    fn number_type(&mut self) -> Type {
+        let scalar = if self.one_in(6) { Scalar::Float } else { self.integer() };
+        Type(scalar, self.pick(&[1, 1, 1, 1, 1, 1, 2, 3, 4]))
+    }
+
+    fn aggregate(&mut self) -> Shape {
+        self.pick(&[QUAD, QUAD, QUAD, TABLE, LONG, Shape::Record, Shape::Record, RECORDS, Shape::Matrix, Shape::Matrix])
     }
 
     fn shape(&mut self) -> Shape {
-        match self.rng.u8(..10) {
-            0 => Shape::Array,
-            1 => Shape::Record,
-            2 => Shape::Value(BOOL),
-            _ => Shape::Value(self.integer_type()),
+        match self.rng.u8(..12) {
+            0..3 => self.aggregate(),
+            3 => Shape::Value(BOOL),
+            _ => Shape::Value(self.number_type()),
         }
     }
 
-    /// A new name, and the address of `words` new words.
-    fn allocate(&mut self, words: usize) -> (String, usize) {
-        self.words += words;
-        (format!("v{}_{}", self.words - words, self.suffix), self.words - words)
+    /// A new name, and the address of `size` new scalars.
+    fn allocate(&mut self, size: usize) -> (String, usize) {
+        let address = self.memory.len();
+        self.memory.resize(address + size, 0);
+        (format!("v{address}_{}", self.suffix), address)
     }
 
     fn declare(&mut self, shape: Shape, home: Home) -> (String, usize) {
-        let (name, address) = self.allocate(shape.words());
+        let (name, address) = self.allocate(shape.size());
         self.scope.push(Place { address: code(name.clone(), move |_| address), shape, home });
         (name, address)
     }
@@ -255,9 +223,28 @@ impl Generator {
         (name, address)
     }
 
+    /// A private variable, or a constant table.
+    fn global(&mut self) -> String {
+        if !self.one_in(4) {
+            let shape = self.shape();
+            return format!("var<private> {}: {shape};\n", self.declare(shape, Home::Private).0);
+        }
+        // The operands of an expression must not all be constant, so the table is named through a call.
+        let (name, address) = self.allocate(QUAD.size());
+        let words = [(); 4].map(|()| Scalar::U32.sample(&mut self.rng));
+        self.memory[address..].copy_from_slice(&words);
+        self.scope.push(Place {
+            address: code(format!("{name}()"), move |_| address),
+            shape: QUAD,
+            home: Home::ReadOnly,
+        });
+        format!("fn {name}() -> {QUAD} {{ return array({}u); }}\n", words.map(|word| word.to_string()).join("u, "))
+    }
+
     fn function(&mut self) -> String {
-        let (outer, parameter) = (self.scope.len(), self.integer_type());
-        let (value, first) = self.declare(Shape::Value(parameter), Home::ReadOnly);
+        let outer = self.scope.len();
+        let parameter = if self.one_in(4) { self.pick(&[QUAD, TABLE]) } else { Shape::Value(self.number_type()) };
+        let (value, first) = self.declare(parameter, Home::ReadOnly);
         let (pointer, second) = self.declare_pointer(Shape::Value(U32), Home::Function);
         let fuel = self.pick(&[0, 2, 6]);
         let (name, body) = (format!("f{first}_{}", self.suffix), self.body(fuel));
