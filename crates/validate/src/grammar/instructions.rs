@@ -120,7 +120,9 @@ const fn section(op: Op) -> Section {
         ModuleProcessed => Section::Processes,
         DecorateId | DecorateString | MemberDecorateString => Section::Annotations,
         _ if within(op, Decorate, GroupMemberDecorate) => Section::Annotations,
-        TypeAccelerationStructureKHR | TypeRayQueryKHR => Section::Globals,
+        TypeAccelerationStructureKHR | TypeRayQueryKHR | TypeHitObjectEXT | TypeCooperativeMatrixKHR => {
+            Section::Globals
+        }
         TypeUntypedPointerKHR | TypeBufferEXT | ConstantSizeOfEXT | UntypedVariableKHR => Section::Globals,
         _ if within(op, TypeVoid, SpecConstantOp) => Section::Globals,
         Function | FunctionParameter | FunctionEnd | Label | Phi => Section::Functions,
@@ -151,10 +153,12 @@ const fn accepts(op: Op) -> Class {
         }
         _ if within(op, RayQueryInitializeKHR, RayQueryGetIntersectionTypeKHR) => MEMORY,
         _ if within(op, RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR) => MEMORY,
-        BufferPointerEXT => MEMORY,
+        _ if within(op, HitObjectRecordFromQueryEXT, HitObjectGetRayTMaxEXT) => MEMORY,
+        _ if within(op, HitObjectGetRayTMinEXT, HitObjectIsMissEXT) => MEMORY,
+        BufferPointerEXT | CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR => MEMORY,
         UntypedVariableKHR | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => MEMORY.union(Class::TYPE),
-        ConstantSizeOfEXT => Class::TYPE,
-        TypeArray => VALUE.union(Class::TYPE),
+        ConstantSizeOfEXT | CooperativeMatrixLengthKHR => Class::TYPE,
+        TypeArray | TypeCooperativeMatrixKHR => VALUE.union(Class::TYPE),
         TypeForwardPointer => Class::UNDEFINED,
         _ if within(op, TypeVoid, TypePipe) => Class::TYPE,
         // These come before what they name, and are checked at the end of the module.

@@ -46,10 +46,12 @@ bitflags! {
         const MATRIX = 1 << 10;
         /// On a pointer value rather than a type: it points into a uniform buffer.
         const READ_ONLY = 1 << 11;
-        const RAY_QUERY = 1 << 12;
+        /// A ray query or a hit object.
+        const RAY_STATE = 1 << 12;
         /// Likewise on a pointer value: which descriptor heap it points into.
         const SAMPLER_HEAP = 1 << 13;
         const RESOURCE_HEAP = 1 << 14;
+        const COOPERATIVE_MATRIX = 1 << 15;
 
         const NARROW = Self::NARROW_8.bits() | Self::NARROW_16.bits();
     }

@@ -2,6 +2,7 @@
 
 use rspirv::spirv::{Capability, Op};
 
+use super::cooperative;
 use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{FLOAT, INT, Module, Scalar, Stages, UINT};
@@ -26,15 +27,19 @@ pub fn wrong_kind(what: &str, kinds: Scalar) -> Check {
 
 #[inline(always)]
 pub fn same_type(m: &Module, i: &Inst, kinds: Scalar) -> Check {
-    result_is(m, i, kinds)?;
+    if !m.num(i.ty).is(kinds) {
+        return cooperative::componentwise(m, i, kinds);
+    }
     require!(i.args.iter().all(|&operand| m.type_of(operand) == i.ty), "the operands must be of the result type");
     Ok(())
 }
 
 #[inline(always)]
 pub fn integer(m: &Module, i: &Inst) -> Check {
-    result_is(m, i, INT)?;
     let result = m.num(i.ty);
+    if !result.is(INT) {
+        return cooperative::componentwise(m, i, INT);
+    }
     require!(
         i.args.iter().all(|&operand| m.num(operand).is_sized_like(INT, result)),
         "the operands must be integers with the width and component count of the result"
@@ -46,6 +51,8 @@ pub fn scale(m: &Module, i: &Inst) -> Check {
     let component = if i.op == Op::VectorTimesScalar {
         require!(m.num(i.ty).is_vector(FLOAT), "the result type must be a float vector");
         m.component(i.ty)
+    } else if m.def(i.ty).op == Op::TypeCooperativeMatrixKHR {
+        m.def(i.ty).link
     } else {
         let Some(matrix) = m.matrix(i.ty) else { fail!("the result type must be a matrix") };
         matrix.component

@@ -41,7 +41,7 @@ const UNSUPPORTED: &[Capability] = {
     &[
         AtomicFloat16VectorNV,
         BindlessTextureNV,
-        CooperativeMatrixKHR,
+        CooperativeMatrixConversionsNV,
         CooperativeMatrixNV,
         Float16ImageAMD,
         FunctionPointersINTEL,
@@ -121,6 +121,10 @@ pub fn memory_model(m: &mut Module, inst: &Inst) -> Check {
     require!(
         m.has(Capability::VulkanMemoryModel) == (m.memory_model == Some(MemoryModel::Vulkan)),
         "the VulkanMemoryModel capability and the Vulkan memory model go together"
+    );
+    require!(
+        m.has(Capability::VulkanMemoryModel) || !(m.has(Capability::CooperativeMatrixKHR) && m.has(Capability::Shader)),
+        "a shader with cooperative matrices needs the Vulkan memory model"
     );
     Ok(())
 }

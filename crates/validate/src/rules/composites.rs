@@ -60,6 +60,8 @@ pub fn constituents(m: &Module, i: &Inst) -> Check {
     let (count, types_match) = match ty.op {
         Op::TypeVector | Op::TypeMatrix => (Some(m.operand(i.ty, 1).into()), types.all(|part| part == ty.link)),
         Op::TypeArray => (m.array_length(i.ty), types.all(|part| part == ty.link)),
+        // One value fills every component.
+        Op::TypeCooperativeMatrixKHR => (Some(1), types.all(|part| part == ty.link)),
         Op::TypeStruct => {
             let members = m.members(i.ty);
             (Some(members.len() as i64), types.zip(members).all(|(part, &member)| part == member))
@@ -82,6 +84,8 @@ fn part(m: &Module, mut ty: u32, indices: &[u32]) -> Check<u32> {
             Op::TypeVector => (def.link, index < def.num.count()),
             Op::TypeMatrix => (def.link, index < m.operand(ty, 1)),
             Op::TypeArray | Op::TypeRuntimeArray => (def.link, m.array_length(ty).is_none_or(|n| i64::from(index) < n)),
+            // How many components an invocation holds is the device's choice.
+            Op::TypeCooperativeMatrixKHR => (def.link, true),
             Op::TypeStruct => m.operands(ty).get(index as usize).map_or((0, false), |&member| (member, true)),
             _ => fail!("an index is applied to something that is not a composite"),
         };

@@ -3,6 +3,7 @@
 use rspirv::spirv::{AddressingModel, Op, StorageClass};
 
 use super::arithmetic::{result_is, wrong_kind};
+use super::cooperative::Matrix;
 use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{FLOAT, INT, Module, NUMBER, Num, Traits, UINT};
@@ -16,8 +17,10 @@ pub fn numeric(m: &Module, i: &Inst) -> Check {
         Op::FConvert => (FLOAT, FLOAT),
         _ => (INT, INT),
     };
-    result_is(m, i, to)?;
-    let (result, operand) = (m.num(i.ty), m.num(i.arg(0)));
+    let (result, operand) = numbers(m, i)?;
+    if !result.is(to) {
+        return wrong_kind("the result type", to);
+    }
     if !operand.is(from) {
         return wrong_kind("the operand", from);
     }
@@ -27,6 +30,14 @@ pub fn numeric(m: &Module, i: &Inst) -> Check {
         return Ok(());
     }
     not_narrow(m, i)
+}
+
+/// Describes the result and the operand, or their components if they are cooperative matrices.
+fn numbers(m: &Module, i: &Inst) -> Check<(Num, Num)> {
+    Ok(match Matrix::of(m, i.ty) {
+        Some(result) => (result.component, result.alike(m, i.arg(0))?.component),
+        None => (m.num(i.ty), m.num(i.arg(0))),
+    })
 }
 
 /// The operand was checked along with its other uses, in `ids`.
@@ -90,7 +101,7 @@ pub fn generic(m: &Module, i: &Inst) -> Check {
 
 pub fn bitcast(m: &Module, i: &Inst) -> Check {
     let operand = m.type_of(i.arg(0));
-    let (from, to) = (m.num(operand), m.num(i.ty));
+    let (to, from) = numbers(m, i)?;
     let pointers = (m.pointer(operand), m.pointer(i.ty));
     require!(pointers.1.is_some() || to.is(NUMBER), "the result type must be a pointer, or integers or floats");
     require!(pointers.0.is_some() || from.is(NUMBER), "the operand must be a pointer, or integers or floats");

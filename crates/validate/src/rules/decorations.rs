@@ -235,6 +235,7 @@ fn on_memory(m: &Module, i: &Inst, decoration: Decoration, target: &Def) -> Chec
         }
         _ if !m.vulkan() => {}
         Location | Component if (S::CallableDataKHR..=S::ShaderRecordBufferKHR).contains(&class) => {}
+        Location | Component if class == S::HitObjectAttributeEXT => {}
         Location => require!(is_interface, "only an input or output can have a Location", "Location-06672"),
         Component => {
             require!(is_interface, "only an input or output can have a Component", "Location-06672");

@@ -4,6 +4,7 @@ use std::fmt;
 
 use rspirv::spirv::Op;
 
+use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{BOOL, FLOAT, INT, Module, Scalar, UINT};
 
@@ -18,7 +19,11 @@ pub enum Expected {
     Transform,
     AccelerationStructure,
     RayQueryPointer,
+    HitObjectPointer,
 }
+
+/// The types of an instruction's result, if it has one, and of its first operands.
+pub type Signature = (Option<Expected>, &'static [Expected]);
 
 impl Expected {
     pub const INTEGER: Self = Self::Numbers(INT, 1);
@@ -41,6 +46,7 @@ impl Expected {
             }
             Self::AccelerationStructure => m.def(ty).op == Op::TypeAccelerationStructureKHR,
             Self::RayQueryPointer => m.pointer(ty).is_some_and(|to| m.def(to.pointee).op == Op::TypeRayQueryKHR),
+            Self::HitObjectPointer => m.pointer(ty).is_some_and(|to| m.def(to.pointee).op == Op::TypeHitObjectEXT),
         }
     }
 }
@@ -63,8 +69,16 @@ impl fmt::Display for Expected {
             Self::Transform => f.write_str("a matrix with 4 columns of 3 32-bit floats"),
             Self::AccelerationStructure => f.write_str("an acceleration structure"),
             Self::RayQueryPointer => f.write_str("a pointer to a ray query"),
+            Self::HitObjectPointer => f.write_str("a pointer to a hit object"),
         }
     }
+}
+
+pub fn instruction(m: &Module, i: &Inst, (result, types): Signature) -> Check {
+    if let Some(expected) = result.filter(|expected| !expected.fits(m, i.ty)) {
+        fail_with!(Invalid, "the result must be {expected}");
+    }
+    operands(m, i.args, types)
 }
 
 /// Checks the types of the first operands.

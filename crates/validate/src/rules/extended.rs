@@ -1,5 +1,7 @@
 //! Extended instruction sets: importing them, and handing their instructions on.
 
+use rspirv::spirv::Op;
+
 use super::{capabilities, debug, glsl, ids};
 use crate::binary::{self, Inst};
 use crate::error::Check;
@@ -10,6 +12,7 @@ const GLSL: u32 = 0;
 const DEBUG_INFO: u32 = 1;
 const OTHER_NON_SEMANTIC: u32 = 2;
 const UNCHECKED: u32 = 3;
+const PRINTF: u32 = 4;
 
 pub fn import(m: &mut Module, i: &Inst) -> Check {
     let set = if binary::string_bytes(i.args).eq(*b"GLSL.std.450") {
@@ -17,6 +20,7 @@ pub fn import(m: &mut Module, i: &Inst) -> Check {
     } else if binary::string(i.args).starts_with("NonSemantic.") {
         capabilities::available(m, 6, &["SPV_KHR_non_semantic_info"], || "a non-semantic instruction set".into())?;
         match binary::string(i.args).strip_prefix("NonSemantic.Shader.DebugInfo.").map(str::parse::<u32>) {
+            None if binary::string(i.args) == "NonSemantic.DebugPrintf" => PRINTF,
             None => OTHER_NON_SEMANTIC,
             // Later versions only add instructions and optional operands.
             Some(Ok(100..)) => DEBUG_INFO,
@@ -59,5 +63,13 @@ fn non_semantic(m: &mut Module, i: Inst, set: u32, number: u32) -> Check {
         matches!(m.cursor, Cursor::Module | Cursor::Block),
         "inside a function, this instruction must be in a block"
     );
+    if m.def(set).link == PRINTF { printf(m, &i, number) } else { Ok(()) }
+}
+
+fn printf(m: &Module, i: &Inst, number: u32) -> Check {
+    require!(number == 1, "DebugPrintf is the only instruction of its set");
+    require!(m.def(i.ty).op == Op::TypeVoid, "the result type must be void");
+    require!(m.def(i.arg(0)).class == Class::STRING, "the format must be an OpString");
+    require!(i.args_from(1).iter().all(|&id| m.type_of(id) != 0), "only values can be printed");
     Ok(())
 }

@@ -27,8 +27,8 @@ pub fn load(m: &mut Module, i: &Inst) -> Check {
     let pointer = dereference(m, i.arg(0))?;
     require!(pointer.pointee == i.ty, "the result type must be the type pointed to");
     let ty = m.def(i.ty);
-    if ty.traits.intersects(Traits::RUNTIME_ARRAY | Traits::NARROW | Traits::RAY_QUERY) {
-        require!(!ty.traits.contains(Traits::RAY_QUERY), "a ray query cannot be loaded");
+    if ty.traits.intersects(Traits::RUNTIME_ARRAY | Traits::NARROW | Traits::RAY_STATE) {
+        require!(!ty.traits.contains(Traits::RAY_STATE), "a ray query or hit object cannot be loaded");
         require!(!ty.traits.contains(Traits::RUNTIME_ARRAY), "a runtime array cannot be loaded");
         require!(
             !matches!(ty.op, Op::TypeArray | Op::TypeStruct),
@@ -54,7 +54,9 @@ pub fn store(m: &mut Module, i: &Inst) -> Check {
 
 #[inline(always)]
 fn writable(m: &mut Module, at: u32, id: u32) -> Check<Pointer> {
-    use StorageClass::{HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, UniformConstant};
+    use StorageClass::{
+        HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, TaskPayloadWorkgroupEXT, UniformConstant,
+    };
     let pointer = dereference(m, id)?;
     match pointer.class {
         UniformConstant | Input | PushConstant | ShaderRecordBufferKHR => fail!("this storage class is read-only"),
@@ -62,6 +64,7 @@ fn writable(m: &mut Module, at: u32, id: u32) -> Check<Pointer> {
             let rule = rule!("only intersection shaders write hit attributes", "HitAttributeKHR-04703");
             m.restrict(at, Stages::INTERSECTION, rule);
         }
+        TaskPayloadWorkgroupEXT => m.restrict(at, !Stages::MESH, rule!("a mesh shader cannot write its task payload")),
         _ => {}
     }
     require!(!m.def(id).traits.contains(Traits::READ_ONLY), "a uniform buffer is read-only", "Uniform-06925");
@@ -73,7 +76,7 @@ pub fn copy(m: &mut Module, i: &Inst) -> Check {
     let ty = m.def(target.pointee);
     require!(target.pointee == source.pointee && ty.op != Op::TypeVoid, "both pointers must be to one type, not void");
     require!(!ty.traits.intersects(Traits::NARROW), "copying 8- or 16-bit types needs Int8, Int16 or Float16");
-    require!(!ty.traits.contains(Traits::RAY_QUERY), "a ray query cannot be copied");
+    require!(!ty.traits.contains(Traits::RAY_STATE), "a ray query or hit object cannot be copied");
     let first = i.args_from(2);
     let second = access(m, i, target, first, MemoryAccess::empty())?;
     require!(second.is_empty() || m.version >= 4, "a second set of memory operands needs SPIR-V 1.4");
@@ -82,7 +85,13 @@ pub fn copy(m: &mut Module, i: &Inst) -> Check {
 
 /// Checks one set of memory operands, and returns the words after it.
 #[inline(always)]
-fn access<'w>(m: &mut Module, i: &Inst, pointer: Pointer, words: &'w [u32], banned: MemoryAccess) -> Check<&'w [u32]> {
+pub fn access<'w>(
+    m: &mut Module,
+    i: &Inst,
+    pointer: Pointer,
+    words: &'w [u32],
+    banned: MemoryAccess,
+) -> Check<&'w [u32]> {
     if words.is_empty() && pointer.class != StorageClass::PhysicalStorageBuffer {
         return Ok(words);
     }
@@ -142,6 +151,7 @@ pub fn access_chain(m: &mut Module, i: &Inst) -> Check {
         let def = m.def(ty);
         ty = match def.op {
             Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => def.link,
+            Op::TypeCooperativeMatrixKHR => def.link,
             Op::TypeStruct => {
                 let Some(index) = constant else { fail!("an index into a structure must be an OpConstant") };
                 let member = usize::try_from(index).ok().and_then(|index| m.operands(ty).get(index));

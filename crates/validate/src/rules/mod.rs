@@ -9,6 +9,7 @@ mod composites;
 mod constants;
 mod control_flow;
 mod conversions;
+mod cooperative;
 mod debug;
 mod decorations;
 mod dominators;
@@ -19,6 +20,7 @@ mod extended;
 mod functions;
 mod glsl;
 mod heaps;
+mod hit_objects;
 pub mod ids;
 mod image_operands;
 mod images;
@@ -89,6 +91,7 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
             types::declare(m, i)
         }
         TypeAccelerationStructureKHR | TypeRayQueryKHR | TypeUntypedPointerKHR | TypeBufferEXT => types::declare(m, i),
+        TypeCooperativeMatrixKHR | TypeHitObjectEXT => types::declare(m, i),
         TypeForwardPointer => types::forward_pointer(m, i),
         ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => constants::boolean(m, i),
         ConstantComposite | SpecConstantComposite => constants::composite(m, i),
@@ -174,10 +177,21 @@ fn less_common<'a>(m: &mut Module<'a>, scratch: &mut Scratch, i: &Inst<'a>) -> C
         op if (GroupNonUniformElect..=GroupNonUniformQuadSwap).contains(&op) => subgroups::check(m, i),
         GroupNonUniformRotateKHR => subgroups::check(m, i),
 
-        op => match rays::signature(op) {
-            Some(signature) => rays::check(m, i, signature),
-            None => operation(m, i),
-        },
+        op if op <= CopyLogical => operation(m, i),
+        op => extension(m, i, op),
+    }
+}
+
+/// Checks an instruction of an extension that has a family to itself, or else one that only computes a value.
+fn extension(m: &mut Module, i: &Inst, op: Op) -> Check {
+    if let Some(signature) = rays::signature(op) {
+        rays::check(m, i, signature)
+    } else if let Some(signature) = hit_objects::signature(op) {
+        hit_objects::check(m, i, signature)
+    } else if cooperative::is_instruction(op) {
+        cooperative::instruction(m, i)
+    } else {
+        operation(m, i)
     }
 }
 
@@ -251,7 +265,9 @@ pub fn supported(op: Op) -> Check {
     let has_rule = op <= CopyLogical
         || (SDot..=SUDotAccSat).contains(&op)
         || (UCountLeadingZerosINTEL..=UMul32x16INTEL).contains(&op)
-        || rays::signature(op).is_some();
+        || rays::signature(op).is_some()
+        || hit_objects::signature(op).is_some()
+        || cooperative::is_instruction(op);
     let is_single = matches!(
         op,
         TerminateInvocation
@@ -266,6 +282,8 @@ pub fn supported(op: Op) -> Check {
             | MemberDecorateString
             | TypeAccelerationStructureKHR
             | TypeRayQueryKHR
+            | TypeHitObjectEXT
+            | TypeCooperativeMatrixKHR
             | IgnoreIntersectionKHR
             | TerminateRayKHR
             | EmitMeshTasksEXT

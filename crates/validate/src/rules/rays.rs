@@ -3,7 +3,7 @@
 use rspirv::spirv::Op::{self, *};
 use rspirv::spirv::StorageClass;
 
-use super::expected::{self, Expected};
+use super::expected::{self, Expected, Signature};
 use super::variables;
 use crate::binary::Inst;
 use crate::error::Check;
@@ -19,7 +19,7 @@ const QUERY: Expected = Expected::RayQueryPointer;
 const INTERSECTION: &[Expected] = &[QUERY, INTEGER];
 
 /// The types of an instruction's result and operands, if it is one of this family.
-pub fn signature(op: Op) -> Option<(Option<Expected>, &'static [Expected])> {
+pub fn signature(op: Op) -> Option<Signature> {
     Some(match op {
         TraceRayKHR => (None, &[SCENE, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, POINT, REAL, POINT, REAL]),
         ExecuteCallableKHR => (None, &[UNSIGNED]),
@@ -53,18 +53,20 @@ pub fn signature(op: Op) -> Option<(Option<Expected>, &'static [Expected])> {
     })
 }
 
-pub fn check(m: &mut Module, i: &Inst, (result, operands): (Option<Expected>, &[Expected])) -> Check {
-    use StorageClass::{CallableDataKHR, IncomingCallableDataKHR, IncomingRayPayloadKHR, RayPayloadKHR};
-    if let Some(expected) = result.filter(|expected| !expected.fits(m, i.ty)) {
-        fail_with!(Invalid, "the result must be {expected}");
-    }
-    expected::operands(m, i.args, operands)?;
+pub fn payload(m: &Module, id: u32) -> Check {
+    require!(
+        matches!(variables::class_of(m, id), Some(StorageClass::RayPayloadKHR | StorageClass::IncomingRayPayloadKHR)),
+        "the payload must be a RayPayloadKHR or IncomingRayPayloadKHR variable"
+    );
+    Ok(())
+}
+
+pub fn check(m: &mut Module, i: &Inst, signature: Signature) -> Check {
+    use StorageClass::{CallableDataKHR, IncomingCallableDataKHR};
+    expected::instruction(m, i, signature)?;
     match i.op {
         TraceRayKHR => {
-            require!(
-                matches!(variables::class_of(m, i.arg(10)), Some(RayPayloadKHR | IncomingRayPayloadKHR)),
-                "the payload must be a RayPayloadKHR or IncomingRayPayloadKHR variable"
-            );
+            payload(m, i.arg(10))?;
             m.restrict(i.at, Stages::TRACERS, rule!("only ray generation, closest hit and miss shaders trace rays"));
         }
         ExecuteCallableKHR => {
@@ -85,7 +87,7 @@ pub fn check(m: &mut Module, i: &Inst, (result, operands): (Option<Expected>, &[
                 "the address must be a 64-bit unsigned integer, or a vector of two 32-bit ones"
             );
         }
-        _ if result.is_some() && i.args.len() == INTERSECTION.len() => {
+        _ if signature.0.is_some() && i.args.len() == INTERSECTION.len() => {
             require!(m.def(i.arg(1)).is_constant(), "the choice of intersection must be a constant")
         }
         _ => {}

@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
-use super::{decorations, heaps, ids, images, interfaces};
+use super::{cooperative, decorations, heaps, ids, images, interfaces};
 use crate::binary::Inst;
 use crate::error::Check;
 use crate::module::{ANY_SCALAR, BOOL, Class, Def, FLOAT, INT, Module, Num, Scalar, Struct, Traits, UINT};
@@ -41,7 +41,8 @@ pub fn declare<'a>(m: &mut Module<'a>, i: &Inst<'a>) -> Check {
         Op::TypeBufferEXT => def.traits = heaps::buffer_type(i)?,
         Op::TypeFunction => function(m, i)?,
         Op::TypeAccelerationStructureKHR => def.traits = Traits::OPAQUE | Traits::NO_NULL,
-        Op::TypeRayQueryKHR => def.traits = Traits::RAY_QUERY | Traits::NO_NULL,
+        Op::TypeCooperativeMatrixKHR => cooperative::declare_type(m, i, &mut def)?,
+        Op::TypeRayQueryKHR | Op::TypeHitObjectEXT => def.traits = Traits::RAY_STATE | Traits::NO_NULL,
         _ => {
             images::declare_type(m, i)?;
             (def.link, def.traits) = (i.arg(0), Traits::OPAQUE | Traits::NO_NULL);
@@ -199,6 +200,7 @@ fn pointer<'a>(m: &mut Module<'a>, i: &Inst<'a>, def: &mut Def) -> Check {
         | CallableDataKHR
         | IncomingCallableDataKHR
         | HitAttributeKHR
+        | HitObjectAttributeEXT
         | ShaderRecordBufferKHR
         | TaskPayloadWorkgroupEXT => {}
         PhysicalStorageBuffer => m.deferred.push(*i),

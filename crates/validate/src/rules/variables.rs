@@ -81,8 +81,8 @@ pub fn contents(m: &Module, i: &Inst, Pointer { class, pointee }: Pointer) -> Ch
         }
     }
     require!(
-        !traits.contains(Traits::RAY_QUERY) || matches!(class, Private | Function),
-        "a ray query must be in the Private or Function storage class"
+        !traits.intersects(Traits::RAY_STATE | Traits::COOPERATIVE_MATRIX) || matches!(class, Private | Function),
+        "a ray query, hit object or cooperative matrix must be in the Private or Function storage class"
     );
     if traits.contains(Traits::LOGICAL_POINTER) {
         require!(!m.has(Capability::VariablePointersStorageBuffer), Unsupported: "variable pointers");
@@ -222,6 +222,7 @@ fn class_stages(m: &Module, class: StorageClass) -> Option<(Stages, &'static Rul
             rule!("this stage receives no ray payload", "IncomingRayPayloadKHR-04699"),
         ),
         HitAttributeKHR => (Stages::HITS, rule!("this stage has no hit attributes", "HitAttributeKHR-04701")),
+        HitObjectAttributeEXT => (Stages::TRACERS, rule!("this stage has no hit object attributes")),
         CallableDataKHR => {
             (Stages::TRACERS | Stages::CALLABLE, rule!("this stage cannot send callable data", "CallableDataKHR-04704"))
         }

@@ -20,6 +20,7 @@ const FILES: &[&str] = &[
     include_str!("cases/memory.txt"),
     include_str!("cases/rays.txt"),
     include_str!("cases/meshes.txt"),
+    include_str!("cases/cooperative.txt"),
     include_str!("cases/heaps.txt"),
 ];
 
