@@ -159,7 +159,16 @@ impl Case {
 
     /// Dispatches `words`, a build of this case, and compares the buffers with the expected results.
     pub fn execute(&self, gpu: &Gpu, words: &[u32]) -> Result {
-        let shader = Shader::new(words, self.entry.as_deref().unwrap_or("main"));
+        self.execute_shader(gpu, self.shader(words))
+    }
+
+    /// The case's entry point in `words`.
+    pub fn shader(&self, words: &[u32]) -> Shader {
+        Shader::new(words, self.entry.as_deref().unwrap_or("main"))
+    }
+
+    /// As [`Self::execute`], for a shader that asks more of its pipeline.
+    pub fn execute_shader(&self, gpu: &Gpu, shader: Shader) -> Result {
         let mut job = Job::compute(shader, self.dispatch.ok_or("the case has no dispatch")?);
         for buffer in &self.buffers {
             let resource = match buffer.kind {

@@ -1,5 +1,6 @@
 //! What shc's end-to-end suites share. This crate is internal and is not published; see `docs/testing.md`.
 
+pub mod builds;
 pub mod corpus;
 pub mod gpu;
 pub mod interpreter;

@@ -20,6 +20,8 @@ fn descriptor_type(resource: &Resource) -> vk::DescriptorType {
         Resource::Texture(_) => vk::DescriptorType::SAMPLED_IMAGE,
         Resource::StorageTexture(_) => vk::DescriptorType::STORAGE_IMAGE,
         Resource::Sampler(_) => vk::DescriptorType::SAMPLER,
+        Resource::TexelBuffer(..) => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
+        Resource::Scene(_) => vk::DescriptorType::ACCELERATION_STRUCTURE_KHR,
     }
 }
 
@@ -83,6 +85,24 @@ impl Recorder<'_> {
                 let buffer = self.create_buffer(bytes)?;
                 unsafe { self.device.update_descriptor_sets(&[write.buffer_info(&[buffer.range])], &[]) };
                 self.outputs.push((slot, buffer));
+                return Ok(None);
+            }
+            &Resource::TexelBuffer(format, ref bytes) => {
+                let buffer = self.create_buffer(bytes)?;
+                let vk::DescriptorBufferInfo { buffer: handle, offset, range } = buffer.range;
+                let info =
+                    vk::BufferViewCreateInfo::default().buffer(handle).format(format).offset(offset).range(range);
+                let view =
+                    self.own(unsafe { self.device.create_buffer_view(&info, None) }?, ash::Device::destroy_buffer_view);
+                unsafe { self.device.update_descriptor_sets(&[write.texel_buffer_view(&[view])], &[]) };
+                self.outputs.push((slot, buffer));
+                return Ok(None);
+            }
+            Resource::Scene(instances) => {
+                let scenes = [self.create_scene(instances)?];
+                let mut info =
+                    vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
+                unsafe { self.device.update_descriptor_sets(&[write.descriptor_count(1).push_next(&mut info)], &[]) };
                 return Ok(None);
             }
             Resource::Texture(texture) => {

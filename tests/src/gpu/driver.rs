@@ -105,6 +105,10 @@ impl Driver {
         }
         let mut features = Vec::from_iter(needs.features.iter().map(String::as_str));
         features.push("dynamicRendering");
+        if features.contains(&"accelerationStructure") {
+            // The harness builds them from addresses.
+            features.push("bufferDeviceAddress");
+        }
         let mut extensions = BTreeSet::from_iter(needs.extensions.iter().map(String::as_str));
         extensions.extend(OWN_EXTENSIONS.iter().filter(|(_, since)| needs.version < *since).map(|(name, _)| name));
         let extensions = extensions.into_iter().map(CString::new).collect::<std::result::Result<Vec<_>, _>>()?;
@@ -185,14 +189,15 @@ impl Adapter {
         let queue_family =
             families.iter().position(|family| family.queue_flags.contains(wanted)).ok_or("no queue")? as u32;
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-        let extensions = Vec::from_iter(extensions.iter().map(|name| name.as_ptr()));
-        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
+        let names = Vec::from_iter(extensions.iter().map(|name| name.as_ptr()));
+        let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
         let info = info.push_next(features);
         let (device, _) = self.watch(|| Ok(unsafe { self.instance.create_device(self.physical, &info, None) }?))?;
         let memory = unsafe { self.instance.get_physical_device_memory_properties(self.physical) };
         Ok(Gpu {
             queue: Mutex::new(unsafe { device.get_device_queue(queue_family, 0) }),
             queue_family,
+            extensions: extensions.to_vec(),
             memory_types: memory.memory_types_as_slice().iter().map(|ty| ty.property_flags).collect(),
             device,
             adapter: self,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ash::vk;
 
+use super::rays::{Instance, RayShaders};
 use crate::{Scalar, from_bytes, to_bytes};
 
 /// An entry point of a SPIR-V module.
@@ -13,12 +14,20 @@ pub struct Shader {
     pub(super) words: Vec<u32>,
     pub(super) entry: String,
     pub(super) subgroup_size: Option<u32>,
+    pub(super) flags: vk::PipelineShaderStageCreateFlags,
 }
 
 impl Shader {
     /// The entry point called `entry`.
     pub fn new(words: &[u32], entry: &str) -> Self {
-        Self { words: words.to_vec(), entry: entry.to_owned(), subgroup_size: None }
+        Self { words: words.to_vec(), entry: entry.to_owned(), subgroup_size: None, flags: Default::default() }
+    }
+
+    /// Asks the pipeline for the flags and the subgroup size that `output` reflects, if it has reflection.
+    pub fn as_reflected(self, output: &shc::Output) -> Self {
+        let Some(entry) = output.reflection().and_then(|all| all.entry_point(&self.entry)) else { return self };
+        let flags = vk::PipelineShaderStageCreateFlags::from_raw(entry.stage_flags_to_vulkan());
+        Self { flags, subgroup_size: entry.required_subgroup_size, ..self }
     }
 
     /// Requires a subgroup size of the pipeline.
@@ -41,6 +50,23 @@ pub struct Job {
 pub(super) enum Work {
     Compute { shader: Shader, workgroups: [u32; 3] },
     Render { vertex: Shader, fragment: Shader, draw: Box<Draw> },
+    Mesh { task: Option<Shader>, mesh: Shader, fragment: Shader, workgroups: [u32; 3], draw: Box<Draw> },
+    Trace { shaders: Box<RayShaders>, size: [u32; 3] },
+}
+
+impl Work {
+    pub fn stages(&self) -> Vec<(vk::ShaderStageFlags, &Shader)> {
+        use vk::ShaderStageFlags as Stage;
+        match self {
+            Self::Compute { shader, .. } => vec![(Stage::COMPUTE, shader)],
+            Self::Render { vertex, fragment, .. } => vec![(Stage::VERTEX, vertex), (Stage::FRAGMENT, fragment)],
+            Self::Mesh { task, mesh, fragment, .. } => {
+                let task = task.iter().map(|task| (Stage::TASK_EXT, task));
+                task.chain([(Stage::MESH_EXT, mesh), (Stage::FRAGMENT, fragment)]).collect()
+            }
+            Self::Trace { shaders, .. } => shaders.stages(),
+        }
+    }
 }
 
 impl Job {
@@ -56,6 +82,16 @@ impl Job {
     /// A draw.
     pub fn render(vertex: Shader, fragment: Shader, draw: Draw) -> Self {
         Self::new(Work::Render { vertex, fragment, draw: Box::new(draw) })
+    }
+
+    /// A draw of mesh shaders. `workgroups` are the task shader's, if there is one.
+    pub fn mesh(task: Option<Shader>, mesh: Shader, fragment: Shader, workgroups: [u32; 3], draw: Draw) -> Self {
+        Self::new(Work::Mesh { task, mesh, fragment, workgroups, draw: Box::new(draw) })
+    }
+
+    /// A launch of ray generation shaders.
+    pub fn trace(shaders: RayShaders, size: [u32; 3]) -> Self {
+        Self::new(Work::Trace { shaders: Box::new(shaders), size })
     }
 
     /// Binds one resource, visible to every stage.
@@ -100,6 +136,10 @@ pub enum Resource {
     StorageTexture(Texture),
     /// A sampler.
     Sampler(Sampler),
+    /// A storage texel buffer of this format, with these bytes.
+    TexelBuffer(vk::Format, Vec<u8>),
+    /// A top-level acceleration structure.
+    Scene(Vec<Instance>),
 }
 
 impl Resource {
@@ -210,6 +250,8 @@ pub struct Draw {
     pub samples: u32,
     /// Whether the viewport turns clip-space y up, as WGSL has it. Off, it has Vulkan's own direction.
     pub y_up: bool,
+    /// How many views are drawn, each into a layer of its own. More than one needs the `multiview` feature.
+    pub views: u32,
 }
 
 impl Default for Draw {
@@ -227,6 +269,7 @@ impl Default for Draw {
             depth_range: [0.0, 1.0],
             samples: 1,
             y_up: true,
+            views: 1,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Buffers and images, and moving bytes into and out of them. Images stay in the general layout.
 
+use ash::khr::buffer_device_address;
 use ash::vk;
 
 use super::job::{Contents, Slot, Texture};
@@ -34,27 +35,55 @@ pub(super) struct Image {
 }
 
 impl Recorder<'_> {
-    fn allocate(&mut self, needs: vk::MemoryRequirements, flags: vk::MemoryPropertyFlags) -> Result<vk::DeviceMemory> {
+    fn allocate(
+        &mut self,
+        needs: vk::MemoryRequirements,
+        flags: vk::MemoryPropertyFlags,
+        has_address: bool,
+    ) -> Result<vk::DeviceMemory> {
         let mut types = (0..).zip(&self.gpu.memory_types);
         let suitable =
             types.find(|(index, offered)| needs.memory_type_bits >> index & 1 == 1 && offered.contains(flags));
-        let info = vk::MemoryAllocateInfo::default().memory_type_index(suitable.ok_or("no suitable memory")?.0);
+        let mut info = vk::MemoryAllocateInfo::default().memory_type_index(suitable.ok_or("no suitable memory")?.0);
+        let mut with_address = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        if has_address {
+            info = info.push_next(&mut with_address);
+        }
         let memory = unsafe { self.device.allocate_memory(&info.allocation_size(needs.size), None) }?;
         Ok(self.own(memory, ash::Device::free_memory))
     }
 
+    /// A buffer for any use that needs no extension.
     pub fn create_buffer(&mut self, contents: &[u8]) -> Result<Buffer> {
         use vk::BufferUsageFlags as Usage;
+        let in_shaders = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::STORAGE_TEXEL_BUFFER;
+        self.create_buffer_for(contents, in_shaders | Usage::VERTEX_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)
+    }
+
+    /// A buffer, and the address of its contents.
+    pub fn create_addressed(
+        &mut self,
+        contents: &[u8],
+        usage: vk::BufferUsageFlags,
+    ) -> Result<(vk::DescriptorBufferInfo, vk::DeviceAddress)> {
+        let range = self.create_buffer_for(contents, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?.range;
+        let info = vk::BufferDeviceAddressInfo::default().buffer(range.buffer);
+        let start = if self.gpu.has_extension(buffer_device_address::NAME) {
+            let api = buffer_device_address::Device::new(&self.gpu.adapter.instance, self.device);
+            unsafe { api.get_buffer_device_address(&info) }
+        } else {
+            unsafe { self.device.get_buffer_device_address(&info) }
+        };
+        Ok((range, start + range.offset))
+    }
+
+    fn create_buffer_for(&mut self, contents: &[u8], usage: vk::BufferUsageFlags) -> Result<Buffer> {
         let (device, bytes) = (self.device, [&MARGIN, contents, &MARGIN].concat());
-        let usage = Usage::UNIFORM_BUFFER
-            | Usage::STORAGE_BUFFER
-            | Usage::VERTEX_BUFFER
-            | Usage::TRANSFER_SRC
-            | Usage::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let buffer = self.own(unsafe { device.create_buffer(&info, None) }?, ash::Device::destroy_buffer);
         let for_host = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let memory = self.allocate(unsafe { device.get_buffer_memory_requirements(buffer) }, for_host)?;
+        let has_address = usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+        let memory = self.allocate(unsafe { device.get_buffer_memory_requirements(buffer) }, for_host, has_address)?;
         unsafe { device.bind_buffer_memory(buffer, memory, 0) }?;
         let mapped = unsafe { device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()) }?.cast::<u8>();
         unsafe { mapped.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
@@ -112,7 +141,8 @@ impl Recorder<'_> {
             .samples(vk::SampleCountFlags::from_raw(texture.samples))
             .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
         let handle = self.own(unsafe { device.create_image(&info, None) }?, ash::Device::destroy_image);
-        let memory = self.allocate(unsafe { device.get_image_memory_requirements(handle) }, Default::default())?;
+        let memory =
+            self.allocate(unsafe { device.get_image_memory_requirements(handle) }, Default::default(), false)?;
         unsafe { device.bind_image_memory(handle, memory, 0) }?;
 
         let all = vk::ImageSubresourceRange::default().aspect_mask(aspect(format));

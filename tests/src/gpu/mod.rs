@@ -27,14 +27,17 @@ mod job;
 mod layer;
 mod memory;
 mod pipeline;
+mod rays;
 mod recorder;
 
+use std::ffi::{CStr, CString};
 use std::sync::{Mutex, OnceLock};
 
 pub use ash::vk;
 use driver::Adapter;
 pub use driver::{Driver, Lacks, Needs, Setup};
 pub use job::{Attribute, Contents, Draw, Job, Resource, Results, Sampler, Shader, Texture};
+pub use rays::{Geometry, Instance, Point, RayShaders};
 
 use crate::{Result, tools};
 
@@ -44,6 +47,7 @@ pub struct Gpu {
     device: ash::Device,
     queue: Mutex<vk::Queue>,
     queue_family: u32,
+    extensions: Vec<CString>,
     memory_types: Vec<vk::MemoryPropertyFlags>,
 }
 
@@ -65,6 +69,10 @@ impl Gpu {
     /// Creates a shader module and no more, which is when the layer compares a module with the device's features.
     pub fn load(&self, words: &[u32]) -> Result {
         self.adapter.watch(|| recorder::Recorder::new(self)?.create_module(words)).map(drop)
+    }
+
+    fn has_extension(&self, name: &CStr) -> bool {
+        self.extensions.iter().any(|enabled| **enabled == *name)
     }
 
     fn open() -> Result<Self> {

@@ -1,4 +1,4 @@
-//! Compute and graphics pipelines.
+//! Shader stages, and compute and graphics pipelines.
 
 use std::ffi::CString;
 
@@ -14,13 +14,16 @@ struct Stage {
     kind: vk::ShaderStageFlags,
     module: vk::ShaderModule,
     entry: CString,
+    flags: vk::PipelineShaderStageCreateFlags,
     subgroup_size: Option<vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo<'static>>,
 }
 
 impl Stage {
     fn info<'a>(&'a mut self, constants: &'a vk::SpecializationInfo) -> vk::PipelineShaderStageCreateInfo<'a> {
         let info = vk::PipelineShaderStageCreateInfo::default().stage(self.kind).module(self.module).name(&self.entry);
-        self.subgroup_size.iter_mut().fold(info.specialization_info(constants), |info, size| info.push_next(size))
+        self.subgroup_size
+            .iter_mut()
+            .fold(info.flags(self.flags).specialization_info(constants), |info, size| info.push_next(size))
     }
 }
 
@@ -36,19 +39,19 @@ impl Recorder<'_> {
             data.extend_from_slice(bytes);
         }
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
+        let stages = job.work.stages().into_iter().map(|(kind, shader)| self.create_stage(shader, kind));
+        let mut stages = stages.collect::<Result<Vec<_>>>()?;
+        let stages = Vec::from_iter(stages.iter_mut().map(|stage| stage.info(&constants)));
         let (pipeline, bind_point) = match &job.work {
-            Work::Compute { shader, .. } => {
-                let mut stage = self.create_stage(shader, vk::ShaderStageFlags::COMPUTE)?;
-                let info = vk::ComputePipelineCreateInfo::default().layout(layout).stage(stage.info(&constants));
+            Work::Compute { .. } => {
+                let info = vk::ComputePipelineCreateInfo::default().layout(layout).stage(stages[0]);
                 let created = unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
                 (created.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE)
             }
-            Work::Render { vertex, fragment, draw } => {
-                let mut vertex = self.create_stage(vertex, vk::ShaderStageFlags::VERTEX)?;
-                let mut fragment = self.create_stage(fragment, vk::ShaderStageFlags::FRAGMENT)?;
-                let stages = [vertex.info(&constants), fragment.info(&constants)];
+            Work::Render { draw, .. } | Work::Mesh { draw, .. } => {
                 (self.create_graphics_pipeline(&stages, layout, draw)?, vk::PipelineBindPoint::GRAPHICS)
             }
+            Work::Trace { .. } => (self.create_ray_pipeline(&stages, layout)?, vk::PipelineBindPoint::RAY_TRACING_KHR),
         };
         Ok((self.own(pipeline, ash::Device::destroy_pipeline), bind_point))
     }
@@ -65,6 +68,7 @@ impl Recorder<'_> {
         Ok(Stage {
             kind,
             module,
+            flags: shader.flags,
             entry: CString::new(&*shader.entry)?,
             subgroup_size: shader.subgroup_size.map(require),
         })
@@ -88,6 +92,7 @@ impl Recorder<'_> {
         let blends = vec![blend(draw); draw.colors.len()];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let mut formats = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&draw.colors);
+        formats.view_mask = draw.view_mask();
         let mut depth = vk::PipelineDepthStencilStateCreateInfo::default();
         if let Some((_, compare)) = draw.depth {
             formats.depth_attachment_format = vk::Format::D32_SFLOAT;

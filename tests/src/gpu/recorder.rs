@@ -39,8 +39,12 @@ impl<'a> Recorder<'a> {
         handle: H,
         destroy: unsafe fn(&ash::Device, H, Option<&vk::AllocationCallbacks>),
     ) -> H {
-        self.destructors.push(Box::new(move |device| unsafe { destroy(device, handle, None) }));
+        self.on_drop(move |device| unsafe { destroy(device, handle, None) });
         handle
+    }
+
+    pub fn on_drop(&mut self, destroy: impl FnOnce(&ash::Device) + 'static) {
+        self.destructors.push(Box::new(destroy));
     }
 
     pub fn run(mut self, job: &Job) -> Result<Results> {
@@ -84,7 +88,16 @@ impl<'a> Recorder<'a> {
                 unsafe { device.cmd_dispatch(commands, x, y, z) };
                 Vec::new()
             }
-            Work::Render { draw, .. } => self.draw(draw)?,
+            Work::Render { draw, .. } => self.draw(draw, || {
+                let Draw { vertices, instances, .. } = &**draw;
+                let (vertex_count, instance_count) = (vertices.len() as u32, instances.len() as u32);
+                unsafe { device.cmd_draw(commands, vertex_count, instance_count, vertices.start, instances.start) }
+            })?,
+            &Work::Mesh { workgroups: [x, y, z], ref draw, .. } => {
+                let api = ash::ext::mesh_shader::Device::new(&self.gpu.adapter.instance, device);
+                self.draw(draw, || unsafe { api.cmd_draw_mesh_tasks(commands, x, y, z) })?
+            }
+            &Work::Trace { size, .. } => self.trace(pipeline, size).map(|()| Vec::new())?,
         };
         for (slot, image) in &bound.storage_images {
             self.read_back(*slot, image)?;
@@ -92,7 +105,8 @@ impl<'a> Recorder<'a> {
         Ok(attachments)
     }
 
-    fn draw(&mut self, draw: &Draw) -> Result<Vec<Image>> {
+    /// Records `command` in a render pass with the attachments of `draw`.
+    fn draw(&mut self, draw: &Draw, command: impl FnOnce()) -> Result<Vec<Image>> {
         let (device, commands) = (self.device, self.commands);
         for (binding, attribute) in (0..).zip(&draw.attributes) {
             let range = self.create_buffer(&attribute.data)?.range;
@@ -112,13 +126,12 @@ impl<'a> Recorder<'a> {
         let depth_info = depth.as_ref().zip(draw.depth).map_or_else(Default::default, |(image, (depth, _))| {
             attach(image, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } })
         });
-        let info = vk::RenderingInfo::default().render_area(draw.area()).layer_count(1);
-        let (vertices, instances) = (&draw.vertices, &draw.instances);
+        let info = vk::RenderingInfo::default().render_area(draw.area()).layer_count(1).view_mask(draw.view_mask());
         let rendering = ash::khr::dynamic_rendering::Device::new(&self.gpu.adapter.instance, device);
         unsafe {
             rendering
                 .cmd_begin_rendering(commands, &info.color_attachments(&color_infos).depth_attachment(&depth_info));
-            device.cmd_draw(commands, vertices.len() as u32, instances.len() as u32, vertices.start, instances.start);
+            command();
             rendering.cmd_end_rendering(commands);
         }
 
@@ -137,7 +150,8 @@ impl<'a> Recorder<'a> {
             vk::Format::D32_SFLOAT => vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
             _ => vk::ImageUsageFlags::COLOR_ATTACHMENT,
         };
-        let texture = Texture { samples, ..Texture::new::<u8>(format, draw.size, &[]) };
+        let view = if draw.views > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+        let texture = Texture { samples, view, layers: draw.views, ..Texture::new::<u8>(format, draw.size, &[]) };
         self.create_image(&texture, usage | vk::ImageUsageFlags::SAMPLED)
     }
 
@@ -177,6 +191,10 @@ impl Drop for Recorder<'_> {
 }
 
 impl Draw {
+    pub(super) fn view_mask(&self) -> u32 {
+        if self.views > 1 { (1 << self.views) - 1 } else { 0 }
+    }
+
     pub(super) fn area(&self) -> vk::Rect2D {
         vk::Extent2D { width: self.size[0], height: self.size[1] }.into()
     }

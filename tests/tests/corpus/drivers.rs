@@ -21,7 +21,9 @@ pub fn judge(driver: &Driver, case: &Case, options: &Options, targets: &[Target]
         Err(failure) => return Reach::excuse(failure),
     };
     let outcome = match case.dispatch {
-        Some(_) => case.execute(gpu, output.words()).map(|()| Reach::Dispatched),
+        Some(_) => {
+            case.execute_shader(gpu, case.shader(output.words()).as_reflected(&output)).map(|()| Reach::Dispatched)
+        }
         None => gpu.load(output.words()).map(|()| Reach::Loaded),
     };
     outcome.map_err(|failure| format!("for {target:?}{}: {failure}", if optimised { "" } else { " at -O0" }).into())
