@@ -1,26 +1,56 @@
 //! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
+//!
+//! The modules are layers, and each uses only those after it: `commands`, `flags`, `parallel`, `report`, `files`.
 
-mod args;
-mod build;
-mod check;
-mod input;
-mod interrupt;
-mod mutate;
-mod options;
-mod output;
+mod commands;
+mod files;
+mod flags;
 mod parallel;
-mod paths;
-mod protect;
-mod reduce;
 mod report;
-mod spirv;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::args::{Cli, Command};
-use crate::report::{Reporter, Status};
+use crate::commands::{build, check, mutate, reduce, reflect, spirv};
+use crate::files::{output, paths};
+use crate::report::{MessageFormat, Reporter, Status};
+
+/// A fast, conformant WGSL to SPIR-V compiler.
+#[derive(Parser)]
+#[command(name = "shc", version, args_override_self = true, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How to print diagnostics
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human", help_heading = "Messages")]
+    message_format: MessageFormat,
+    /// When to colour diagnostics; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Messages")]
+    color: ColorChoice,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 input rejected, 2 usage or I/O error, 3 a fault in shc itself.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile WGSL or WESL to SPIR-V
+    Build(build::BuildArgs),
+    /// Say whether shaders are valid, without building them
+    Check(check::CheckArgs),
+    /// Print a shader's bindings, interfaces and requirements as JSON
+    Reflect(reflect::ReflectArgs),
+    /// Check SPIR-V modules from any producer
+    Validate(spirv::ValidateArgs),
+    /// Print a SPIR-V module as assembly
+    Dis(spirv::DisArgs),
+    /// Change a SPIR-V module at random and keep its meaning, to look for driver bugs
+    Mutate(mutate::MutateArgs),
+    /// Shrink a mutation log while a command still succeeds on the mutant
+    Reduce(reduce::ReduceArgs),
+    /// Print the script that completes shc's arguments in a shell
+    Completions { shell: clap_complete::Shell },
+}
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -34,7 +64,7 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
     match command {
         Command::Build(args) => build::run(&args, reporter),
         Command::Check(args) => check::run(&args, reporter),
-        Command::Reflect(args) => build::reflect(&args, reporter),
+        Command::Reflect(args) => reflect::run(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),
         Command::Dis(args) => spirv::disassemble(&args, reporter),
         Command::Mutate(args) => mutate::run(&args, reporter),

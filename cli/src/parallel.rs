@@ -62,7 +62,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
-    use crate::args::MessageFormat;
+    use crate::report::MessageFormat;
 
     fn reporter() -> Reporter {
         Reporter::new(MessageFormat::Json, clap::ColorChoice::Never)

@@ -3,10 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
 
-use clap::ColorChoice;
+use clap::{ColorChoice, ValueEnum};
 use shc::{Diagnostic, ErrorKind, Format};
 
-use crate::args::MessageFormat;
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Short,
+    Json,
+}
 
 /// The exit codes. A run with several inputs gives the highest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,11 +97,6 @@ impl Reporter {
         // If standard error is closed there is nowhere to say so, and the exit code still tells.
         let _ = io::stderr().write_all(format!("{wipe}{text}").as_bytes());
     }
-}
-
-/// An error about the arguments rather than about a file. It is reported with the code `invalid-option`.
-pub fn refusal(reason: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, reason.into())
 }
 
 /// Makes a panic read as what it is: a fault in shc, not in the user's shader.

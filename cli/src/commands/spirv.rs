@@ -1,11 +1,43 @@
 //! `shc validate` and `shc dis`.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::args::{DisArgs, ValidateArgs};
+use clap::Args;
+use clap::builder::TypedValueParser;
+use shc::Feature;
+
+use crate::files::{input, output, paths, protect};
+use crate::flags::values::{FEATURES, TARGETS, one_of};
 use crate::report::{Reporter, Status};
-use crate::{output, paths, protect};
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// SPIR-V modules, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Whose rules apply on top of SPIR-V's own
+    #[arg(long, default_value = "vulkan1.1", value_parser = environment())]
+    target: shc::spirv::Environment,
+    /// Optional features that the device has
+    #[arg(long = "feature", value_name = "FEATURE", value_delimiter = ',', value_parser = one_of(FEATURES))]
+    features: Vec<Feature>,
+}
+
+#[derive(Args)]
+pub struct DisArgs {
+    /// A SPIR-V module, or `-` for standard input
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+    /// Where to write the assembly
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+}
+
+fn environment() -> impl TypedValueParser<Value = shc::spirv::Environment> {
+    let vulkan = TARGETS.iter().map(|&(name, target)| (name, target.into()));
+    one_of(&vulkan.chain([("universal", shc::spirv::Environment::universal())]).collect::<Vec<_>>())
+}
 
 pub fn validate(args: &ValidateArgs, reporter: &mut Reporter) -> Status {
     let environment = args.features.iter().fold(args.target, |environment, &feature| environment.feature(feature));
@@ -29,7 +61,7 @@ pub fn with_module<T>(
     reporter: &mut Reporter,
     work: impl FnOnce(&[u32]) -> Result<T, shc::spirv::Error>,
 ) -> Result<T, Status> {
-    let name = if paths::is_standard(path) { crate::input::STDIN_NAME.into() } else { path.to_string_lossy() };
+    let name = if paths::is_standard(path) { input::STDIN_NAME.into() } else { path.to_string_lossy() };
     let bytes = read(path, &name, reporter)?;
     shc::spirv::from_bytes(&bytes).and_then(|words| work(&words)).map_err(|error| {
         reporter.diagnostics(&[error.to_diagnostic(&name)]);

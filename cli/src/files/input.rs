@@ -5,7 +5,7 @@ use std::path::Path;
 
 use shc::{Error, Options, Output, Shader, Source};
 
-use crate::paths::is_standard;
+use super::paths::is_standard;
 
 pub const STDIN_NAME: &str = "<stdin>";
 

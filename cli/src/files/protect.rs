@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::paths::{identity, is_descriptor, is_shader, links};
-use crate::report::refusal;
+use super::paths::{identity, is_descriptor, is_shader, links};
+use super::refusal;
 
 /// Refuses to write `output` if it is one of `inputs`, or any other source, as the first match of `-o *.wgsl` is.
 pub fn sources(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {

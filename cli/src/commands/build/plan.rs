@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use crate::args::{BuildArgs, Emit};
-use crate::paths::{STANDARD, folder_of, identity, is_standard};
-use crate::report::refusal;
-use crate::{output, protect};
+use super::args::BuildArgs;
+use super::emit::Emit;
+use crate::files::paths::{STANDARD, folder_of, identity, is_standard};
+use crate::files::{output, protect, refusal};
 
 pub struct Job {
     pub input: PathBuf,

@@ -9,10 +9,10 @@ use std::{fs, io, thread};
 use clap::{Args, value_parser};
 use shc_mutate::{Progress, ReduceError};
 
-use crate::interrupt::{self, Deferral};
-use crate::mutate::{checked_bytes, read_log, read_module, reject};
-use crate::report::{Reporter, Status, refusal};
-use crate::{output, protect};
+use super::mutate::{checked_bytes, read_log, read_module, reject};
+use crate::files::interrupt::{self, Deferral};
+use crate::files::{output, protect, refusal};
+use crate::report::{Reporter, Status};
 
 /// What stands for the candidate module in the command.
 const PLACEHOLDER: &str = "{}";

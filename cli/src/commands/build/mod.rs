@@ -1,5 +1,7 @@
-//! `shc build` and `shc reflect`.
+//! `shc build`.
 
+mod args;
+mod emit;
 mod plan;
 mod watch;
 
@@ -8,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 use shc::{Diagnostic, Error, Options, Output, Shader};
 
+pub use self::args::BuildArgs;
+use self::emit::Emit;
 use self::plan::Job;
-use crate::args::{BuildArgs, Emit, ReflectArgs};
+use crate::files::{input, output, paths, protect};
+use crate::parallel;
 use crate::report::{Reporter, Status};
-use crate::{input, output, parallel, protect};
 
 pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
     let (jobs, options) = match plan::jobs(args).and_then(|jobs| Ok((jobs, args.code.apply(args.source.options())?))) {
@@ -25,18 +29,6 @@ pub fn run(args: &BuildArgs, reporter: &mut Reporter) -> Status {
         watch::run(&mut batch, reporter)
     } else {
         batch.build(&(0..batch.jobs.len()).collect::<Vec<_>>(), reporter)
-    }
-}
-
-pub fn reflect(args: &ReflectArgs, reporter: &mut Reporter) -> Status {
-    let options = args.code.apply(args.source.options()).map_err(Error::from);
-    match options.and_then(|options| input::compile(&args.input, &options.reflect(true))) {
-        Ok(module) => {
-            reporter.diagnostics(module.warnings());
-            let kept = protect::sources(&args.output, module.dependencies());
-            reporter.io(kept.and_then(|()| output::write(&args.output, &reflection(&module))))
-        }
-        Err(error) => reporter.error(&error),
     }
 }
 
@@ -158,7 +150,7 @@ impl Builder<'_> {
         for path in [&job.output].into_iter().chain(&args.reflect).chain(&args.depfile) {
             protect::sources(path, read)?;
         }
-        if args.output.is_none() && !crate::paths::is_standard(&job.output) {
+        if args.output.is_none() && !paths::is_standard(&job.output) {
             protect::others_work(&job.output, |contents| args.emit.wrote(contents))?;
         }
         let rule = match (&args.depfile, args.depfile_format) {

@@ -6,8 +6,8 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::interrupt;
-use crate::paths::{folder_of, is_descriptor, is_standard, through_links};
+use super::interrupt;
+use super::paths::{folder_of, is_descriptor, is_standard, through_links};
 
 /// Writes one file atomically, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -8,9 +8,9 @@ use shc::Feature;
 use shc::spirv::Environment;
 use shc_mutate::{Log, MAX_STEPS, Module};
 
-use crate::report::{Reporter, Status, refusal};
-use crate::spirv::{read, with_module};
-use crate::{output, paths, protect};
+use super::spirv::{read, with_module};
+use crate::files::{output, paths, protect, refusal};
+use crate::report::{Reporter, Status};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("source").required(true).args(["seed", "replay"])))]

@@ -1,0 +1,8 @@
+//! One module for each command, with its arguments.
+
+pub mod build;
+pub mod check;
+pub mod mutate;
+pub mod reduce;
+pub mod reflect;
+pub mod spirv;

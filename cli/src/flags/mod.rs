@@ -1,0 +1,8 @@
+//! The flags that several commands share, and that become [`shc::Options`].
+
+mod code;
+mod source;
+pub mod values;
+
+pub use self::code::CodeFlags;
+pub use self::source::SourceFlags;

@@ -1,0 +1,75 @@
+//! The flags that say how to read a shader.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use shc::{Define, Options, Severity};
+
+use super::values::{Parsed, assignment, finite};
+
+/// What decides whether a shader is valid.
+#[derive(Args)]
+#[command(next_help_heading = "Source")]
+pub struct SourceFlags {
+    /// Read the input as WESL, whatever its extension
+    #[arg(long)]
+    wesl: bool,
+    /// Supply `constants::NAME`, and set a flag for `@if` unless the value is `false` or 0
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]", value_parser = define)]
+    defines: Vec<(String, Define)>,
+    /// Say where a package's modules are; the root package is named `package`
+    #[arg(long = "package", value_name = "NAME=DIR", value_parser = package)]
+    packages: Vec<(String, PathBuf)>,
+    /// Make it an error for `@if` to name a flag that is not given
+    #[arg(long)]
+    strict_features: bool,
+    /// Act as if the shader began with `diagnostic(SEVERITY, RULE);`
+    #[arg(long = "diagnostic", value_name = "SEVERITY,RULE", value_parser = filter)]
+    filters: Vec<(String, Option<Severity>)>,
+}
+
+impl SourceFlags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default().wesl(self.wesl).strict_features(self.strict_features);
+        options = self.defines.iter().fold(options, |options, (name, value)| options.define(name, *value));
+        options = self.packages.iter().fold(options, |options, (name, folder)| options.package(name, folder));
+        self.filters.iter().fold(options, |options, (rule, severity)| options.diagnostic(rule, *severity))
+    }
+}
+
+/// Asks the library whether it takes the options. An empty shader fails for nothing else.
+fn accepted(options: &Options) -> Result<(), String> {
+    shc::check("", options)
+        .map(drop)
+        .map_err(|error| error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect())
+}
+
+fn define(text: &str) -> Result<(String, Define), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    accepted(&Options::default().define(name, true))?;
+    let parsed = match (value.parse(), value.strip_prefix("0x")) {
+        (Ok(flag), _) => Some(Define::Flag(flag)),
+        (_, Some(digits)) => i64::from_str_radix(digits, 16).ok().map(Define::Int),
+        _ if value.contains(['.', 'e', 'E']) => finite(value).map(Define::Float),
+        _ => value.parse().ok().map(Define::Int),
+    };
+    Ok((name.to_owned(), parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")?))
+}
+
+fn package(text: &str) -> Parsed<(String, PathBuf)> {
+    let (name, folder) = assignment(text).ok_or("expected NAME=DIR")?;
+    if PathBuf::from(folder).is_dir() { Ok((name, folder.into())) } else { Err("there is no such folder") }
+}
+
+fn filter(text: &str) -> Result<(String, Option<Severity>), String> {
+    let (severity, rule) = text.split_once(',').ok_or("expected SEVERITY,RULE, such as off,derivative_uniformity")?;
+    let severity = match severity.trim() {
+        "error" => Some(Severity::Error),
+        "warning" => Some(Severity::Warning),
+        "info" => Some(Severity::Info),
+        "off" => None,
+        _ => return Err("the severity must be `error`, `warning`, `info` or `off`".into()),
+    };
+    accepted(&Options::default().diagnostic(rule.trim(), severity))?;
+    Ok((rule.trim().to_owned(), severity))
+}

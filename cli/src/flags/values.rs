@@ -1,0 +1,45 @@
+//! Parsers for the values of flags.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use shc::{Feature, Target};
+
+pub const TARGETS: &[(&str, Target)] = &[
+    ("vulkan1.1", Target::Vulkan1_1),
+    ("vulkan1.2", Target::Vulkan1_2),
+    ("vulkan1.3", Target::Vulkan1_3),
+    ("vulkan1.4", Target::Vulkan1_4),
+];
+
+pub const FEATURES: &[(&str, Feature)] = &[
+    ("uniform-buffer-standard-layout", Feature::UniformBufferStandardLayout),
+    ("scalar-block-layout", Feature::ScalarBlockLayout),
+    ("integer-dot-product", Feature::IntegerDotProduct),
+    ("integer-functions2", Feature::IntegerFunctions2),
+    ("zero-initialize-workgroup-memory", Feature::ZeroInitializeWorkgroupMemory),
+    ("robust-buffer-access2", Feature::RobustBufferAccess2),
+    ("robust-image-access2", Feature::RobustImageAccess2),
+];
+
+/// Parses one of a table's names. `vulkan1.2` may be shortened to `1.2`.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    table: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let table: Vec<_> = table
+        .iter()
+        .map(|&(name, value)| (PossibleValue::new(name).aliases(name.strip_prefix("vulkan")), value))
+        .collect();
+    PossibleValuesParser::new(table.iter().map(|(name, _)| name.clone())).try_map(move |given| {
+        table.iter().find(|(name, _)| name.matches(&given, false)).map(|&(_, value)| value).ok_or("unknown value")
+    })
+}
+
+pub type Parsed<T> = Result<T, &'static str>;
+
+pub fn assignment(text: &str) -> Option<(String, &str)> {
+    let (name, value) = text.split_once('=')?;
+    (!name.is_empty() && !value.is_empty()).then(|| (name.to_owned(), value))
+}
+
+pub fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
