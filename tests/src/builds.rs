@@ -41,7 +41,12 @@ impl Bench {
     }
 
     /// Builds `source` in each variant, checks it with spirv-val, and hands it to `test`.
-    pub fn each_build(&self, options: &Options, source: &str, test: impl Fn(&Build) -> Result) -> Result {
+    pub fn each_build(&self, source: &str, test: impl Fn(&Build) -> Result) -> Result {
+        self.each_build_with(&Options::default(), source, test)
+    }
+
+    /// As [`Self::each_build`], with other options than the default.
+    pub fn each_build_with(&self, options: &Options, source: &str, test: impl Fn(&Build) -> Result) -> Result {
         self.variants.iter().try_for_each(|&variant| {
             let outcome = self.build(options, source, variant).and_then(|build| test(&build));
             outcome.map_err(|failure| format!("{variant:?}: {failure}").into())

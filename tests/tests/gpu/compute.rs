@@ -1,9 +1,9 @@
 //! Compute shaders: immediates, buffer views, subgroups, and lowerings whose results the CPU can work out.
 
-use shc_tests::gpu::{Job, Resource, Shader};
+use shc_tests::gpu::{Job, Resource};
 use shc_tests::{assert_each, ensure};
 
-use crate::Bench;
+use crate::bench;
 
 /// A shader whose entry point `main` fills `out`, an array of `u32` that starts as [`UNTOUCHED`].
 ///
@@ -293,7 +293,7 @@ const SUBGROUPS: &[Kernel] = &[
 ];
 
 fn verify(kernels: &[Kernel]) {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     let input = Vec::from_iter(0..32u32);
     assert_each(
         kernels,
@@ -302,13 +302,13 @@ fn verify(kernels: &[Kernel]) {
             let declares_out = kernel.source.contains("@binding(0)");
             let out = if declares_out { "" } else { "@group(0) @binding(0) var<storage, read_write> out: array<u32>;" };
             let expected = (kernel.expected)();
-            bench.each_build(&format!("{}\n{out}", kernel.source), |words| {
-                let job = Job::compute(Shader::new(words, "main"), kernel.workgroups)
+            bench.each_build(&format!("{}\n{out}", kernel.source), |build| {
+                let job = Job::compute(build.shader("main"), kernel.workgroups)
                     .push_constants(&input)
                     .bind(0, 0, Resource::storage(&vec![UNTOUCHED; expected.len()]))
                     .bind(0, 1, Resource::storage(&input))
                     .bind(0, 2, Resource::uniform(&input));
-                let found = bench.gpu.run(&job)?.read::<u32>(0, 0);
+                let found = build.run(&job)?.read::<u32>(0, 0);
                 ensure!(found == expected, "out is {found:?}, not {expected:?}");
                 Ok(())
             })

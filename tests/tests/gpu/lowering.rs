@@ -3,19 +3,19 @@
 
 use ash::vk;
 use shc::Options;
-use shc_tests::gpu::{Job, Resource, Sampler, Shader, Texture};
+use shc_tests::builds::Bench;
+use shc_tests::gpu::{Job, Resource, Sampler, Texture};
 use shc_tests::{Result, assert_each, ensure};
 
-use crate::Bench;
+use crate::bench;
 
 const OUT: &str = "@group(0) @binding(0) var<storage, read_write> out: array<u32>;";
 
 /// One workgroup of `main`, with `out` holding as many 7s as are expected back.
 fn expect(bench: &Bench, options: &Options, source: &str, prepare: impl Fn(Job) -> Job, expected: &[u32]) -> Result {
-    bench.each_build_with(options, &format!("{source}\n{OUT}"), |words| {
-        let job =
-            Job::compute(Shader::new(words, "main"), [1; 3]).bind(0, 0, Resource::storage(&vec![7u32; expected.len()]));
-        let found = bench.gpu.run(&prepare(job))?.read::<u32>(0, 0);
+    bench.each_build_with(options, &format!("{source}\n{OUT}"), |build| {
+        let job = build.main().bind(0, 0, Resource::storage(&vec![7u32; expected.len()]));
+        let found = build.run(&prepare(job))?.read::<u32>(0, 0);
         ensure!(found == expected, "found {found:?}, not {expected:?}");
         Ok(())
     })
@@ -133,7 +133,7 @@ const MEANINGS: &[(&str, &str, &[u32])] = &[
 
 #[test]
 fn lowered_code_keeps_its_meaning() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     let words: Vec<u32> = (0..64).collect();
     let bind = |job: Job| job.bind(0, 1, Resource::uniform(&words)).bind(0, 2, Resource::storage(&[0u32; 576]));
     assert_each(
@@ -148,7 +148,7 @@ fn lowered_code_keeps_its_meaning() {
 
 #[test]
 fn specialization_constants_reach_sizes_and_derived_values() -> Result {
-    let Some(bench) = Bench::find() else { return Ok(()) };
+    let Some(bench) = bench() else { return Ok(()) };
     let source = "
         @id(0) override width = 2;
         @id(1) override scale = 1.0;
@@ -175,7 +175,7 @@ fn specialization_constants_reach_sizes_and_derived_values() -> Result {
 
 #[test]
 fn a_specialization_constant_divides_only_where_wgsl_would() -> Result {
-    let Some(bench) = Bench::find() else { return Ok(()) };
+    let Some(bench) = bench() else { return Ok(()) };
     let source = "
         @id(0) override divisor = 0;
         override is_exact = divisor == 0 || (divisor > 0 && 12 % divisor == 0 && 12 / divisor > 2);
@@ -188,7 +188,7 @@ fn a_specialization_constant_divides_only_where_wgsl_would() -> Result {
 
 #[test]
 fn each_invocation_picks_its_own_buffer() -> Result {
-    let Some(bench) = Bench::find() else { return Ok(()) };
+    let Some(bench) = bench() else { return Ok(()) };
     let source = "
         enable wgpu_binding_array;
         struct List { head: u32, rest: array<u32> }
@@ -207,7 +207,7 @@ fn each_invocation_picks_its_own_buffer() -> Result {
 
 #[test]
 fn each_invocation_picks_its_own_texture_and_sampler() -> Result {
-    let Some(bench) = Bench::find() else { return Ok(()) };
+    let Some(bench) = bench() else { return Ok(()) };
     let source = "
         enable wgpu_binding_array;
         @group(0) @binding(1) var textures: binding_array<texture_2d<f32>, 2>;

@@ -1,10 +1,11 @@
 //! Render pipelines, read back as pixels. Each draws into 4 by 4 pixels, with `x` and `y` counted from the top left.
 
 use shc::Options;
-use shc_tests::gpu::{Attribute, Draw, Job, Resource, Results, Shader, Texture, vk};
+use shc_tests::builds::{Bench, Build};
+use shc_tests::gpu::{Attribute, Draw, Job, Resource, Results, Setup, Texture, vk};
 use shc_tests::{Result, assert_each, ensure, to_bytes};
 
-use crate::{Bench, COVER, ensure_close};
+use crate::{COVER, bench, ensure_close};
 
 /// A module with entry points `fs` and, unless `plain` will do, `vs`; and the pixels that it must draw.
 struct Scene {
@@ -258,9 +259,9 @@ const SCENES: &[Scene] = &[
 
 const IMMEDIATES: [f32; 4] = [8.0, 0.0, 2.0, 3.0];
 
-fn job(source: &str, words: &[u32], draw: Draw) -> Job {
-    let vertex = Shader::new(words, if source.contains("fn vs") { "vs" } else { "plain" });
-    Job::render(vertex, Shader::new(words, "fs"), draw).push_constants(&IMMEDIATES)
+fn job(source: &str, build: &Build, draw: Draw) -> Job {
+    let vertex = build.shader(if source.contains("fn vs") { "vs" } else { "plain" });
+    Job::render(vertex, build.shader("fs"), draw).push_constants(&IMMEDIATES)
 }
 
 /// The pixels' coordinates, in the order that they are read back.
@@ -272,8 +273,8 @@ impl Scene {
     fn verify(&self, bench: &Bench, options: &Options, y_up: bool) -> Result {
         let mut draw = Draw { clear: CLEAR, y_up, ..Draw::default() };
         (self.state)(&mut draw);
-        bench.each_build_with(options, &format!("{}{COVER}", self.source), |words| {
-            let colors = bench.gpu.run(&job(self.source, words, draw.clone()))?.color::<f32>(0);
+        bench.each_build_with(options, &format!("{}{COVER}", self.source), |build| {
+            let colors = build.run(&job(self.source, build, draw.clone()))?.color::<f32>(0);
             let mut all = pixels().zip(colors.chunks(4));
             all.try_for_each(|((x, y), color)| ensure_close(&format!("pixel ({x}, {y})"), color, &(self.pixel)(x, y)))
         })
@@ -282,20 +283,20 @@ impl Scene {
 
 #[test]
 fn scenes_draw_their_pixels() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     assert_each(SCENES, |scene| scene.name.into(), |scene| scene.verify(&bench, &Options::default(), true));
 }
 
 #[test]
 fn flipping_y_in_the_shader_stands_in_for_a_flipped_viewport() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     SCENES[0].verify(&bench, &Options::default().flip_y(true), false).unwrap();
 }
 
 /// Draws a module with `plain` for its vertex shader.
 fn draw(source: &str, draw: Draw, bind: impl Fn(Job) -> Job, verify: impl Fn(Results) -> Result) {
-    let Some(bench) = Bench::find() else { return };
-    let run = |words: &[u32]| verify(bench.gpu.run(&bind(job(source, words, draw.clone())))?);
+    let Some(bench) = bench() else { return };
+    let run = |build: &Build| verify(build.run(&bind(job(source, build, draw.clone())))?);
     bench.each_build(&format!("{source}{COVER}"), run).unwrap_or_else(|failure| panic!("{failure}"));
 }
 
@@ -332,8 +333,8 @@ fn each_location_goes_to_its_attachment() {
 
 /// Only for Vulkan 1.1, where shc keeps the invocation going itself: lavapipe leaves a demoted one out of loops.
 #[test]
-fn a_discarded_invocation_still_runs_loops() {
-    let Some(bench) = Bench::find() else { return };
+fn a_discarded_invocation_still_runs_loops() -> Result {
+    let Some(bench) = Bench::find(Setup::Validated, &crate::BUILDS[..1]) else { return Ok(()) };
     let source = "
         @fragment fn fs(@builtin(position) at: vec4f) -> @location(0) vec4f {
             if at.x + at.y > 1.5 { discard; }
@@ -341,9 +342,10 @@ fn a_discarded_invocation_still_runs_loops() {
             for (var i = 0; i < i32(at.x) + 2 * i32(at.y); i++) { height += 3; }
             return vec4f(dpdxFine(height), dpdyFine(height), 0, 0);
         }";
-    let output = shc::compile(&format!("{source}{COVER}"), &Options::default()).unwrap();
-    let colors = bench.gpu.run(&job(source, output.words(), Draw::default())).unwrap().color::<f32>(0);
-    assert_eq!(colors[..8], [3.0, 6.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    bench.each_build(&format!("{source}{COVER}"), |build| {
+        let colors = build.run(&job(source, build, Draw::default()))?.color::<f32>(0);
+        crate::ensure_close("the first two pixels", &colors[..8], &[3.0, 6.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+    })
 }
 
 #[test]

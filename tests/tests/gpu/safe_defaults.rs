@@ -1,22 +1,21 @@
 //! The forms that lowering writes in place of those that drivers mishandle, run against values from the CPU.
 
-use shc_tests::gpu::{Draw, Job, Resource, Shader};
+use shc_tests::gpu::{Draw, Job, Resource};
 use shc_tests::{Result, assert_each, ensure};
 
-use crate::{Bench, COVER};
+use crate::{COVER, bench};
 
 /// Runs `value` for each `i` below the count of expected results, all in one workgroup.
 fn expect(declarations: &str, value: &str, prepare: impl Fn(Job) -> Job, expected: &[u32]) -> Result {
-    let Some(bench) = Bench::find() else { return Ok(()) };
+    let Some(bench) = bench() else { return Ok(()) };
     let source = format!(
         "{declarations} @group(0) @binding(0) var<storage, read_write> out: array<u32>;
         @compute @workgroup_size({}) fn main(@builtin(local_invocation_index) i: u32) {{ out[i] = {value}; }}",
         expected.len()
     );
-    bench.each_build(&source, |words| {
-        let job =
-            Job::compute(Shader::new(words, "main"), [1; 3]).bind(0, 0, Resource::storage(&vec![7u32; expected.len()]));
-        let found = bench.gpu.run(&prepare(job))?.read::<u32>(0, 0);
+    bench.each_build(&source, |build| {
+        let job = build.main().bind(0, 0, Resource::storage(&vec![7u32; expected.len()]));
+        let found = build.run(&prepare(job))?.read::<u32>(0, 0);
         ensure!(found == expected, "found {found:?}, not {expected:?}");
         Ok(())
     })
@@ -74,7 +73,7 @@ fn a_discarded_invocation_does_not_spin_on_a_lock() {
         (1, "atomicMin(&lock, 0) == 0"),
         (0, "!atomicCompareExchangeWeak(&lock, 0, 1).exchanged"),
     ];
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     let run = |&(free, is_taken): &(u32, &str)| {
         // One pixel of the quad lives, and its derivative shows what its discarded neighbour saw.
         let source = format!(
@@ -84,10 +83,10 @@ fn a_discarded_invocation_does_not_spin_on_a_lock() {
                 return vec4f(dpdxFine(f32({is_taken})), 1, 1, 1);
             }}"
         );
-        bench.each_build(&source, |words| {
+        bench.each_build(&source, |build| {
             let state = Draw { size: [2, 2], ..Draw::default() };
-            let job = Job::render(Shader::new(words, "plain"), Shader::new(words, "fs"), state);
-            let pixel = bench.gpu.run(&job.bind(0, 0, Resource::storage(&[free])))?.color::<f32>(0);
+            let job = Job::render(build.shader("plain"), build.shader("fs"), state);
+            let pixel = build.run(&job.bind(0, 0, Resource::storage(&[free])))?.color::<f32>(0);
             ensure!(pixel[..2] == [0.0, 1.0], "the discarded invocation found the lock taken");
             Ok(())
         })

@@ -2,10 +2,11 @@
 //!
 //! No two channels of a texture hold the same number, so a result shows exactly which texel was read.
 
-use shc_tests::gpu::{Contents, Draw, Job, Resource, Sampler, Shader, Texture, vk};
+use shc_tests::builds::Build;
+use shc_tests::gpu::{Contents, Draw, Job, Resource, Sampler, Texture, vk};
 use shc_tests::{Result, assert_each, ensure, to_bytes};
 
-use crate::{Bench, COVER, close};
+use crate::{COVER, bench, close};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Texels {
@@ -149,15 +150,15 @@ impl Type {
         self.nth_texel(self.texels_before(level) + ((layer * depth + z) * height + y) * width + x)
     }
 
-    /// The texture with its contents. `words` holds the entry points that draw a multisampled one.
-    fn texture(self, words: &[u32]) -> Texture {
+    /// The texture with its contents. `build` holds the entry points that draw a multisampled one.
+    fn texture(self, build: &Build) -> Texture {
         let layout = self.layout();
         if self.shape == Shape::Multisampled {
             let mut draw = Draw { size: [16, 8], samples: 4, colors: vec![layout.format], ..Draw::default() };
             if self.texels == Texels::Depth {
                 (draw.colors, draw.depth) = (Vec::new(), Some((0.0, vk::CompareOp::ALWAYS)));
             }
-            let job = Job::render(Shader::new(words, "plain"), Shader::new(words, "fill"), draw);
+            let job = Job::render(build.shader("plain"), build.shader("fill"), draw);
             return Texture { contents: Contents::Drawn(Box::new(job)), ..layout };
         }
         let is_float = self.scalar() == "f32";
@@ -456,14 +457,14 @@ fn source(ty: Type, probes: &[Probe]) -> String {
     )
 }
 
-fn verify(bench: &Bench, ty: Type, probes: &[Probe], words: &[u32]) -> Result {
+fn verify(ty: Type, probes: &[Probe], build: &Build) -> Result {
     let draw = Draw { size: [2, 2], colors: Vec::new(), ..Draw::default() };
-    let fragment = Job::render(Shader::new(words, "plain"), Shader::new(words, "fragment"), draw);
-    for (job, with_implicit) in [(fragment, true), (Job::compute(Shader::new(words, "compute"), [1; 3]), false)] {
+    let fragment = Job::render(build.shader("plain"), build.shader("fragment"), draw);
+    for (job, with_implicit) in [(fragment, true), (Job::compute(build.shader("compute"), [1; 3]), false)] {
         let job = job
             .bind(0, 0, Resource::storage(&vec![f32::NAN; 4 * probes.len()]))
             .bind(0, 1, Resource::uniform(&[0]))
-            .bind(1, 0, Resource::Texture(ty.texture(words)))
+            .bind(1, 0, Resource::Texture(ty.texture(build)))
             .bind(1, 1, Resource::Sampler(Sampler::default()))
             .bind(
                 1,
@@ -475,7 +476,7 @@ fn verify(bench: &Bench, ty: Type, probes: &[Probe], words: &[u32]) -> Result {
                 }),
             )
             .bind(1, 3, Resource::Sampler(Sampler { compare: Some(vk::CompareOp::LESS), ..Sampler::default() }));
-        let results = bench.gpu.run(&job)?.read::<f32>(0, 0);
+        let results = build.run(&job)?.read::<f32>(0, 0);
         for (Probe { call, allowed, implicit }, found) in probes.iter().zip(results.chunks(4)) {
             let found = &found[..allowed[0].len()];
             let holds = *implicit && !with_implicit || allowed.iter().any(|allowed| close(found, allowed));
@@ -487,7 +488,7 @@ fn verify(bench: &Bench, ty: Type, probes: &[Probe], words: &[u32]) -> Result {
 
 #[test]
 fn every_builtin_reads_the_right_texel() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     assert_each(
         &Type::all(),
         |ty| ty.name(),
@@ -495,7 +496,7 @@ fn every_builtin_reads_the_right_texel() {
             let mut probes: Vec<_> = INTEGERS.iter().flat_map(|&int| probes(ty, int)).collect();
             probes.sort_by(|a, b| a.call.cmp(&b.call));
             probes.dedup_by(|a, b| a.call == b.call);
-            bench.each_build(&source(ty, &probes), |words| verify(&bench, ty, &probes, words))
+            bench.each_build(&source(ty, &probes), |build| verify(ty, &probes, build))
         },
     );
 }

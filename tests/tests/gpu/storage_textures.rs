@@ -1,10 +1,10 @@
 //! Every builtin on storage textures: each texel format, and each dimension with each access mode.
 
 use half::f16;
-use shc_tests::gpu::{Job, Resource, Shader, Texture, vk};
+use shc_tests::gpu::{Resource, Texture, vk};
 use shc_tests::{assert_each, ensure};
 
-use crate::{Bench, ensure_close};
+use crate::{bench, ensure_close};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Encoding {
@@ -95,7 +95,7 @@ impl Format {
 
 #[test]
 fn every_format_is_loaded_and_stored() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     assert_eq!(formats().len(), 40);
     assert_each(
         &formats(),
@@ -112,12 +112,13 @@ fn every_format_is_loaded_and_stored() {
             }}"
             );
             let row = [vec![0; bytes.len()], bytes].concat();
-            bench.each_build(&source, |words| {
-                let job = Job::compute(Shader::new(words, "main"), [1; 3])
+            bench.each_build(&source, |build| {
+                let job = build
+                    .main()
                     .bind(0, 0, Resource::StorageTexture(Texture::new(format.view, [2, 1], &row)))
                     .bind(0, 1, Resource::StorageTexture(Texture::new::<u8>(format.view, [2, 1], &[])))
                     .bind(0, 2, Resource::storage(&[[f32::NAN; 4], value].concat()));
-                let results = bench.gpu.run(&job)?;
+                let results = build.run(&job)?;
                 ensure_close("the loaded texel", &results.read(0, 2)[..4], &value)?;
                 let stored = results.read::<u8>(0, 1);
                 ensure!(stored == row, "the stored bytes are {stored:?}, not {row:?}");
@@ -148,7 +149,7 @@ const DIMENSIONS: &[Dimension] = &[
 
 #[test]
 fn every_dimension_and_access_mode_reaches_its_texels_and_no_others() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     let variants = [("read", "i32"), ("write", "u32"), ("write", "i32"), ("read_write", "u32")];
     let cases: Vec<_> =
         DIMENSIONS.iter().flat_map(|dimension| variants.map(|(access, int)| (dimension, access, int))).collect();
@@ -180,12 +181,13 @@ fn every_dimension_and_access_mode_reaches_its_texels_and_no_others() {
             let (before, after) = (Vec::from_iter(100..100 + count), Vec::from_iter(1000..1000 + count));
             let texture =
                 Texture { view, size: dimension.size, layers, ..Texture::new(vk::Format::R32_UINT, [1, 1], &before) };
-            bench.each_build(&source, |words| {
-                let job = Job::compute(Shader::new(words, "main"), [1; 3])
+            bench.each_build(&source, |build| {
+                let job = build
+                    .main()
                     .bind(0, 0, Resource::StorageTexture(texture.clone()))
                     .bind(0, 1, Resource::storage(&[0u32; 3]))
                     .bind(0, 2, Resource::storage(&vec![0u32; count as usize]));
-                let results = bench.gpu.run(&job)?;
+                let results = build.run(&job)?;
                 let [texels, size, loaded] = [0, 1, 2].map(|binding| results.read::<u32>(0, binding));
                 ensure!(size == [width, height, depth * layers], "the size is {size:?}");
                 ensure!(!reads || loaded == before, "the loads give {loaded:?}");
@@ -198,7 +200,7 @@ fn every_dimension_and_access_mode_reaches_its_texels_and_no_others() {
 
 #[test]
 fn a_texture_barrier_shows_each_invocation_the_others_stores() {
-    let Some(bench) = Bench::find() else { return };
+    let Some(bench) = bench() else { return };
     let source = "
         @group(0) @binding(0) var t: texture_storage_1d<r32uint, read_write>;
         @compute @workgroup_size(64) fn main(@builtin(local_invocation_index) id: u32) {
@@ -210,10 +212,9 @@ fn a_texture_barrier_shows_each_invocation_the_others_stores() {
         }";
     let texture =
         Texture { view: vk::ImageViewType::TYPE_1D, ..Texture::new::<u32>(vk::Format::R32_UINT, [64, 1], &[]) };
-    let verdict = bench.each_build(source, |words| {
-        let job =
-            Job::compute(Shader::new(words, "main"), [1; 3]).bind(0, 0, Resource::StorageTexture(texture.clone()));
-        let texels = bench.gpu.run(&job)?.read::<u32>(0, 0);
+    let verdict = bench.each_build(source, |build| {
+        let job = build.main().bind(0, 0, Resource::StorageTexture(texture.clone()));
+        let texels = build.run(&job)?.read::<u32>(0, 0);
         ensure!(texels.iter().copied().eq((0..64).rev().map(|id| id * id)), "the texels are {texels:?}");
         Ok(())
     });
