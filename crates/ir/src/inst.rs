@@ -104,6 +104,15 @@ impl Body {
         &self.operands[inst.args]
     }
 
+    /// The variable that a pointer points into, and the indices that lead from it.
+    #[inline]
+    pub fn split_pointer(&self, pointer: Value) -> (Value, &[Value]) {
+        match pointer.as_inst().map(|id| &self.insts[id]) {
+            Some(inst) if matches!(inst.kind, Kind::Access) => (self.args(inst)[0], &self.args(inst)[1..]),
+            _ => (pointer, &[]),
+        }
+    }
+
     /// The leading [`Kind::Param`]s.
     pub fn params(&self) -> &[Inst] {
         &self.insts.as_slice()[..self.insts.iter().take_while(|inst| inst.kind == Kind::Param).count()]

@@ -3,7 +3,9 @@
 use shc_base::Span;
 use shc_base::arena::{Arena, Id};
 use shc_consteval::{Store, ValueId};
-use shc_types::{AddressSpace, Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Text, Type, TypeId};
+use shc_types::{
+    Access, AddressSpace, Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Text, Type, TypeId,
+};
 
 use crate::alu::Alu;
 use crate::{Body, Layouts, Options, Source, Tally, Value};
@@ -30,6 +32,7 @@ pub struct Module {
     pub functions: Arena<Function>,
     /// Every function, each after those that it calls.
     pub callees_first: Vec<FunctionId>,
+    /// In the order of their functions.
     pub entry_points: Vec<EntryPoint>,
     /// Empty unless the options ask for debug information.
     pub debug: Debug,
@@ -47,6 +50,19 @@ impl Module {
             Source::Global(id) => self.globals[id].pointer,
             Source::Spec(id) => self.specs[id].ty,
         }
+    }
+
+    /// Whether nothing can write through any pointer to this variable.
+    #[inline]
+    pub fn is_read_only(&self, variable: Value) -> bool {
+        let pointer = variable.as_global().map(|id| self.store.ty(self.globals[id].pointer));
+        matches!(pointer, Some(Type::Pointer { access: Access::Read, .. }))
+    }
+
+    /// The entry point that `function` is, if any.
+    pub fn entry_point_of(&self, function: FunctionId) -> Option<&EntryPoint> {
+        let found = self.entry_points.binary_search_by_key(&function.index(), |entry| entry.function.index());
+        found.ok().map(|position| &self.entry_points[position])
     }
 
     /// The address space and the pointee of a pointer type.

@@ -1,5 +1,7 @@
-//! Inlining, and turning private variables into locals. It copies each instruction of a moved function once, however
-//! long the chain of calls that leads to it.
+//! Inlining, and turning private variables into locals. `analysis` chooses the calls and the variables.
+//!
+//! A stack of frames stands in for recursion, so each instruction of a moved function is copied once, however long
+//! the chain of calls that leads to it.
 
 use std::mem;
 
@@ -8,7 +10,10 @@ use shc_ir::{Body, FunctionId, Inst, Kind, Module, Source, Value};
 use shc_types::{Access, AddressSpace, Type, TypeId};
 
 use super::limit_constant_indices;
-use super::survey::{Fate, Survey};
+use crate::analysis::ModuleFacts;
+use crate::analysis::call_graph::Inlining;
+use shc_base::arena::SideTable;
+use shc_ir::GlobalId;
 
 /// A function whose instructions are being copied.
 struct Frame {
@@ -22,49 +27,48 @@ pub struct Inliner {
     frames: Vec<Frame>,
     values: Vec<Value>,
     /// The local that stands for each private variable that has one.
-    locals: Vec<Option<Value>>,
+    locals: SideTable<GlobalId, Option<Value>>,
 }
 
 impl Inliner {
     /// Takes the function's body out of the module, with the chosen calls expanded.
-    pub fn run(&mut self, module: &mut Module, survey: &Survey, function: FunctionId) -> Body {
-        let (facts, own) = (survey.function(function), &mut module.functions[function].body);
-        let is_inlined = |inst: &Inst| matches!(inst.kind, Kind::Call(id) if survey.function(id).fate != Fate::Kept);
-        if facts.locals.is_none() && !(facts.makes_calls && own.insts.iter().any(is_inlined)) {
+    pub fn run(&mut self, module: &mut Module, facts: &ModuleFacts, function: FunctionId) -> Body {
+        let own = &mut module.functions[function].body;
+        let is_inlined =
+            |inst: &Inst| matches!(inst.kind, Kind::Call(id) if facts.calls[id].inlining != Inlining::Kept);
+        let has_locals = facts.privates.locals_of(function).next().is_some();
+        if !has_locals && !(facts.calls[function].makes_calls && own.insts.iter().any(is_inlined)) {
             return mem::take(own);
         }
-        self.copy(module, survey, function)
+        self.copy(module, facts, function)
     }
 
     /// The function's body without its `Nop`s, and with the chosen calls expanded.
-    pub fn copy(&mut self, module: &mut Module, survey: &Survey, function: FunctionId) -> Body {
+    pub fn copy(&mut self, module: &mut Module, facts: &ModuleFacts, function: FunctionId) -> Body {
         let (mut out, own) = (Body::default(), &module.functions[function].body);
         out.insts.reserve(2 * own.insts.len());
         out.operands.reserve(2 * own.operands.len());
-        self.declare_locals(module, survey, function, &mut out);
+        self.declare_locals(module, facts, function, &mut out);
         self.values.clear();
         self.frames.push(Frame { function, base: 0 });
         while !self.frames.is_empty() {
-            self.copy_until_call(module, survey, &mut out);
+            self.copy_until_call(module, facts, &mut out);
         }
         out
     }
 
-    fn declare_locals(&mut self, module: &mut Module, survey: &Survey, function: FunctionId, out: &mut Body) {
-        let mut next = survey.function(function).locals;
-        while let Some(id) = next {
+    fn declare_locals(&mut self, module: &mut Module, facts: &ModuleFacts, function: FunctionId, out: &mut Body) {
+        for id in facts.privates.locals_of(function) {
             let global = module.globals[id];
             let args = out.operands.add_all(global.initial.map(Value::constant));
             let ty = as_local(&mut module.store, global.pointer);
-            self.locals.resize(module.globals.len(), None);
-            self.locals[id.index()] =
-                Some(Value::inst(out.insts.add(Inst { kind: Kind::Var, ty, args, at: global.at })));
-            next = survey.global(id).next_local;
+            self.locals.grow(module.globals.len(), None);
+            self.locals[id] = Some(Value::inst(out.insts.add(Inst { kind: Kind::Var, ty, args, at: global.at })));
         }
     }
 
     /// Copies from the innermost frame until it ends or another begins.
-    fn copy_until_call(&mut self, module: &mut Module, survey: &Survey, out: &mut Body) {
+    fn copy_until_call(&mut self, module: &mut Module, facts: &ModuleFacts, out: &mut Body) {
         let Some(&Frame { function, base }) = self.frames.last() else { return };
         let (body, is_inlined) = (&module.functions[function].body, self.frames.len() > 1);
         // What an instruction without a result maps to.
@@ -72,8 +76,8 @@ impl Inliner {
         for inst in &body.insts.as_slice()[self.values.len() - base..] {
             let args = out.operands.add_all(body.args(inst).iter().map(|&arg| match arg.source() {
                 Source::Inst(id) => self.values[base + id.index()],
-                Source::Global(id) => self.locals.get(id.index()).copied().flatten().unwrap_or(arg),
-                _ => arg,
+                Source::Global(id) => self.locals.get(id).copied().flatten().unwrap_or(arg),
+                Source::Const(_) | Source::Spec(_) => arg,
             }));
             let mut ty = inst.ty;
             match inst.kind {
@@ -81,7 +85,7 @@ impl Inliner {
                     self.values.push(nothing);
                     continue;
                 }
-                Kind::Call(function) if survey.function(function).fate != Fate::Kept => {
+                Kind::Call(function) if facts.calls[function].inlining != Inlining::Kept => {
                     // The arguments stand for the callee's first instructions, its parameters.
                     self.frames.push(Frame { function, base: self.values.len() });
                     self.values.extend_from_slice(&out.operands[args]);

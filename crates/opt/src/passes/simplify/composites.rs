@@ -1,12 +1,24 @@
 //! Chains of construct, extract, insert and shuffle. These only move parts about, so they are followed to where each
 //! part came from, and the result is then made in the fewest words.
+//!
+//! ```text
+//! %0 = construct %a, %b, %c
+//! %1 = insert.2 %0, %d
+//! %2 = shuffle.20 %1, %1      =>      %2 = construct %d, %a
+//! ```
 
 use shc_ir::{Kind, Value};
 use shc_types::TypeId;
 use smallvec::SmallVec;
 
-use super::Rebuilder;
+use super::Walk;
 use crate::rules::Rewriter;
+
+// What each instruction takes in SPIR-V, apart from a word for each part or component.
+const CONSTRUCT_WORDS: usize = 3;
+const SHUFFLE_WORDS: usize = 5;
+/// One more than it takes, since a constructor is easier to see through.
+const INSERT_WORDS: usize = 7;
 
 /// The ways to name one component of a vector without a new instruction.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,14 +34,14 @@ enum Origin {
     PartOf(Value, u32),
 }
 
-impl Rebuilder<'_> {
+impl Walk<'_> {
     fn lane_count(&self, value: Value) -> u32 {
         self.type_of(value).lanes().unwrap_or(1).into()
     }
 
     fn origin(&self, mut whole: Value, mut index: u32) -> Origin {
         for _ in 0..self.cutoffs.part_chain {
-            (whole, index) = match self.definition(whole) {
+            (whole, index) = match self.out.definition(whole) {
                 Some((Kind::Insert(at), &[_, part])) if at == index => return Origin::Whole(part),
                 Some((Kind::Insert(_), &[base, _])) => (base, index),
                 Some((Kind::Shuffle(components), &[first, second])) => {
@@ -52,7 +64,7 @@ impl Rebuilder<'_> {
             };
         }
         match whole.as_constant() {
-            Some(constant) => Origin::Whole(self.module.store.part(constant, index).into()),
+            Some(constant) => Origin::Whole(self.out.module.store.part(constant, index).into()),
             None => Origin::PartOf(whole, index),
         }
     }
@@ -60,21 +72,14 @@ impl Rebuilder<'_> {
     pub(super) fn extract(&mut self, ty: TypeId, whole: Value, index: u32) -> Value {
         match self.origin(whole, index) {
             Origin::Whole(part) => part,
-            Origin::PartOf(whole, index) => {
-                self.number(Kind::Extract(index), ty, &[whole], self.range_over(ty, [whole]))
-            }
+            Origin::PartOf(whole, index) => self.number_parts(Kind::Extract(index), ty, &[whole], 1),
         }
     }
 
     pub(super) fn extract_dynamic(&mut self, ty: TypeId, vector: Value, index: Value) -> Value {
-        match self.index_of(index) {
+        match self.out.index_of(index) {
             Some(index) if index < self.lane_count(vector) => self.extract(ty, vector, index),
-            _ => self.number(
-                Kind::ExtractDynamic,
-                ty,
-                &[vector, self.without_sign_change(index)],
-                self.range_over(ty, [vector]),
-            ),
+            _ => self.number_parts(Kind::ExtractDynamic, ty, &[vector, self.out.without_sign_change(index)], 1),
         }
     }
 
@@ -83,7 +88,7 @@ impl Rebuilder<'_> {
             self.constant_of(ty, parts).or_else(|| self.reassembled(ty, parts))
         } else if parts.iter().all(|&part| part == parts[0]) && self.type_of(parts[0]).is_scalar() {
             // A splat keeps this form, which the rules know.
-            parts[0].as_constant().map(|part| self.module.store.splat(ty, part).into())
+            parts[0].as_constant().map(|part| self.out.module.store.splat(ty, part).into())
         } else {
             let (mut lanes, mut count) = ([Lane::default(); 4], 0);
             for &part in parts {
@@ -93,9 +98,9 @@ impl Rebuilder<'_> {
                     count += 1;
                 }
             }
-            self.assemble(ty, &lanes[..count], 3 + parts.len())
+            self.assemble(ty, &lanes[..count], CONSTRUCT_WORDS + parts.len())
         };
-        better.unwrap_or_else(|| self.number(Kind::Construct, ty, parts, self.range_over(ty, parts.iter().copied())))
+        better.unwrap_or_else(|| self.number_parts(Kind::Construct, ty, parts, parts.len()))
     }
 
     pub(super) fn shuffle(&mut self, ty: TypeId, sources: [Value; 2], components: [u8; 4]) -> Value {
@@ -108,8 +113,8 @@ impl Rebuilder<'_> {
                 self.lane(sources[1], component - split)
             };
         }
-        self.assemble(ty, &lanes[..count], 5 + count)
-            .unwrap_or_else(|| self.number(Kind::Shuffle(components), ty, &sources, self.range_over(ty, sources)))
+        self.assemble(ty, &lanes[..count], SHUFFLE_WORDS + count)
+            .unwrap_or_else(|| self.number_parts(Kind::Shuffle(components), ty, &sources, 2))
     }
 
     pub(super) fn insert(&mut self, ty: TypeId, whole: Value, index: u32, part: Value) -> Value {
@@ -119,17 +124,16 @@ impl Rebuilder<'_> {
                 for (lane, at) in lanes.iter_mut().zip(0..).take(count) {
                     *lane = if at == index { self.scalar_lane(part) } else { self.lane(whole, at) };
                 }
-                self.assemble(ty, &lanes[..count], 7)
+                self.assemble(ty, &lanes[..count], INSERT_WORDS)
             }
             None => self.rebuilt_with(ty, whole, index, part),
         };
-        better
-            .unwrap_or_else(|| self.number(Kind::Insert(index), ty, &[whole, part], self.range_over(ty, [whole, part])))
+        better.unwrap_or_else(|| self.number_parts(Kind::Insert(index), ty, &[whole, part], 2))
     }
 
     /// One `Construct` in place of a chain of inserts that has set most parts of an aggregate.
     fn rebuilt_with(&mut self, ty: TypeId, whole: Value, index: u32, part: Value) -> Option<Value> {
-        let count = self.module.store.part_count(ty).filter(|&count| count <= self.cutoffs.constructed_parts)?;
+        let count = self.out.module.store.part_count(ty).filter(|&count| count <= self.cutoffs.constructed_parts)?;
         let mut parts: SmallVec<[Value; 16]> = SmallVec::new();
         for at in 0..count {
             let Origin::Whole(old) = (if at == index { Origin::Whole(part) } else { self.origin(whole, at) }) else {
@@ -142,7 +146,7 @@ impl Rebuilder<'_> {
 
     fn constant_of(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
         let parts: Option<SmallVec<[_; 8]>> = parts.iter().map(|part| part.as_constant()).collect();
-        Some(self.module.store.composite(ty, &parts?).into())
+        Some(self.out.module.store.composite(ty, &parts?).into())
     }
 
     /// The aggregate that `parts` were extracted from, in order.
@@ -153,7 +157,7 @@ impl Rebuilder<'_> {
     }
 
     fn scalar_lane(&self, scalar: Value) -> Lane {
-        let place = match self.definition(scalar) {
+        let place = match self.out.definition(scalar) {
             Some((Kind::Extract(index), &[vector])) if self.type_of(vector).is_vector() => Some((vector, index as u8)),
             _ => None,
         };
@@ -200,8 +204,7 @@ impl Rebuilder<'_> {
         {
             return Some(shuffle);
         }
-        (3 + count <= words)
-            .then(|| self.number(Kind::Construct, ty, parts, self.range_over(ty, parts.iter().copied())))
+        (CONSTRUCT_WORDS + count <= words).then(|| self.number_parts(Kind::Construct, ty, parts, parts.len()))
     }
 
     fn as_shuffle(&mut self, ty: TypeId, lanes: &[Lane]) -> Option<Value> {
@@ -215,6 +218,6 @@ impl Rebuilder<'_> {
             *component = if source == first { index } else { index + self.lane_count(first) as u8 };
         }
         let sources = [first, second.unwrap_or(first)];
-        Some(self.number(Kind::Shuffle(components), ty, &sources, self.range_over(ty, sources)))
+        Some(self.number_parts(Kind::Shuffle(components), ty, &sources, 2))
     }
 }

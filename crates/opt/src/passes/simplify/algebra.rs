@@ -1,20 +1,15 @@
-//! Pure operations: folding, then rules, then ranges, then value numbering.
+//! Pure operations: constant folding, then the algebraic rules, then ranges, then value numbering.
 
 use shc_consteval::Store;
-use shc_ir::alu::{Alu, Flags, with_sign};
+use shc_ir::alu::{Alu, Flags};
 use shc_ir::{Body, Gates, Kind, Tally, Value};
 use shc_types::{Scalar, TypeId};
 
-use super::Rebuilder;
-use crate::passes::range::{Range, Relation};
+use super::Walk;
+use crate::analysis::range::{Range, Relation, is_word};
 use crate::rules::{self, Literal, Rewriter};
 
-#[inline]
-pub fn is_word(ty: TypeId) -> bool {
-    matches!(ty.component(), Some(Scalar::I32 | Scalar::U32))
-}
-
-impl Rebuilder<'_> {
+impl Walk<'_> {
     pub(super) fn alu(&mut self, op: Alu, ty: TypeId, args: &mut [Value]) -> Value {
         if self.keeps_floats && self.is_float_arithmetic(op, ty, args) {
             return self.number(Kind::Alu(op), ty, args, Range::ANY);
@@ -26,7 +21,7 @@ impl Rebuilder<'_> {
             return self.bitcast(ty, args[0]);
         }
         if op.takes_either_sign() {
-            args.iter_mut().for_each(|arg| *arg = self.without_sign_change(*arg));
+            args.iter_mut().for_each(|arg| *arg = self.out.without_sign_change(*arg));
         }
         // One order, with a constant second, serves value numbering and the rules alike.
         if op.is(Flags::COMMUTES)
@@ -42,13 +37,7 @@ impl Rebuilder<'_> {
                 return value;
             }
         }
-        let mut range = Range::ANY;
-        if is_word(ty) {
-            let operand = |place: usize| args.get(place).map_or(Range::ANY, |&arg| self.range(arg));
-            range = Range::of(op, [operand(0), operand(1), operand(2)]);
-        } else if let Some(relation) = Relation::of(op) {
-            range = self.verdict(relation, op.signature().reading, args[0], args[1]);
-        }
+        let range = self.ranges.of_operation(&self.out, op, ty, args);
         if let Some(bits) = range.single() {
             return self.literal(ty, Literal::Int(bits.into()));
         }
@@ -73,43 +62,40 @@ impl Rebuilder<'_> {
         self.number(Kind::Alu(Alu::Bitcast), ty, &[source], range)
     }
 
-    /// The operand of a bitcast that changes signedness alone, for a use that does not care.
+    /// A constant in place of a condition that has been tested already.
     #[inline]
-    pub(super) fn without_sign_change(&self, value: Value) -> Value {
-        match self.operands_of(value, Alu::Bitcast) {
-            Some([source]) if with_sign(self.type_of(source), false) == with_sign(self.type_of(value), false) => source,
-            _ => value,
-        }
+    pub(super) fn settled(&mut self, condition: Value) -> Value {
+        self.ranges.outcome(condition).map_or(condition, |outcome| self.out.module.store.bool(outcome).into())
     }
 }
 
-impl Rewriter for Rebuilder<'_> {
+impl Rewriter for Walk<'_> {
     #[inline]
     fn store(&self) -> &Store {
-        &self.module.store
+        &self.out.module.store
     }
 
     #[inline]
     fn store_mut(&mut self) -> &mut Store {
-        &mut self.module.store
+        &mut self.out.module.store
     }
 
     #[inline]
     fn body(&self) -> &Body {
-        &self.out
+        &self.out.body
     }
 
     fn gates(&self) -> Gates {
-        self.module.options.gates
+        self.out.module.options.gates
     }
 
     fn tally(&mut self) -> &mut Tally {
-        &mut self.module.tally
+        &mut self.out.module.tally
     }
 
     #[inline]
     fn type_of(&self, value: Value) -> TypeId {
-        self.module.type_of(&self.out, value)
+        self.out.type_of(value)
     }
 
     fn append(&mut self, kind: Kind, ty: TypeId, args: &[Value]) -> Value {
@@ -121,13 +107,10 @@ impl Rewriter for Rebuilder<'_> {
 
     fn holds(&mut self, comparison: Alu, a: Value, b: Value) -> bool {
         let (ty, constants) = (self.type_of(a), a.as_constant().is_some() && b.as_constant().is_some());
-        match Relation::of(comparison) {
-            // Ranges are exact for scalar constants, but blur the lanes of vectors.
-            Some(relation) if is_word(ty) && (ty.is_scalar() || !constants) => {
-                self.range(a).always(relation, comparison.signature().reading, self.range(b))
-                    || comparison == Alu::ULessThan && self.was_tested_below(a, b)
-            }
-            _ => constants && self.holds_of_constants(comparison, a, b),
+        // Ranges are exact for scalar constants, but blur the lanes of vectors.
+        if Relation::of(comparison).is_some() && is_word(ty) && (ty.is_scalar() || !constants) {
+            return self.ranges.holds(&self.out, self.numbering, comparison, a, b);
         }
+        constants && self.holds_of_constants(comparison, a, b)
     }
 }

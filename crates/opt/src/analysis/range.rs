@@ -1,8 +1,17 @@
-//! Intervals of 32-bit integers, and how operations change them.
+//! Intervals of 32-bit integers, and how operations and comparisons change them.
+//!
+//! A range is an arc of the circle of 2^32 bit patterns. It has no signedness: an operation asks for its *bounds*
+//! under a signed or an unsigned *reading*, and gets the widest bounds if the arc crosses that reading's seam.
+//!
+//! ```text
+//! x & 7                 0 to 7
+//! (x & 7) - 2           0xfffffffe to 5: as signed -2 to 5, as unsigned anything
+//! given that it is < 4 unsigned, 0 to 3
+//! ```
 
 use shc_consteval::{Store, Value, ValueId};
 use shc_ir::alu::{Alu, Reading};
-use shc_types::Scalar;
+use shc_types::{Scalar, TypeId};
 
 /// The bit patterns from `first` up to `last`, wrapping past the top if need be, so that one form serves signed and
 /// unsigned readings. For a vector it holds every lane, and a boolean is 0 or 1.
@@ -14,6 +23,12 @@ pub struct Range {
 
 /// The least and the greatest number of a range under one reading.
 pub type Bounds = (i64, i64);
+
+/// Whether ranges describe values of this type: 32-bit integers, and vectors of them.
+#[inline]
+pub fn is_word(ty: TypeId) -> bool {
+    matches!(ty.component(), Some(Scalar::I32 | Scalar::U32))
+}
 
 impl Range {
     pub const ANY: Self = Self { first: 0, last: u32::MAX };
@@ -205,21 +220,32 @@ impl Relation {
     }
 
     pub fn negated(self) -> Self {
-        [Self::AtLeast, Self::Greater, Self::AtMost, Self::Less, Self::Unequal, Self::Equal][self as usize]
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+        }
     }
 
     /// With the operands exchanged.
     pub fn mirrored(self) -> Self {
-        [Self::Greater, Self::AtLeast, Self::Less, Self::AtMost, Self::Equal, Self::Unequal][self as usize]
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::Unequal => self,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use shc_ir::alu::{Flags, Slot};
-    use shc_types::TypeId;
-
     use super::*;
+    use shc_ir::alu::{Flags, Slot};
 
     const EDGES: [u32; 12] =
         [0, 1, 2, 7, 31, 32, 1 << 16, i32::MAX as u32, 1 << 31, (1 << 31) + 1, u32::MAX - 1, u32::MAX];

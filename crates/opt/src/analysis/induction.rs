@@ -6,10 +6,9 @@
 
 use shc_consteval::Store;
 use shc_ir::alu::{Alu, Reading};
-use shc_ir::{Body, Counter, Value};
+use shc_ir::{Body, Counter, InstId, Kind, Loops, RegionId, RegionTree, Value};
 
-use super::range::{Range, Relation};
-use super::rebuild::is_word;
+use super::range::{Range, Relation, is_word};
 
 /// How a 32-bit counter gets its next value.
 #[derive(Clone, Copy, Debug)]
@@ -80,8 +79,26 @@ impl Induction {
     }
 }
 
-/// Whether a counter ends its loop, going by the constants in its own step and test. That needs no other pass.
-pub fn plainly_ends_loop(store: &Store, body: &Body, counter: &Counter) -> bool {
+/// The starts of the loops that [`is_plainly_finite`] says nothing for.
+pub fn loops_not_plainly_finite(
+    store: &Store,
+    body: &Body,
+    tree: &RegionTree,
+    loops: &Loops,
+) -> impl Iterator<Item = InstId> {
+    let all = tree.regions.ids().filter(|&region| body.insts[tree.regions[region].start].kind == Kind::Loop);
+    all.filter(|&region| !is_plainly_finite(store, body, tree, loops, region)).map(|region| tree.regions[region].start)
+}
+
+/// Whether a loop ends, going by the constants in its counters' own steps and tests. That needs no other pass.
+pub fn is_plainly_finite(store: &Store, body: &Body, tree: &RegionTree, loops: &Loops, region: RegionId) -> bool {
+    // Lowering gives phis only to loops of its own making, and those all end.
+    !body.insts[tree.regions[region].start].args.is_empty()
+        || tree.regions[region].first_continue.is_none()
+        || loops.counters(region).any(|counter| plainly_ends_loop(store, body, &counter))
+}
+
+fn plainly_ends_loop(store: &Store, body: &Body, counter: &Counter) -> bool {
     let ty = store.pointee(body.insts[counter.variable].ty);
     let range = |value: Value| value.as_constant().map_or(Range::ANY, |constant| Range::of_constant(store, constant));
     let Some(test) = counter.test.filter(|_| counter.changes_every_turn && ty.is_some_and(is_word)) else {

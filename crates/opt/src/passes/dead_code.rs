@@ -1,0 +1,161 @@
+//! Dead code elimination: removes whatever no effect depends on.
+//!
+//! Everything is dead until something live *needs* it, so phis that only feed each other go too. An instruction needs
+//! its operands and the region around it. A region needs its markers, its exits and its condition, but a value that
+//! an exit carries is needed only by its phi. A store to a local variable is needed only by the variable.
+//!
+//! ```text
+//! loop 0u, 1u              loop 0u
+//!   %i = phi.0               %i = phi.0
+//!   %unused = phi.1    =>
+//!   store @out, %i           store @out, %i
+//!   ...                      ...
+//! ```
+//!
+//! A dead instruction becomes a `Nop`, so the others keep their ids.
+
+use std::ops::Range;
+
+use shc_base::arena::{List, SideTable};
+use shc_ir::{Body, Effects, FunctionId, InstId, Kind, RegionTree, Value};
+
+use crate::analysis::call_graph::CallGraph;
+
+/// The public fields describe the last body, as it was left.
+#[derive(Default)]
+pub struct DeadCode {
+    /// How many live instructions need each. Zero means dead.
+    pub uses: SideTable<InstId, u32>,
+    /// Whether it does anything but compute its result.
+    pub has_effects: bool,
+    pub callees: Vec<FunctionId>,
+    pub extracts: Vec<InstId>,
+    /// From a `Var`, its last store. From such a store, the one before.
+    earlier_store: SideTable<InstId, Option<InstId>>,
+    /// Live instructions whose own needs have yet to be marked.
+    work: Vec<InstId>,
+    live_positions: Vec<usize>,
+}
+
+impl DeadCode {
+    pub fn run(&mut self, body: &mut Body, tree: &RegionTree, calls: &CallGraph) {
+        self.uses.reset(body.insts.len(), 0);
+        self.earlier_store.reset(body.insts.len(), None);
+        self.mark_roots(body, tree, calls);
+        while let Some(id) = self.work.pop() {
+            self.mark_needs(body, tree, id);
+        }
+        self.erase(body, tree);
+    }
+
+    #[inline]
+    fn need(&mut self, id: InstId) {
+        self.uses[id] += 1;
+        if self.uses[id] == 1 {
+            self.work.push(id);
+        }
+    }
+
+    #[inline]
+    fn need_value(&mut self, value: Value) {
+        if let Some(id) = value.as_inst() {
+            self.need(id);
+        }
+    }
+
+    fn mark_roots(&mut self, body: &Body, tree: &RegionTree, calls: &CallGraph) {
+        self.has_effects = false;
+        for (id, inst) in body.insts.ids().zip(body.insts.iter()) {
+            match inst.kind {
+                Kind::Param | Kind::Return | Kind::Unreachable => self.need(id),
+                // Without a region that nothing leaves, what follows it would be reached.
+                Kind::End if tree.exits_to(id).next().is_none() => self.need(id),
+                Kind::Call(callee) if !calls[callee].has_effects => {}
+                kind if kind.has(Effects::WRITES) => {
+                    let root = || body.split_pointer(body.args(inst)[0]).0.as_inst();
+                    match (kind == Kind::Store).then(root).flatten().filter(|&it| body.insts[it].kind == Kind::Var) {
+                        Some(variable) => self.earlier_store[id] = self.earlier_store[variable].replace(id),
+                        None => {
+                            self.has_effects = true;
+                            self.need(id);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn mark_needs(&mut self, body: &Body, tree: &RegionTree, id: InstId) {
+        let (inst, mut around) = (&body.insts[id], tree.region_of(id));
+        let mut operands = body.args(inst);
+        match inst.kind {
+            Kind::If | Kind::Switch | Kind::Loop => {
+                let region = tree.own_region(id);
+                let exits =
+                    [region.continuing, Some(region.end)].into_iter().flatten().flat_map(|it| tree.exits_to(it));
+                tree.markers(region).chain(exits).chain(region.back_edge).for_each(|part| self.need(part));
+                around = region.parent;
+                operands = if inst.kind == Kind::Loop { &[] } else { operands };
+            }
+            Kind::Phi(position) => {
+                for arrival in tree.arrivals(body, tree.marker_of(id)) {
+                    self.need_value(body.args(&body.insts[arrival.exit])[arrival.operands.start + position as usize]);
+                }
+            }
+            Kind::Var => {
+                let mut store = id;
+                while let Some(earlier) = self.earlier_store[store] {
+                    self.need(earlier);
+                    store = earlier;
+                }
+            }
+            Kind::Yield | Kind::Break | Kind::Continue | Kind::Repeat => operands = &[],
+            Kind::BreakIf => operands = &operands[..1],
+            _ => {}
+        }
+        operands.iter().for_each(|&operand| self.need_value(operand));
+        if let Some(region) = around {
+            self.need(tree.regions[region].start);
+        }
+    }
+
+    fn erase(&mut self, body: &mut Body, tree: &RegionTree) {
+        self.callees.clear();
+        self.extracts.clear();
+        for id in body.insts.ids() {
+            match body.insts[id].kind {
+                _ if self.uses[id] == 0 => body.insts[id].erase(),
+                Kind::Loop | Kind::Continuing | Kind::End => self.drop_dead_positions(body, tree, id),
+                Kind::Call(callee) => self.callees.push(callee),
+                Kind::Extract(_) => self.extracts.push(id),
+                _ => {}
+            }
+        }
+    }
+
+    /// Renumbers the live phis after `marker`, and leaves only their values in the exits that arrive.
+    fn drop_dead_positions(&mut self, body: &mut Body, tree: &RegionTree, marker: InstId) {
+        self.live_positions.clear();
+        for id in body.insts.ids().skip(marker.index() + 1) {
+            let Kind::Phi(position) = &mut body.insts[id].kind else { break };
+            if self.uses[id] > 0 {
+                self.live_positions.push(std::mem::replace(position, self.live_positions.len() as u32) as usize);
+            }
+        }
+        for exit in tree.exits_to(marker) {
+            keep_operands(body, exit, tree.carried(body, exit, marker), &self.live_positions);
+        }
+    }
+}
+
+/// Of the operands of `inst` that are `among` these, keeps those at the rising positions `kept`.
+fn keep_operands(body: &mut Body, inst: InstId, among: Range<usize>, kept: &[usize]) {
+    let all = body.insts[inst].args.range();
+    let operands = &mut body.operands.as_mut_slice()[all.clone()];
+    for (to, &from) in kept.iter().enumerate() {
+        operands[among.start + to] = operands[among.start + from];
+    }
+    operands.copy_within(among.end.., among.start + kept.len());
+    body.insts[inst].args = List::new(all.start..all.end - (among.len() - kept.len()));
+}
