@@ -377,3 +377,24 @@ pub enum Subgroup {
     QuadSwap,
     Reduce(Reduction, Scan),
 }
+
+impl Subgroup {
+    /// All but the reductions.
+    pub const PLAIN: &[Self] = {
+        use Subgroup::*;
+        &[
+            Elect,
+            All,
+            Any,
+            Ballot,
+            Broadcast,
+            BroadcastFirst,
+            Shuffle,
+            ShuffleXor,
+            ShuffleUp,
+            ShuffleDown,
+            QuadBroadcast,
+            QuadSwap,
+        ]
+    };
+}

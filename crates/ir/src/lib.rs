@@ -26,6 +26,16 @@
 //! Instructions run in order and mean what their SPIR-V counterparts mean, undefined cases included: lowering has
 //! already added WGSL's guards. Types and constants are those of the [`Store`]. Pointers and handles never pass
 //! through a phi, a select, a composite or memory. An index may be of either signedness.
+//!
+//! # Where things are
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `inst`, `alu`, `module` | the instructions, the table of pure operations, and what a module declares |
+//! | `effects` | what each instruction reads and writes, and whether it may be speculated or is convergent |
+//! | `regions`, `loops` | the tree of regions with the target of each exit, and the counters of loops |
+//! | `builder`, `check`, `text` | appending instructions, the checker, and the text form in both directions |
+//! | `options`, `gates`, `cutoffs` | the choices that shape the code |
 
 pub mod alu;
 mod builder;
@@ -63,3 +73,4 @@ pub use regions::{Arrival, OpenRegions, Region, RegionId, RegionTree};
 #[cfg(doc)]
 use shc_consteval::Store;
 pub use tally::Tally;
+pub use text::ParseError;

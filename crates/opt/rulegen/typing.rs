@@ -165,8 +165,8 @@ impl Inference {
             let mut kinds = [(int, Kind::Int), (float, Kind::Float)].into_iter();
             kinds.find(|(slot, _)| slots.contains(slot)).map(|(_, kind)| kind)
         };
-        let kinds = [kind_of(Slot::I, Slot::F), kind_of(Slot::J, Slot::G)];
-        let generic = |place| kinds.get(place).is_some_and(Option::is_some) || place == 0 && slots[0] == Slot::T;
+        let kinds = [kind_of(Slot::Int, Slot::Float), kind_of(Slot::AnyInt, Slot::AnyFloat)];
+        let generic = |place| kinds.get(place).is_some_and(Option::is_some) || place == 0 && slots[0] == Slot::Chosen;
         if pins.iter().enumerate().any(|(at, pin)| !generic(at) || kinds[at].is_some() && kinds[at] != pin.kind) {
             return Err("cannot take that type suffix");
         }
@@ -176,12 +176,14 @@ impl Inference {
         });
         let word = self.element(Some(Kind::Int), Some(32));
         let ty = |slot: &Slot| match slot {
-            Slot::I | Slot::F | Slot::T => Ok(Type { element: own, lanes }),
-            Slot::B => Ok(Type { element: Type::BOOL, lanes }),
-            Slot::J | Slot::G => Ok(Type { element: source, lanes }),
-            Slot::S if slots[0] != Slot::S => Ok(Type { element: own, lanes: Type::ONE_LANE }),
-            Slot::U => Ok(Type { element: word, lanes: Type::ONE_LANE }),
-            Slot::S | Slot::C | Slot::M | Slot::X | Slot::Y => Err("does not work lane by lane, so no rule can use it"),
+            Slot::Int | Slot::Float | Slot::Chosen => Ok(Type { element: own, lanes }),
+            Slot::Bool => Ok(Type { element: Type::BOOL, lanes }),
+            Slot::AnyInt | Slot::AnyFloat => Ok(Type { element: source, lanes }),
+            Slot::OneFloat if slots[0] != Slot::OneFloat => Ok(Type { element: own, lanes: Type::ONE_LANE }),
+            Slot::Word => Ok(Type { element: word, lanes: Type::ONE_LANE }),
+            Slot::OneFloat | Slot::OneBool | Slot::Matrix | Slot::OtherOperand | Slot::OtherResult => {
+                Err("does not work lane by lane, so no rule can use it")
+            }
         };
         slots.iter().map(ty).collect()
     }

@@ -1,8 +1,8 @@
 // flags: -O0 --emit ir
 // A structure that is also the type of a value is wrapped, so that no value is a Block.
 // contains: @loaded.0: ptr<uniform, shc_block>
-// contains: @stored.1: ptr<storage, shc_block, read_write>
-// contains: @held.2: ptr<uniform, shc_block>
+// contains: @stored.1: ptr<storage, shc_block.2, read_write>
+// contains: @held.2: ptr<uniform, shc_block.3>
 // contains: @plain.3: ptr<uniform, Plain>
 struct Loaded { x: f32 }
 struct Stored { x: f32 }

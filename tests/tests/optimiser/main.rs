@@ -6,3 +6,4 @@ mod guards;
 mod oracle;
 mod programs;
 mod real;
+mod text;

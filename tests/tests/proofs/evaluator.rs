@@ -21,12 +21,12 @@ fn instances(op: Alu) -> Vec<Instance> {
     let mut found = Vec::new();
     for (own, source) in Sort::all().flat_map(|own| Sort::all().map(move |source| (own, source))) {
         let sort = |slot: &Slot| match slot {
-            Slot::I => (own.kind == Kind::Int).then_some(own),
-            Slot::F | Slot::S => (own.kind == Kind::Float).then_some(own),
-            Slot::J => (source.kind == Kind::Int).then_some(source),
-            Slot::G => (source.kind == Kind::Float).then_some(source),
-            Slot::T => Some(own),
-            Slot::U => Some(Sort { kind: Kind::Int, width: 32 }),
+            Slot::Int => (own.kind == Kind::Int).then_some(own),
+            Slot::Float | Slot::OneFloat => (own.kind == Kind::Float).then_some(own),
+            Slot::AnyInt => (source.kind == Kind::Int).then_some(source),
+            Slot::AnyFloat => (source.kind == Kind::Float).then_some(source),
+            Slot::Chosen => Some(own),
+            Slot::Word => Some(Sort { kind: Kind::Int, width: 32 }),
             _ => Some(Sort::BOOL),
         };
         let sorts: Option<Vec<_>> = [&row.result].into_iter().chain(row.operands).map(sort).collect();
@@ -60,7 +60,7 @@ fn evaluations((op, sorts): &Instance, store: &mut Store, count: usize) -> Vec<(
     let evaluate = |_| {
         let draw = |(&sort, &slot): (&Sort, &Slot)| {
             // Few bit fields would fit in a narrow integer otherwise.
-            let is_small = slot == Slot::U && op.signature().result == Slot::I && rng.bool();
+            let is_small = slot == Slot::Word && op.signature().result == Slot::Int && rng.bool();
             let bits = if is_small { rng.u32(..=sorts[0].width).into() } else { sample(&mut rng, sort) };
             store.scalar(scalar(*op, sort), bits)
         };

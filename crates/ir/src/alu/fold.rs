@@ -25,8 +25,8 @@ impl Alu {
     /// The type under which the evaluator, which goes by types, does what this operation does.
     fn read_as(self, slot: Slot, ty: TypeId) -> TypeId {
         match slot {
-            Slot::I | Slot::J => with_sign(ty, self.signature().reading == Reading::Signed),
-            Slot::U => with_sign(ty, false),
+            Slot::Int | Slot::AnyInt => with_sign(ty, self.signature().reading == Reading::Signed),
+            Slot::Word => with_sign(ty, false),
             _ => ty,
         }
     }

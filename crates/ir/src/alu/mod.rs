@@ -54,7 +54,7 @@ impl Alu {
             let (mut answers, mut row) = ([false; Alu::ALL.len()], 0);
             while row < answers.len() {
                 let Signature { operands, flags, .. } = SIGNATURES[row];
-                answers[row] = matches!(operands[0], Slot::I | Slot::J) && !flags.has(Flags::EXACT);
+                answers[row] = matches!(operands[0], Slot::Int | Slot::AnyInt) && !flags.has(Flags::EXACT);
                 row += 1;
             }
             answers
@@ -78,25 +78,27 @@ impl Alu {
         let row = self.signature();
         let slots = || row.operands.iter().copied().zip(operands.iter().copied()).chain([(row.result, result)]);
         let first = |wanted: &[Slot]| slots().find(|(slot, _)| wanted.contains(slot)).map(|(_, ty)| ty);
-        let lanes = first(&[Slot::I, Slot::F, Slot::B, Slot::T]).and_then(TypeId::lanes);
-        let width = first(&[Slot::I, Slot::F, Slot::S, Slot::M]).and_then(TypeId::component).map(Scalar::bits);
+        let lanes = first(&[Slot::Int, Slot::Float, Slot::Bool, Slot::Chosen]).and_then(TypeId::lanes);
+        let width = first(&[Slot::Int, Slot::Float, Slot::OneFloat, Slot::Matrix])
+            .and_then(TypeId::component)
+            .map(Scalar::bits);
         let fits = |(slot, ty): (Slot, TypeId)| {
-            let Some(scalar) = ty.component() else { return slot == Slot::Y };
+            let Some(scalar) = ty.component() else { return slot == Slot::OtherResult };
             let (shaped, sized) = (lanes.is_some() && ty.lanes() == lanes, Some(scalar.bits()) == width);
             let exact = slot != row.result || !self.is(Flags::EXACT) || ty == result;
             exact
                 && match slot {
-                    Slot::I => scalar.is_int() && shaped && sized,
-                    Slot::F => scalar.is_float() && shaped && sized,
-                    Slot::B => scalar == Scalar::Bool && shaped,
-                    Slot::T => shaped,
-                    Slot::J => scalar.is_int() && shaped,
-                    Slot::G => scalar.is_float() && shaped,
-                    Slot::S => scalar.is_float() && ty.is_scalar() && sized,
-                    Slot::C => ty == TypeId::BOOL,
-                    Slot::U => ty == TypeId::U32 || ty == TypeId::I32,
-                    Slot::M => ty.is_matrix() && sized,
-                    Slot::X | Slot::Y => true,
+                    Slot::Int => scalar.is_int() && shaped && sized,
+                    Slot::Float => scalar.is_float() && shaped && sized,
+                    Slot::Bool => scalar == Scalar::Bool && shaped,
+                    Slot::Chosen => shaped,
+                    Slot::AnyInt => scalar.is_int() && shaped,
+                    Slot::AnyFloat => scalar.is_float() && shaped,
+                    Slot::OneFloat => scalar.is_float() && ty.is_scalar() && sized,
+                    Slot::OneBool => ty == TypeId::BOOL,
+                    Slot::Word => ty == TypeId::U32 || ty == TypeId::I32,
+                    Slot::Matrix => ty.is_matrix() && sized,
+                    Slot::OtherOperand | Slot::OtherResult => true,
                 }
         };
         operands.len() == row.operands.len()

@@ -1,32 +1,32 @@
 //! The vocabulary of the table of operations. The rule compiler includes this file too.
 
-/// What an operand or result may be. All but `S`, `C`, `U`, `M`, `X` and `Y` have the operation's one vector size.
+/// What an operand or result may be. The first six have the operation's one vector size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     /// Integers of the operation's width.
-    I,
+    Int,
     /// Floats of the operation's width.
-    F,
+    Float,
     /// Booleans.
-    B,
-    /// The result's type, which is a scalar or a vector.
-    T,
+    Bool,
+    /// The type of a select's result, which is any scalar or vector.
+    Chosen,
     /// Integers of any width.
-    J,
+    AnyInt,
     /// Floats of any width.
-    G,
+    AnyFloat,
     /// One float of the operation's width.
-    S,
+    OneFloat,
     /// One boolean.
-    C,
+    OneBool,
     /// One 32-bit integer.
-    U,
+    Word,
     /// A matrix.
-    M,
-    /// An operand that the letters above cannot describe.
-    X,
-    /// A result that the letters above cannot describe.
-    Y,
+    Matrix,
+    /// An operand that the classes above cannot describe.
+    OtherOperand,
+    /// A result that the classes above cannot describe.
+    OtherResult,
 }
 
 /// Facts about an operation, as bits.
@@ -36,7 +36,7 @@ pub struct Flags(pub(crate) u8);
 impl Flags {
     /// The first two operands can change places.
     pub const COMMUTES: Self = Self(1);
-    /// Operands with the result's letter have the result's type, signedness included. Without this flag each integer
+    /// Operands with the result's class have the result's type, signedness included. Without this flag each integer
     /// operand and the result may be signed or unsigned as it likes: the operation alone says how bits are read.
     pub const EXACT: Self = Self(1 << 1);
     /// The result's type is unsigned.

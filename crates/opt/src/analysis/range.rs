@@ -279,7 +279,7 @@ mod tests {
         let (samples, mut store) = (samples(), Store::default());
         for &op in Alu::ALL.iter().filter(|op| !op.is(Flags::LOWERED)) {
             let row = op.signature();
-            if row.result != Slot::I || row.operands[0] != Slot::I || row.operands.len() > 3 {
+            if row.result != Slot::Int || row.operands[0] != Slot::Int || row.operands.len() > 3 {
                 continue;
             }
             for index in (0..samples.len().pow(2)).step_by(11) {

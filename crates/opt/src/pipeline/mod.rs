@@ -124,3 +124,6 @@ fn debug_check(module: &Module, function: FunctionId, body: &Body, pass: &str) {
         panic!("after {pass}: {fault}");
     }
 }
+
+#[cfg(test)]
+mod tests;
