@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use shc_types::{Scalar, Type};
 
+use crate::number::Format;
 use crate::{Store, Value, ValueId};
 
 impl Store {
@@ -27,11 +28,11 @@ impl Display for Clipped<'_> {
 fn write_value(f: &mut Formatter<'_>, store: &Store, id: ValueId, budget: &mut u32) -> fmt::Result {
     *budget -= 1;
     if let Some(number) = store.number(id) {
-        return match number.scalar {
-            Scalar::Bool => write!(f, "{}", number.bits != 0),
-            Scalar::F32 | Scalar::F16 => write!(f, "{:?}", number.float() as f32),
-            Scalar::AbstractFloat => write!(f, "{:?}", number.float()),
-            _ => write!(f, "{}", number.int()),
+        return match Format::of(number.scalar) {
+            Some(Format::Half | Format::Single) => write!(f, "{:?}", number.float() as f32),
+            Some(Format::Double) => write!(f, "{:?}", number.float()),
+            None if number.scalar == Scalar::Bool => write!(f, "{}", number.bits != 0),
+            None => write!(f, "{}", number.int()),
         };
     }
     let ty = store.type_of(id);

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use shc_types::{Op, Scalar, TypeId};
+use shc_types::{Family, Op, Scalar, TypeId};
 
 use crate::number::{max_float, max_int, min_int};
 use crate::{Store, ValueId};
@@ -60,12 +60,12 @@ impl EvalError {
     pub(crate) fn of_call(store: &Store, op: Op, result: TypeId, args: &[Option<ValueId>], fault: Fault) -> Self {
         let spell = |arg: &Option<ValueId>| arg.map_or("_".into(), |value| store.display_value(value).to_string());
         let args: Vec<String> = args.iter().take(4).map(spell).collect();
-        let is_operator = !op.name().starts_with(char::is_alphabetic);
+
         let subject = match (op, &args[..]) {
             (_, [value]) if matches!(fault, Fault::Unrepresentable(_)) => value.clone(),
             (Op::Construct | Op::Convert, _) => format!("{}({})", store.display(result), args.join(", ")),
             (Op::Bitcast, _) => format!("bitcast<{}>({})", store.display(result), args.join(", ")),
-            (_, [left, right]) if is_operator => format!("{left} {op} {right}"),
+            (_, [left, right]) if op.family() == Family::Operator => format!("{left} {op} {right}"),
             _ => format!("{}({})", if op == Op::Negate { "-" } else { op.name() }, args.join(", ")),
         };
         Self::new(subject, fault)

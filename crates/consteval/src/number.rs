@@ -41,14 +41,13 @@ impl Number {
     /// The nearest value of a floating-point type, ties to even, if that is finite.
     #[inline]
     pub fn rounded(scalar: Scalar, value: f64) -> Option<Self> {
-        let (bits, finite) = match scalar {
-            Scalar::F32 => ((value as f32).to_bits().into(), (value as f32).is_finite()),
-            Scalar::F16 => {
+        let (bits, finite) = match Format::of(scalar)? {
+            Format::Single => ((value as f32).to_bits().into(), (value as f32).is_finite()),
+            Format::Half => {
                 let half = to_f16(value);
                 (half.to_bits().into(), half.is_finite())
             }
-            Scalar::AbstractFloat => (value.to_bits(), value.is_finite()),
-            _ => return None,
+            Format::Double => (value.to_bits(), value.is_finite()),
         };
         finite.then_some(Self { scalar, bits })
     }
@@ -63,12 +62,12 @@ impl Number {
     /// Exact for a floating-point number, and the nearest double for an integer.
     #[inline]
     pub fn float(self) -> f64 {
-        match self.scalar {
-            Scalar::AbstractFloat => f64::from_bits(self.bits),
-            Scalar::F32 => f32::from_bits(self.bits as u32).into(),
-            Scalar::F16 => f16::from_bits(self.bits as u16).to_f32().into(),
-            signed if signed.is_signed_int() => self.int() as i64 as f64,
-            _ => self.bits as f64,
+        match Format::of(self.scalar) {
+            Some(Format::Double) => f64::from_bits(self.bits),
+            Some(Format::Single) => f32::from_bits(self.bits as u32).into(),
+            Some(Format::Half) => f16::from_bits(self.bits as u16).to_f32().into(),
+            None if self.scalar.is_signed_int() => self.int() as i64 as f64,
+            None => self.bits as f64,
         }
     }
 
@@ -103,11 +102,7 @@ impl Number {
 
     /// Rounds toward zero, saturating at the last value that both types hold.
     fn truncate(self, target: Scalar) -> Self {
-        let precision = match self.scalar {
-            Scalar::F16 => f16::MANTISSA_DIGITS,
-            Scalar::F32 => f32::MANTISSA_DIGITS,
-            _ => f64::MANTISSA_DIGITS,
-        };
+        let precision = Format::of(self.scalar).map_or(0, Format::precision);
         let lost = max_int(target).count_ones().saturating_sub(precision);
         Self::wrapping(target, (self.float() as i128).clamp(min_int(target), max_int(target) >> lost << lost))
     }
@@ -123,10 +118,49 @@ pub(crate) fn max_int(scalar: Scalar) -> i128 {
 
 #[inline]
 pub(crate) fn max_float(scalar: Scalar) -> f64 {
-    match scalar {
-        Scalar::F16 => 65504.0,
-        Scalar::F32 => f32::MAX.into(),
-        _ => f64::MAX,
+    Format::of(scalar).map_or(0.0, Format::largest)
+}
+
+/// The IEEE 754 binary format of a floating-point type.
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Half,
+    Single,
+    Double,
+}
+
+impl Format {
+    #[inline]
+    pub fn of(scalar: Scalar) -> Option<Self> {
+        match scalar {
+            Scalar::F16 => Some(Self::Half),
+            Scalar::F32 => Some(Self::Single),
+            Scalar::AbstractFloat => Some(Self::Double),
+            Scalar::Bool | Scalar::AbstractInt => None,
+            Scalar::I8
+            | Scalar::I16
+            | Scalar::I32
+            | Scalar::I64
+            | Scalar::U8
+            | Scalar::U16
+            | Scalar::U32
+            | Scalar::U64 => None,
+        }
+    }
+
+    /// The significant bits.
+    fn precision(self) -> u32 {
+        [f16::MANTISSA_DIGITS, f32::MANTISSA_DIGITS, f64::MANTISSA_DIGITS][self as usize]
+    }
+
+    #[inline]
+    fn largest(self) -> f64 {
+        [const { f16::MAX.to_f64_const() }, f32::MAX.into(), f64::MAX][self as usize]
+    }
+
+    /// The exponent bias plus one.
+    pub fn exponent_limit(self) -> u16 {
+        [f16::MAX_EXP, f32::MAX_EXP, f64::MAX_EXP][self as usize] as u16
     }
 }
 

@@ -1,6 +1,6 @@
 //! Stages, and the words that describe their inputs, outputs and resources.
 
-use crate::spelled;
+use crate::{set_of, spelled};
 
 spelled! {
     pub enum Stage {
@@ -8,6 +8,19 @@ spelled! {
         Fragment = "fragment",
         Compute = "compute",
     }
+}
+
+set_of!(pub struct Stages(u16) of Stage);
+
+impl Stage {
+    /// Whether its invocations run in workgroups, with a `@workgroup_size`, shared variables and barriers.
+    pub const fn has_workgroups(self) -> bool {
+        Stages::WITH_WORKGROUPS.contains(self)
+    }
+}
+
+impl Stages {
+    pub const WITH_WORKGROUPS: Self = Self::of(&[Stage::Compute]);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

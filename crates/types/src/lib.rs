@@ -4,15 +4,19 @@
 //! It is internal to shc: only the `shc` crate has a stable API.
 
 mod display;
+mod extension;
 mod interface;
 mod op;
+mod scalar;
 mod spelled;
 mod table;
 mod texture;
 mod types;
 
-pub use interface::{Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage};
-pub use op::Op;
+pub use extension::{Extension, Extensions};
+pub use interface::{Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Stages};
+pub use op::{Family, Op};
+pub use scalar::{Scalar, ScalarCapability, ScalarInfo, ScalarKind, Scalars};
 pub use table::{Member, ResultStruct, Struct, StructId, Text, TypeTable};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};
-pub use types::{Access, AddressSpace, Count, Scalar, SizeId, Traits, Type, TypeId, TypeInfo};
+pub use types::{Access, AddressSpace, Count, SizeId, Traits, Type, TypeId, TypeInfo};

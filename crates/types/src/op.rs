@@ -2,16 +2,37 @@
 
 use crate::spelled;
 
-spelled! {
-    /// An operation on values, with WGSL's operand order and meaning.
-    ///
-    /// `&&` and `||` are control flow, so they are not here.
-    pub enum Op {
+macro_rules! operations {
+    ($($(#[$about:meta])* $family:ident { $($(#[$doc:meta])* $op:ident = $name:literal,)* })*) => {
+        spelled! {
+            /// An operation on values, with WGSL's operand order and meaning.
+            pub enum Op { $($($(#[$doc])* $op = $name,)*)* }
+        }
+
+        /// The operations that are lowered alike.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Family { $($(#[$about])* $family,)* }
+
+        impl Op {
+            #[inline]
+            pub const fn family(self) -> Family {
+                match self { $($(Self::$op)|* => Family::$family,)* }
+            }
+        }
+    };
+}
+
+operations! {
+    Construct {
         /// A vector from one scalar (a splat) or from scalars and vectors; a matrix from columns or from scalars;
         /// an array or a structure from its parts. The arguments already have the result's component types.
         Construct = "construct",
         /// A scalar, vector or matrix to the same shape over another scalar, as `u32(x)` does.
         Convert = "convert",
+    }
+
+    /// Not `&&` and `||`, which are control flow.
+    Operator {
         Negate = "-x",
         Not = "!",
         Complement = "~",
@@ -31,12 +52,14 @@ spelled! {
         Le = "<=",
         Gt = ">",
         Ge = ">=",
+    }
 
+    /// Builtins that need nothing but their operands.
+    Math {
         Bitcast = "bitcast",
         All = "all",
         Any = "any",
         Select = "select",
-        ArrayLength = "arrayLength",
         Abs = "abs",
         Acos = "acos",
         Acosh = "acosh",
@@ -120,7 +143,9 @@ spelled! {
         SubSat = "subSat",
         HalvingAdd = "halvingAdd",
         RoundedHalvingAdd = "roundedHalvingAdd",
+    }
 
+    Derivative {
         Dpdx = "dpdx",
         DpdxCoarse = "dpdxCoarse",
         DpdxFine = "dpdxFine",
@@ -130,7 +155,9 @@ spelled! {
         Fwidth = "fwidth",
         FwidthCoarse = "fwidthCoarse",
         FwidthFine = "fwidthFine",
+    }
 
+    Texture {
         TextureDimensions = "textureDimensions",
         TextureGather = "textureGather",
         TextureGatherCompare = "textureGatherCompare",
@@ -146,7 +173,9 @@ spelled! {
         TextureSampleLevel = "textureSampleLevel",
         TextureSampleBaseClampToEdge = "textureSampleBaseClampToEdge",
         TextureStore = "textureStore",
+    }
 
+    Atomic {
         AtomicLoad = "atomicLoad",
         AtomicStore = "atomicStore",
         AtomicAdd = "atomicAdd",
@@ -158,12 +187,17 @@ spelled! {
         AtomicXor = "atomicXor",
         AtomicExchange = "atomicExchange",
         AtomicCompareExchangeWeak = "atomicCompareExchangeWeak",
+    }
 
+    Barrier {
         StorageBarrier = "storageBarrier",
         TextureBarrier = "textureBarrier",
         WorkgroupBarrier = "workgroupBarrier",
         WorkgroupUniformLoad = "workgroupUniformLoad",
+    }
 
+    /// Quad operations too.
+    Subgroup {
         SubgroupAdd = "subgroupAdd",
         SubgroupExclusiveAdd = "subgroupExclusiveAdd",
         SubgroupInclusiveAdd = "subgroupInclusiveAdd",
@@ -189,7 +223,11 @@ spelled! {
         QuadSwapDiagonal = "quadSwapDiagonal",
         QuadSwapX = "quadSwapX",
         QuadSwapY = "quadSwapY",
+    }
 
+    /// The lengths and views of bound memory.
+    Buffer {
+        ArrayLength = "arrayLength",
         BufferView = "bufferView",
         BufferArrayView = "bufferArrayView",
         BufferLength = "bufferLength",

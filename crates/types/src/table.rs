@@ -1,8 +1,7 @@
 //! The owner of a program's types.
 
-use std::num::NonZeroU32;
-
 use rustc_hash::FxHashMap;
+use shc_base::arena::{Arena, Id, List, SideTable};
 
 use crate::types::FIXED_TYPES;
 use crate::{Access, AddressSpace, Count, Scalar, Traits, Type, TypeId, TypeInfo};
@@ -40,7 +39,7 @@ pub enum ResultStruct {
 pub struct Struct {
     pub name: Text,
     pub result: Option<ResultStruct>,
-    members: (u32, u32),
+    members: List<Member>,
     ty: TypeId,
 }
 
@@ -51,12 +50,12 @@ pub struct Member {
     pub offset: u32,
 }
 
-/// One of the few pointer types that share a pointee. Links count from one.
+/// One of the few pointer types that share a pointee.
 #[derive(Clone, Copy, Debug)]
 struct PointerLink {
     view: (AddressSpace, Access),
     id: TypeId,
-    next: Option<NonZeroU32>,
+    next: Option<Id<PointerLink>>,
 }
 
 /// Only ever grows, so ids from a table stay good in its clones.
@@ -66,10 +65,10 @@ pub struct TypeTable {
     /// Has neither structures nor pointers.
     type_ids: FxHashMap<Type, TypeId>,
     /// For each pointee, where its chain in `pointers` starts.
-    pointer_chains: Vec<Option<NonZeroU32>>,
-    pointers: Vec<PointerLink>,
-    structs: Vec<Struct>,
-    members: Vec<Member>,
+    pointer_chains: SideTable<TypeId, Option<Id<PointerLink>>>,
+    pointers: Arena<PointerLink>,
+    structs: SideTable<StructId, Struct>,
+    members: Arena<Member>,
     result_structs: Vec<(ResultStruct, TypeId, TypeId)>,
     text: String,
 }
@@ -80,9 +79,9 @@ impl TypeTable {
         let types = 16 + 2 * declarations;
         Self {
             types: Vec::with_capacity(types),
-            pointer_chains: Vec::with_capacity(TypeId::FIXED + types),
-            pointers: Vec::with_capacity(types),
-            members: Vec::with_capacity(fields),
+            pointer_chains: SideTable::filled(TypeId::FIXED + types, None),
+            pointers: Arena::with_capacity(types),
+            members: Arena::with_capacity(fields),
             text: String::with_capacity(16 * fields),
             ..Self::default()
         }
@@ -135,8 +134,8 @@ impl TypeTable {
     /// Every access to memory asks for one of these, so it is found without hashing.
     #[inline]
     fn pointer(&mut self, space: AddressSpace, access: Access, pointee: TypeId) -> TypeId {
-        let mut next = self.pointer_chains.get(pointee.index()).copied().flatten();
-        while let Some(link) = next.map(|link| &self.pointers[link.get() as usize - 1]) {
+        let mut next = self.pointer_chains.get(pointee).copied().flatten();
+        while let Some(link) = next.map(|link| &self.pointers[link]) {
             if link.view == (space, access) {
                 return link.id;
             }
@@ -147,10 +146,9 @@ impl TypeTable {
 
     fn add_pointer(&mut self, space: AddressSpace, access: Access, pointee: TypeId) -> TypeId {
         let id = self.add(TypeInfo::opaque(Type::Pointer { space, access, pointee }));
-        self.pointer_chains.resize(self.type_count(), None);
-        let chain = &mut self.pointer_chains[pointee.index()];
-        self.pointers.push(PointerLink { view: (space, access), id, next: *chain });
-        *chain = NonZeroU32::new(self.pointers.len() as u32);
+        self.pointer_chains.grow(self.type_count(), None);
+        let chain = &mut self.pointer_chains[pointee];
+        *chain = Some(self.pointers.add(PointerLink { view: (space, access), id, next: *chain }));
         id
     }
 
@@ -168,7 +166,9 @@ impl TypeTable {
         };
         let storable = Traits::OF_ALL_PARTS - Traits::CONSTRUCTIBLE;
         match ty {
-            Type::Atomic(_) => TypeInfo { ty, traits: storable | Traits::HAS_ATOMIC, depth: 0, align: 4, size: 4 },
+            Type::Atomic(scalar) => {
+                TypeInfo { ty, traits: storable | Traits::HAS_ATOMIC, ..*self.info(TypeId::scalar(scalar)) }
+            }
             Type::Array { element, count } => {
                 let element = self.info(element);
                 let (mut traits, count) = sized(element.traits | Traits::HAS_ARRAY, count);
@@ -182,7 +182,12 @@ impl TypeTable {
                 let (traits, size) = sized(storable, count);
                 TypeInfo { ty, traits, depth: 0, align: 1, size }
             }
-            _ => TypeInfo::opaque(ty),
+            Type::Void | Type::Pointer { .. } | Type::Texture(_) | Type::Sampler { .. } | Type::BindingArray { .. } => {
+                TypeInfo::opaque(ty)
+            }
+            Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } | Type::Struct(_) => {
+                unreachable!("`intern` knows these without hashing")
+            }
         }
     }
 
@@ -200,10 +205,9 @@ impl TypeTable {
             any |= Traits::HAS_PADDING;
         }
         let ty = Type::Struct(StructId(self.structs.len() as u32));
-        let first = self.members.len() as u32;
-        self.members.extend_from_slice(members);
+        let members = self.members.add_all(members.iter().copied());
         let ty = self.add(TypeInfo { ty, traits: all | any, depth, align, size });
-        self.structs.push(Struct { name, result: None, members: (first, self.members.len() as u32), ty });
+        self.structs.push(Struct { name, result: None, members, ty });
         ty
     }
 
@@ -226,7 +230,7 @@ impl TypeTable {
             Member { name: self.add_text(first), ty: of, offset: 0 },
             Member { name: self.add_text(second), ty, offset: offset as u32 },
         ];
-        let (name, index) = (self.add_text(name), self.structs.len());
+        let (name, index) = (self.add_text(name), StructId(self.structs.len() as u32));
         let made = self.add_struct(name, &members, align, (offset + tail.size).next_multiple_of(align.into()));
         self.structs[index].result = Some(kind);
         self.result_structs.push((kind, of, made));
@@ -235,13 +239,12 @@ impl TypeTable {
 
     #[inline]
     pub fn structure(&self, id: StructId) -> &Struct {
-        &self.structs[id.index()]
+        &self.structs[id]
     }
 
     #[inline]
     pub fn members(&self, id: StructId) -> &[Member] {
-        let (start, end) = self.structure(id).members;
-        &self.members[start as usize..end as usize]
+        &self.members[self.structure(id).members]
     }
 
     pub fn add_text(&mut self, text: &str) -> Text {

@@ -54,58 +54,60 @@ impl Texture {
     }
 }
 
-spelled! {
-    pub enum TexelFormat {
-        Rgba8Unorm = "rgba8unorm",
-        Rgba8Snorm = "rgba8snorm",
-        Rgba8Uint = "rgba8uint",
-        Rgba8Sint = "rgba8sint",
-        Rgba16Unorm = "rgba16unorm",
-        Rgba16Snorm = "rgba16snorm",
-        Rgba16Uint = "rgba16uint",
-        Rgba16Sint = "rgba16sint",
-        Rgba16Float = "rgba16float",
-        Rg8Unorm = "rg8unorm",
-        Rg8Snorm = "rg8snorm",
-        Rg8Uint = "rg8uint",
-        Rg8Sint = "rg8sint",
-        Rg16Unorm = "rg16unorm",
-        Rg16Snorm = "rg16snorm",
-        Rg16Uint = "rg16uint",
-        Rg16Sint = "rg16sint",
-        Rg16Float = "rg16float",
-        R32Uint = "r32uint",
-        R32Sint = "r32sint",
-        R32Float = "r32float",
-        Rg32Uint = "rg32uint",
-        Rg32Sint = "rg32sint",
-        Rg32Float = "rg32float",
-        Rgba32Uint = "rgba32uint",
-        Rgba32Sint = "rgba32sint",
-        Rgba32Float = "rgba32float",
-        Bgra8Unorm = "bgra8unorm",
-        R8Unorm = "r8unorm",
-        R8Snorm = "r8snorm",
-        R8Uint = "r8uint",
-        R8Sint = "r8sint",
-        R16Unorm = "r16unorm",
-        R16Snorm = "r16snorm",
-        R16Uint = "r16uint",
-        R16Sint = "r16sint",
-        R16Float = "r16float",
-        Rgb10a2Unorm = "rgb10a2unorm",
-        Rgb10a2Uint = "rgb10a2uint",
-        Rg11b10Ufloat = "rg11b10ufloat",
-    }
+macro_rules! texel_formats {
+    ($($variant:ident $name:literal $channel:ident;)*) => {
+        spelled! {
+            pub enum TexelFormat { $($variant = $name,)* }
+        }
+
+        impl TexelFormat {
+            /// The type of a channel in the shader.
+            pub const fn channel(self) -> Scalar {
+                match self { $(Self::$variant => Scalar::$channel,)* }
+            }
+        }
+    };
 }
 
-impl TexelFormat {
-    /// The type of a channel in the shader.
-    pub fn channel(self) -> Scalar {
-        match self.name() {
-            name if name.ends_with("uint") => Scalar::U32,
-            name if name.ends_with("sint") => Scalar::I32,
-            _ => Scalar::F32,
-        }
-    }
+texel_formats! {
+    Rgba8Unorm    "rgba8unorm"    F32;
+    Rgba8Snorm    "rgba8snorm"    F32;
+    Rgba8Uint     "rgba8uint"     U32;
+    Rgba8Sint     "rgba8sint"     I32;
+    Rgba16Unorm   "rgba16unorm"   F32;
+    Rgba16Snorm   "rgba16snorm"   F32;
+    Rgba16Uint    "rgba16uint"    U32;
+    Rgba16Sint    "rgba16sint"    I32;
+    Rgba16Float   "rgba16float"   F32;
+    Rg8Unorm      "rg8unorm"      F32;
+    Rg8Snorm      "rg8snorm"      F32;
+    Rg8Uint       "rg8uint"       U32;
+    Rg8Sint       "rg8sint"       I32;
+    Rg16Unorm     "rg16unorm"     F32;
+    Rg16Snorm     "rg16snorm"     F32;
+    Rg16Uint      "rg16uint"      U32;
+    Rg16Sint      "rg16sint"      I32;
+    Rg16Float     "rg16float"     F32;
+    R32Uint       "r32uint"       U32;
+    R32Sint       "r32sint"       I32;
+    R32Float      "r32float"      F32;
+    Rg32Uint      "rg32uint"      U32;
+    Rg32Sint      "rg32sint"      I32;
+    Rg32Float     "rg32float"     F32;
+    Rgba32Uint    "rgba32uint"    U32;
+    Rgba32Sint    "rgba32sint"    I32;
+    Rgba32Float   "rgba32float"   F32;
+    Bgra8Unorm    "bgra8unorm"    F32;
+    R8Unorm       "r8unorm"       F32;
+    R8Snorm       "r8snorm"       F32;
+    R8Uint        "r8uint"        U32;
+    R8Sint        "r8sint"        I32;
+    R16Unorm      "r16unorm"      F32;
+    R16Snorm      "r16snorm"      F32;
+    R16Uint       "r16uint"       U32;
+    R16Sint       "r16sint"       I32;
+    R16Float      "r16float"      F32;
+    Rgb10a2Unorm  "rgb10a2unorm"  F32;
+    Rgb10a2Uint   "rgb10a2uint"   U32;
+    Rg11b10Ufloat "rg11b10ufloat" F32;
 }

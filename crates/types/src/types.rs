@@ -1,84 +1,6 @@
 //! WGSL's types. Scalars, vectors and matrices have ids fixed at build time; [`crate::TypeTable`] interns the rest.
 
-use crate::{StructId, Texture, spelled};
-
-spelled! {
-    /// The 8-, 16- and 64-bit integers have no WGSL syntax; the IR and its rewrite rules use them.
-    pub enum Scalar {
-        Bool = "bool",
-        AbstractInt = "abstract-int",
-        AbstractFloat = "abstract-float",
-        I32 = "i32",
-        U32 = "u32",
-        F32 = "f32",
-        F16 = "f16",
-        I8 = "i8",
-        U8 = "u8",
-        I16 = "i16",
-        U16 = "u16",
-        I64 = "i64",
-        U64 = "u64",
-    }
-}
-
-impl Scalar {
-    #[inline]
-    pub const fn is_abstract(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::AbstractFloat)
-    }
-
-    #[inline]
-    pub const fn is_float(self) -> bool {
-        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16)
-    }
-
-    #[inline]
-    pub const fn is_signed_int(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::I8 | Self::I16 | Self::I32 | Self::I64)
-    }
-
-    #[inline]
-    pub const fn is_unsigned_int(self) -> bool {
-        matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
-    }
-
-    #[inline]
-    pub const fn is_int(self) -> bool {
-        self.is_signed_int() || self.is_unsigned_int()
-    }
-
-    /// The width of the value's representation.
-    #[inline]
-    pub const fn bits(self) -> u32 {
-        match self {
-            Self::Bool => 1,
-            Self::I8 | Self::U8 => 8,
-            Self::I16 | Self::U16 | Self::F16 => 16,
-            Self::I32 | Self::U32 | Self::F32 => 32,
-            Self::I64 | Self::U64 | Self::AbstractInt | Self::AbstractFloat => 64,
-        }
-    }
-
-    /// The type that an abstract number takes when nothing asks for another.
-    #[inline]
-    pub const fn concrete(self) -> Self {
-        match self {
-            Self::AbstractInt => Self::I32,
-            Self::AbstractFloat => Self::F32,
-            other => other,
-        }
-    }
-
-    /// Whether WGSL converts `self` to `target` without being asked.
-    #[inline]
-    pub const fn converts_to(self, target: Self) -> bool {
-        match self {
-            Self::AbstractInt => !matches!(target, Self::Bool),
-            Self::AbstractFloat => target.is_float(),
-            _ => self as u8 == target as u8,
-        }
-    }
-}
+use crate::{Scalar, StructId, Texture, spelled};
 
 spelled! {
     pub enum AddressSpace {
@@ -104,6 +26,13 @@ spelled! {
 /// Names an override-expression that sizes a type. The checked program holds the expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SizeId(pub u32);
+
+impl shc_base::arena::Key for SizeId {
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// The elements of an array, or the bytes of a `buffer`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -158,6 +87,7 @@ pub struct TypeId(pub(crate) u32);
 const SHAPE: u32 = 16;
 const FIRST_MATRIX: u32 = 4 * SHAPE;
 const NUMERIC_IDS: u32 = 13 * SHAPE;
+const _: () = assert!(Scalar::ALL.len() <= SHAPE as usize, "each shape needs an id for every scalar");
 
 impl shc_base::arena::Key for TypeId {
     #[inline]
@@ -295,7 +225,7 @@ impl TypeInfo {
             _ => (Type::Matrix { columns, rows, scalar }, 2),
         };
         let is_bool = matches!(scalar, Scalar::Bool);
-        let bytes = if is_bool { 4 } else { scalar.concrete().bits() / 8 };
+        let bytes = scalar.bytes();
         let align = bytes * rows.next_power_of_two() as u32;
         let size = if columns == 1 { bytes * rows as u32 } else { align * columns as u32 };
         let traits = Traits::OF_ALL_PARTS

@@ -7,7 +7,7 @@ use shc_types::{Op, Scalar};
 
 use super::integer::compare;
 use crate::error::Fault;
-use crate::number::Number;
+use crate::number::{Format, Number};
 
 pub(super) const EQUAL_EDGES: Fault = Fault::Domain("the two edges must differ");
 
@@ -122,11 +122,7 @@ fn min(a: f64, b: f64) -> f64 {
 
 /// `ldexp` takes no exponent above the format's bias plus one.
 pub(super) fn check_exponent(scalar: Scalar, exponent: Number) -> Result<(), Fault> {
-    let most = match scalar {
-        Scalar::F16 => 16,
-        Scalar::F32 => 128,
-        _ => 1024,
-    };
+    let most = Format::of(scalar).ok_or(Fault::Unsupported)?.exponent_limit();
     if exponent.int() > most.into() { Err(Fault::Above("the exponent", most)) } else { Ok(()) }
 }
 

@@ -1,4 +1,8 @@
 //! The evaluator. This file takes composites apart; its modules say what each operation does to numbers.
+//!
+//! One operation has two meanings, by when it is evaluated. With `x` an i32, `x / 0` is an error in a const-expression
+//! or an override-expression ([`eval`]), and is `x` once the shader runs ([`fold`]). [`check_partial`] gives that error
+//! when only the `0` is known.
 
 mod float;
 mod geometry;
