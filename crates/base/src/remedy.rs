@@ -12,6 +12,8 @@ pub enum Remedy {
     ReplaceIfdef,
     /// Read a definition through `constants`, in place of a preprocessor's macro.
     ReplaceMacro,
+    /// Add an entry point, or only check the module.
+    AddEntryPoint,
     /// Give the override a value of the type `ty`, or make it a specialization constant.
     SupplyOverride { name: String, ty: String },
     /// Build each entry point alone, or for a target where each has its own workgroup size.

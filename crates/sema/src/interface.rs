@@ -6,24 +6,6 @@ use shc_types::{BuiltinValue, DepthMode, Interpolation, Sampling, Stage, TypeId}
 
 use crate::program::{Early, FunctionId, GlobalId};
 
-/// A set of stages.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stages(u8);
-
-impl Stages {
-    pub fn insert(&mut self, stage: Stage) {
-        self.0 |= 1 << stage as u8;
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-
-    pub fn contains(self, stage: Stage) -> bool {
-        self.0 & 1 << stage as u8 != 0
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct EntryPoint {
     /// Nothing calls it.

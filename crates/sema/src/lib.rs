@@ -9,18 +9,21 @@ mod analysis;
 mod builtins;
 mod check;
 pub mod codes;
-mod extensions;
+
 pub mod interface;
 mod known_arguments;
 pub mod limits;
 mod pipeline;
 mod predeclared;
 pub mod program;
+pub mod record;
 mod uniformity;
 
 pub use pipeline::{OverrideState, Pipeline, Request, specialize};
+
 use program::{Program, Rule};
-use shc_base::{Diagnostic, Severity};
+use record::Record;
+use shc_base::{Diagnostic, Names, Severity};
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
 
@@ -32,17 +35,42 @@ pub struct CheckOptions {
 
 /// Checks a module. On failure, the warnings come with the errors, all in source order.
 pub fn check(ast: Ast, options: &CheckOptions) -> Result<(Program, Store), Vec<Diagnostic>> {
-    let check::Outcome { mut program, store, facts, mut diagnostics } = check::module(&ast, options);
-    program.names = ast.names;
-    if !has_error(&diagnostics) {
-        analysis::run(&mut program, &store, &facts, &mut diagnostics);
-    }
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    let outcome = check::check(&ast, options, None);
+    let check::Outcome { mut program, store, diagnostics, .. } = analyse(outcome, ast.names);
     if has_error(&diagnostics) {
         return Err(diagnostics);
     }
     program.warnings = diagnostics;
     Ok((program, store))
+}
+
+/// A module as an editor sees it, valid or not.
+#[derive(Debug)]
+pub struct Inspection {
+    /// With an error among the diagnostics, only its declarations make sense.
+    pub program: Program,
+    pub store: Store,
+    /// Those of [`check()`], in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    pub record: Record,
+}
+
+/// Checks a module, and keeps what was learned about its names and expressions.
+pub fn inspect(ast: &Ast, options: &CheckOptions) -> Inspection {
+    let outcome = check::check(ast, options, Some(Box::new(Record::new(ast))));
+    let check::Outcome { program, store, diagnostics, record, .. } = analyse(outcome, ast.names.clone());
+    Inspection { program, store, diagnostics, record: *record.expect("the checker gives the record back") }
+}
+
+/// Runs the analyses, which need a well-typed program.
+fn analyse(mut outcome: check::Outcome, names: Names) -> check::Outcome {
+    let check::Outcome { program, store, facts, diagnostics, .. } = &mut outcome;
+    program.names = names;
+    if !has_error(diagnostics) {
+        analysis::run(program, store, facts, diagnostics);
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    outcome
 }
 
 /// Whether an identifier means something in a module that does not declare it.

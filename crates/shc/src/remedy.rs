@@ -13,6 +13,9 @@ pub(crate) fn help(remedy: Remedy) -> String {
         Remedy::ReplaceMacro => {
             "run the project's preprocessor first; a `.wesl` file can read `-D NAME=3` as `constants::NAME`".into()
         }
+        Remedy::AddEntryPoint => {
+            "mark a function `@vertex`, `@fragment` or `@compute`; to only check a module, use `shc check`".into()
+        }
         Remedy::SupplyOverride { name, ty } => {
             let flag = quote(&format!("--override {name}=<{ty}>"));
             format!("pass {flag}, or leave it to the driver with `--spec-constants`")

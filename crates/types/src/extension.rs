@@ -18,3 +18,13 @@ spelled! {
 }
 
 set_of!(pub struct Extensions(u32) of Extension);
+
+impl Extension {
+    /// The others that enabling this one enables.
+    pub const fn implies(self) -> Extensions {
+        match self {
+            Self::SubgroupSizeControl => Extensions::of(&[Self::Subgroups]),
+            _ => Extensions::NONE,
+        }
+    }
+}

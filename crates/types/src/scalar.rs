@@ -145,3 +145,28 @@ impl Scalar {
         }
     }
 }
+
+impl Scalars {
+    /// The types that `scalar` converts to without being asked.
+    #[inline]
+    pub fn reachable_from(scalar: Scalar) -> Self {
+        const fn targets(source: Scalar, candidates: &[Scalar]) -> Scalars {
+            match candidates {
+                [] => Scalars::NONE,
+                [first, rest @ ..] if source.converts_to(*first) => targets(source, rest).with(*first),
+                [_, rest @ ..] => targets(source, rest),
+            }
+        }
+        match scalar {
+            Scalar::AbstractInt => const { targets(Scalar::AbstractInt, Scalar::ALL) },
+            Scalar::AbstractFloat => const { targets(Scalar::AbstractFloat, Scalar::ALL) },
+            concrete => Self::NONE.with(concrete),
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn concrete(self) -> Self {
+        self.difference(const { Self::of(&[Scalar::AbstractInt, Scalar::AbstractFloat]) })
+    }
+}

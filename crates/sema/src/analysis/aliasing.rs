@@ -1,23 +1,21 @@
 //! The specification's alias analysis: no call may reach one variable by two routes if either route writes.
 //!
+//! Each pointer has a *root*, the variable or parameter that it points into, and each root an *effect*: whether the
+//! function reads or writes through it. Functions are taken callees first, so a call knows its parameters' effects.
+//! Given `fn f(p: ptr<private, u32>) { *p = g; }`, the call `f(&g)` is an error: `p` writes what the name `g` reads.
+//!
 //! Keeping every function's set of variables would be quadratic. Only the variables that are passed by pointer can
 //! clash, so those alone are tracked, 64 at a time, and only through functions that such a call can reach.
 
+use shc_base::arena::SideTable;
 use shc_base::{Diagnostic, Span};
 use shc_consteval::Store;
 use shc_types::Op;
 
 use super::{Errors, name};
+use crate::builtins::{self, Effect};
 use crate::codes;
 use crate::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, Program};
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Default)]
-    struct Effect: u8 {
-        const READ = 1;
-        const WRITE = 1 << 1;
-    }
-}
 
 impl Effect {
     fn clashes_with(self, other: Self) -> bool {
@@ -44,10 +42,10 @@ struct Passed {
 
 struct Analysis<'a> {
     program: &'a Program,
-    /// By node, for those that are pointers.
-    roots: Vec<Option<Root>>,
-    /// By node, for the roots that are local.
-    effects: Vec<Effect>,
+    /// For the nodes that are pointers.
+    roots: SideTable<NodeId, Option<Root>>,
+    /// For the roots that are local.
+    effects: SideTable<NodeId, Effect>,
     /// What each function does to module-scope variables by its own statements and the pointers it passes.
     accesses: Vec<(GlobalId, FunctionId, Effect)>,
     passed: Vec<Passed>,
@@ -57,8 +55,8 @@ pub(super) fn check(program: &Program, store: &Store, errors: &mut Errors) {
     let nodes = program.nodes.len();
     let mut analysis = Analysis {
         program,
-        roots: vec![None; nodes],
-        effects: vec![Effect::empty(); nodes],
+        roots: SideTable::filled(nodes, None),
+        effects: SideTable::filled(nodes, Effect::empty()),
         accesses: Vec::new(),
         passed: Vec::new(),
     };
@@ -72,12 +70,12 @@ pub(super) fn check(program: &Program, store: &Store, errors: &mut Errors) {
 
 impl Analysis<'_> {
     fn root(&self, operand: Operand) -> Option<Root> {
-        self.roots[operand.as_node()?.index()]
+        self.roots[operand.as_node()?]
     }
 
     fn touch(&mut self, function: FunctionId, pointer: Operand, effect: Effect) {
         match self.root(pointer) {
-            Some(Root::Local(node)) => self.effects[node.index()] |= effect,
+            Some(Root::Local(node)) => self.effects[node] |= effect,
             Some(Root::Global(global)) => self.accesses.push((global, function, effect)),
             None => {}
         }
@@ -87,11 +85,11 @@ impl Analysis<'_> {
         let program = self.program;
         for id in program.functions[function].body.ids() {
             let node = &program.nodes[id];
-            self.roots[id.index()] = match node.kind {
+            self.roots[id] = match node.kind {
                 NodeKind::Param { .. } => store.pointee(node.ty).map(|_| Root::Local(id)),
                 NodeKind::Var { .. } => Some(Root::Local(id)),
                 NodeKind::Global(global) => Some(Root::Global(global)),
-                NodeKind::Member { base, .. } => self.roots[base.index()],
+                NodeKind::Member { base, .. } => self.roots[base],
                 NodeKind::Let { value: base, .. } | NodeKind::Index { base, .. } => self.root(base),
                 NodeKind::Op { op: Op::BufferView | Op::BufferArrayView, args } => self.root(program.operands[args][0]),
                 _ => None,
@@ -101,7 +99,7 @@ impl Analysis<'_> {
                 NodeKind::Store { pointer, .. } => self.touch(function, Operand::node(pointer), Effect::WRITE),
                 NodeKind::Op { op, args } => {
                     if let Some(&first) = program.operands[args].first() {
-                        self.touch(function, first, builtin_effect(op));
+                        self.touch(function, first, builtins::class(op).effect);
                     }
                 }
                 NodeKind::Call { function: callee, args } => {
@@ -116,7 +114,7 @@ impl Analysis<'_> {
         let params = self.program.functions[callee].params;
         for (position, &arg) in args.iter().enumerate() {
             let Some(root) = self.root(arg) else { continue };
-            let effect_at = |position: usize| self.effects[params.at(position).index()];
+            let effect_at = |position: usize| self.effects[params.at(position)];
             let effect = effect_at(position);
             if let Some(other) = (0..position)
                 .find(|&other| self.root(args[other]) == Some(root) && effect.clashes_with(effect_at(other)))
@@ -136,23 +134,22 @@ impl Analysis<'_> {
 
     fn check_passed_globals(mut self, errors: &mut Errors) {
         let program = self.program;
-        let mut is_reached = vec![false; program.functions.len()];
-        self.passed.iter().for_each(|passed| is_reached[passed.callee.index()] = true);
+        let mut is_reached = SideTable::filled(program.functions.len(), false);
+        self.passed.iter().for_each(|passed| is_reached[passed.callee] = true);
         for &function in program.callees_first.iter().rev() {
-            if is_reached[function.index()] {
-                program.callees(function).for_each(|callee| is_reached[callee.index()] = true);
+            if is_reached[function] {
+                program.callees(function).for_each(|callee| is_reached[callee] = true);
             }
         }
-        let reached: Vec<_> =
-            program.callees_first.iter().copied().filter(|function| is_reached[function.index()]).collect();
+        let reached: Vec<_> = program.callees_first.iter().copied().filter(|&function| is_reached[function]).collect();
         let group = |global: GlobalId| global.index() / u64::BITS as usize;
         let bit = |global: GlobalId| 1u64 << (global.index() % u64::BITS as usize);
-        self.accesses.retain(|access| is_reached[access.1.index()]);
+        self.accesses.retain(|access| is_reached[access.1]);
         self.accesses.sort_unstable_by_key(|access| group(access.0));
         self.passed.sort_by_key(|passed| group(passed.global));
 
         // By function, the variables of the current group that it reads and that it writes.
-        let mut touched = vec![[0u64; 2]; program.functions.len()];
+        let mut touched = SideTable::filled(program.functions.len(), [0u64; 2]);
         for calls in self.passed.chunk_by(|a, b| group(a.global) == group(b.global)) {
             let current = group(calls[0].global);
             let accesses = &self.accesses[self.accesses.partition_point(|access| group(access.0) < current)..];
@@ -160,36 +157,26 @@ impl Analysis<'_> {
             if accesses.is_empty() {
                 continue;
             }
-            reached.iter().for_each(|function| touched[function.index()] = [0; 2]);
+            reached.iter().for_each(|&function| touched[function] = [0; 2]);
             for &(global, function, effect) in accesses {
-                for (set, kind) in touched[function.index()].iter_mut().zip([Effect::READ, Effect::WRITE]) {
+                for (set, kind) in touched[function].iter_mut().zip([Effect::READ, Effect::WRITE]) {
                     *set |= if effect.contains(kind) { bit(global) } else { 0 };
                 }
             }
             for &function in &reached {
                 let merge = |[read, written]: [u64; 2], callee: FunctionId| {
-                    [read | touched[callee.index()][0], written | touched[callee.index()][1]]
+                    [read | touched[callee][0], written | touched[callee][1]]
                 };
-                touched[function.index()] = program.callees(function).fold(touched[function.index()], merge);
+                touched[function] = program.callees(function).fold(touched[function], merge);
             }
             for call in calls {
-                let [read, written] = touched[call.callee.index()].map(|set| set & bit(call.global) != 0);
+                let [read, written] = touched[call.callee].map(|set| set & bit(call.global) != 0);
                 let by_name = Effect::from_bits_truncate(u8::from(read) | u8::from(written) << 1);
                 if call.effect.clashes_with(by_name) {
                     errors.add(|| clash(program, call));
                 }
             }
         }
-    }
-}
-
-/// What a builtin does through its first argument, if that is a pointer.
-fn builtin_effect(op: Op) -> Effect {
-    match op {
-        Op::ArrayLength | Op::BufferLength | Op::BufferView | Op::BufferArrayView => Effect::empty(),
-        Op::AtomicLoad | Op::WorkgroupUniformLoad => Effect::READ,
-        Op::AtomicStore => Effect::WRITE,
-        _ => Effect::all(),
     }
 }
 

@@ -1,6 +1,10 @@
 //! Orders functions so that each comes after those it calls, which is possible only without recursion.
+//!
+//! This is a depth-first walk with its own stack. If `a` calls `b` and `b` calls `c`, the order is `c`, `b`, `a`; a call
+//! of a function that is still on the path, such as `c` calling `a`, is the error.
 
 use shc_base::Diagnostic;
+use shc_base::arena::SideTable;
 
 use super::{call_site, label_calls, name};
 use crate::codes;
@@ -15,14 +19,14 @@ enum State {
 
 pub fn callees_first(program: &Program) -> Result<Vec<FunctionId>, Box<Diagnostic>> {
     let mut order = Vec::with_capacity(program.functions.len());
-    let mut states = vec![State::Unvisited; program.functions.len()];
+    let mut states = SideTable::filled(program.functions.len(), State::Unvisited);
     let mut path = Vec::new();
     for root in program.functions.ids() {
         let mut next = Some(root);
         loop {
-            match next.map(|function| (function, states[function.index()])) {
+            match next.map(|function| (function, states[function])) {
                 Some((function, State::Unvisited)) => {
-                    states[function.index()] = State::OnPath;
+                    states[function] = State::OnPath;
                     path.push((function, program.callees(function)));
                 }
                 Some((function, State::OnPath)) => {
@@ -30,9 +34,7 @@ pub fn callees_first(program: &Program) -> Result<Vec<FunctionId>, Box<Diagnosti
                     return Err(Box::new(recursion(program, &cycle)));
                 }
                 Some((_, State::Ordered)) => {}
-                None => {
-                    order.extend(path.pop().map(|step| step.0).inspect(|done| states[done.index()] = State::Ordered))
-                }
+                None => order.extend(path.pop().map(|step| step.0).inspect(|&done| states[done] = State::Ordered)),
             }
             let Some((_, callees)) = path.last_mut() else { break };
             next = callees.next();

@@ -4,18 +4,19 @@ mod aliasing;
 mod call_graph;
 mod stages;
 
+use shc_base::arena::SideTable;
 use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, quote};
 use shc_consteval::Store;
 use shc_frontend::ast::Ident;
+use shc_types::Stages;
 
-use crate::interface::Stages;
 use crate::program::{FunctionId, NodeKind, Program};
 
 /// What the checker noticed on its way, so that an analysis with nothing to find is skipped.
 #[derive(Debug, Default)]
 pub struct Facts {
-    /// By function, the stages that its own builtin calls and `discard` rule out.
-    pub forbidden_stages: Vec<Stages>,
+    /// The stages that have all of a function's own builtin calls and statements.
+    pub stages: SideTable<FunctionId, Stages>,
     pub has_pointer_parameters: bool,
     pub needs_uniformity: bool,
 }
@@ -27,7 +28,7 @@ pub fn run(program: &mut Program, store: &Store, facts: &Facts, diagnostics: &mu
         Err(cycle) => return diagnostics.push(*cycle),
     }
     let mut errors = Errors(Vec::new());
-    stages::check(program, store, &facts.forbidden_stages, &mut errors);
+    stages::check(program, store, &facts.stages, &mut errors);
     if facts.has_pointer_parameters {
         aliasing::check(program, store, &mut errors);
     }

@@ -1,37 +1,41 @@
 //! What each entry point reaches through its calls, and whether its stage allows that.
+//!
+//! Each builtin and variable lists the stages that may use it, and a function may run in those that all it mentions
+//! list. So `fn f() { _ = dpdx(1.0); }` is for the fragment stage alone, as is every function that calls it, and a
+//! `@compute` function among those is an error.
 
 use shc_base::Diagnostic;
+use shc_base::arena::SideTable;
 use shc_consteval::Store;
-use shc_types::{Access, AddressSpace, Stage, Texture, TextureClass, Type};
+use shc_types::{Access, AddressSpace, Stage, Stages, Texture, TextureClass, Type};
 
 use super::{Errors, find, label_calls, name};
-use crate::interface::{EntryPoint, Stages};
+use crate::interface::EntryPoint;
 use crate::program::{FunctionId, Global, GlobalId, NodeKind, Program, Use};
 use crate::{builtins, codes, limits};
 
-/// `own` holds, by function, the stages that its own statements rule out.
-pub(super) fn check(program: &mut Program, store: &Store, own: &[Stages], errors: &mut Errors) {
-    let mut forbidden = own.to_vec();
+type Allowed = SideTable<FunctionId, Stages>;
+
+/// `own` has the stages that each function's own statements allow.
+pub(super) fn check(program: &mut Program, store: &Store, own: &Allowed, errors: &mut Errors) {
+    let mut allowed = own.clone();
     for &function in &program.callees_first {
-        let mut stages = forbidden[function.index()];
-        for used in &program.uses[program.functions[function].uses] {
-            match *used {
-                Use::Function(callee) => stages.extend(forbidden[callee.index()]),
-                Use::Global(global) => stages.extend(forbidden_by_variable(store, &program.globals[global])),
-                _ => {}
-            }
-        }
-        forbidden[function.index()] = stages;
+        let uses = program.uses[program.functions[function].uses].iter();
+        allowed[function] = uses.fold(allowed[function], |stages, used| match *used {
+            Use::Function(callee) => stages.intersection(allowed[callee]),
+            Use::Global(global) => stages.intersection(variable_stages(store, &program.globals[global])),
+            Use::Override(_) | Use::Size(_) => stages,
+        });
     }
     let mut walk = Walk {
-        functions: vec![0; program.functions.len()],
-        globals: vec![0; program.globals.len()],
+        functions: SideTable::filled(program.functions.len(), 0),
+        globals: SideTable::filled(program.globals.len(), 0),
         ..Walk::default()
     };
     for id in program.entry_points.ids() {
         let entry = program.entry_points[id];
-        if forbidden[entry.function.index()].contains(entry.stage) {
-            errors.add(|| wrong_stage(program, store, &entry, &forbidden));
+        if !allowed[entry.function].contains(entry.stage) {
+            errors.add(|| wrong_stage(program, store, &entry, &allowed));
         }
         walk.run(program, entry.function);
         if walk.mentions > limits::REACHED_MENTIONS {
@@ -43,7 +47,8 @@ pub(super) fn check(program: &mut Program, store: &Store, own: &[Stages], errors
     }
 }
 
-fn forbidden_by_variable(store: &Store, global: &Global) -> Stages {
+/// The stages that may use a variable.
+fn variable_stages(store: &Store, global: &Global) -> Stages {
     let ty = match store.ty(global.ty) {
         Type::BindingArray { element, .. } => store.ty(element),
         ty => ty,
@@ -52,21 +57,25 @@ fn forbidden_by_variable(store: &Store, global: &Global) -> Stages {
         Type::Texture(Texture { class: TextureClass::Storage(_, access), .. }) => access != Access::Read,
         _ => global.space == AddressSpace::Storage && global.access != Access::Read,
     };
-    let mut stages = Stages::default();
-    if is_written || global.space == AddressSpace::Workgroup {
-        stages.insert(Stage::Vertex);
+    match global.space {
+        AddressSpace::Workgroup => Stages::WITH_WORKGROUPS,
+        AddressSpace::Storage | AddressSpace::Handle if is_written => {
+            const { Stages::of(&[Stage::Fragment, Stage::Compute]) }
+        }
+        AddressSpace::Storage
+        | AddressSpace::Handle
+        | AddressSpace::Uniform
+        | AddressSpace::Immediate
+        | AddressSpace::Private
+        | AddressSpace::Function => Stages::ALL,
     }
-    if global.space == AddressSpace::Workgroup {
-        stages.insert(Stage::Fragment);
-    }
-    stages
 }
 
 /// Finds the variables that a function statically accesses. The marks are reused from one walk to the next.
 #[derive(Default)]
 struct Walk {
-    functions: Vec<u32>,
-    globals: Vec<u32>,
+    functions: SideTable<FunctionId, u32>,
+    globals: SideTable<GlobalId, u32>,
     mark: u32,
     pending: Vec<FunctionId>,
     found: Vec<GlobalId>,
@@ -85,8 +94,8 @@ impl Walk {
             self.mentions += program.functions[function].uses.len();
             for used in &program.uses[program.functions[function].uses] {
                 match *used {
-                    Use::Function(callee) if is_new(&mut self.functions[callee.index()]) => self.pending.push(callee),
-                    Use::Global(global) if is_new(&mut self.globals[global.index()]) => self.found.push(global),
+                    Use::Function(callee) if is_new(&mut self.functions[callee]) => self.pending.push(callee),
+                    Use::Global(global) if is_new(&mut self.globals[global]) => self.found.push(global),
                     _ => {}
                 }
             }
@@ -124,13 +133,13 @@ fn check_resources(program: &Program, entry: &EntryPoint, globals: &mut Vec<Glob
 }
 
 /// Follows the calls down to what the stage lacks.
-fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, forbidden: &[Stages]) -> Diagnostic {
+fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, allowed: &Allowed) -> Diagnostic {
     let stage = entry.stage;
     let is_culprit = |kind| match kind {
-        NodeKind::Call { function, .. } => forbidden[function.index()].contains(stage),
-        NodeKind::Op { op, .. } => builtins::class(op).forbidden_in.contains(&stage),
-        NodeKind::Global(global) => forbidden_by_variable(store, &program.globals[global]).contains(stage),
-        NodeKind::Discard => stage != Stage::Fragment,
+        NodeKind::Call { function, .. } => !allowed[function].contains(stage),
+        NodeKind::Op { op, .. } => !builtins::class(op).stages.contains(stage),
+        NodeKind::Global(global) => !variable_stages(store, &program.globals[global]).contains(stage),
+        NodeKind::Discard => !builtins::DISCARD_STAGES.contains(stage),
         _ => false,
     };
     let mut path = vec![entry.function];

@@ -59,7 +59,7 @@ fn conversion(store: &Store, closest: &Signature, mismatch: Mismatch, types: &[T
     let (given, component) = (types[position], pattern.as_numeric()?.1);
     let scalar = given.component()?;
     let wanted = match component {
-        Component::T => closest.scalars.concrete().preferred()?,
+        Component::T => closest.scalars.concrete().first()?,
         Component::Is(wanted) => wanted,
         Component::Index | Component::Exponent if scalar.is_float() => Scalar::I32,
         _ => return None,

@@ -1,8 +1,8 @@
 //! A shortcut through overload resolution for the commonest calls: arithmetic, lane by lane, on run-time values.
 
-use shc_types::{Op, Scalar, TypeId};
+use shc_types::{Op, Scalar, Scalars, TypeId};
 
-use super::pattern::{Component, Pattern, Scalars, Shape};
+use super::pattern::{Component, Pattern, Shape};
 use super::{Argument, BUILTINS, Overload};
 
 /// What the table says of an operation whose first overload is `(V, ..) -> V`, or gives as many bools.
@@ -18,7 +18,7 @@ pub(super) struct Elementwise {
 
 impl Elementwise {
     pub const fn of(overloads: &[Overload]) -> Self {
-        const NONE: Elementwise = Elementwise { scalars: Scalars::of(&[]), arity: 0, gives_bools: false, mixes: false };
+        const NONE: Elementwise = Elementwise { scalars: Scalars::NONE, arity: 0, gives_bools: false, mixes: false };
         const fn all_either(params: &[(&str, Pattern)]) -> bool {
             match params {
                 [] => true,

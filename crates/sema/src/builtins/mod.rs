@@ -11,11 +11,9 @@ use elementwise::Elementwise;
 pub use elementwise::resolve_elementwise;
 pub use explain::explain;
 pub use pattern::Pattern;
-use pattern::Scalars;
-pub use resolve::{Argument, Signature, resolve};
-use shc_types::{Op, Stage};
 
-use crate::extensions::Extension;
+pub use resolve::{Argument, Signature, resolve};
+use shc_types::{Extension, Op, Scalars, Stage, Stages};
 
 /// What a call demands of the control flow around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +24,29 @@ pub enum Uniformity {
     Subgroup,
 }
 
+/// What decides whether a call's result is uniform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Arguments,
+    /// Its arguments within a subgroup; beyond one it varies.
+    ArgumentsInSubgroup,
+    /// Its arguments, unless the first is a texture that can be written, which varies.
+    Texel,
+    Varying,
+    Uniform,
+}
+
+bitflags::bitflags! {
+    /// What is done to memory.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Effect: u8 {
+        const READ = 1;
+        const WRITE = 1 << 1;
+    }
+}
+
+pub const DISCARD_STAGES: Stages = Stages::of(&[Stage::Fragment]);
+
 /// The rules that a family of builtins shares.
 #[derive(Clone, Copy, Debug)]
 pub struct Class {
@@ -35,8 +56,14 @@ pub struct Class {
     pub must_use: bool,
     /// Takes a type in a template list.
     pub templated: bool,
-    pub forbidden_in: &'static [Stage],
+    /// Where it may be called.
+    pub stages: Stages,
     pub uniformity: Uniformity,
+    /// The position and name of an argument that must be uniform wherever control flow must.
+    pub uniform_argument: Option<(u8, &'static str)>,
+    pub outcome: Outcome,
+    /// What it does through its first argument, if that is a pointer.
+    pub effect: Effect,
     pub extension: Option<Extension>,
 }
 

@@ -2,58 +2,6 @@
 
 use shc_types::{Access, Dimension, ResultStruct, Scalar, Texture, TextureClass};
 
-/// A set of scalar types. The lowest member is the one that overload resolution prefers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Scalars(u16);
-
-impl Scalars {
-    pub const fn of(scalars: &[Scalar]) -> Self {
-        match scalars {
-            [] => Self(0),
-            [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
-        }
-    }
-
-    /// The types that `scalar` converts to without being asked.
-    #[inline]
-    pub fn reachable_from(scalar: Scalar) -> Self {
-        match scalar {
-            Scalar::AbstractInt => const { Self(!Self::of(&[Scalar::Bool]).0) },
-            Scalar::AbstractFloat => const { Self::of(&[Scalar::AbstractFloat, Scalar::F32, Scalar::F16]) },
-            _ => Self(1 << scalar as u16),
-        }
-    }
-
-    #[inline]
-    pub fn intersection(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-
-    #[inline]
-    pub fn concrete(self) -> Self {
-        Self(self.0 & !const { Self::of(&[Scalar::AbstractInt, Scalar::AbstractFloat]).0 })
-    }
-
-    #[inline]
-    pub fn contains(self, scalar: Scalar) -> bool {
-        self.0 & 1 << scalar as u16 != 0
-    }
-
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    pub fn preferred(self) -> Option<Scalar> {
-        Scalar::ALL.get(self.0.trailing_zeros() as usize).copied()
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Scalar> {
-        Scalar::ALL.iter().copied().filter(move |&scalar| self.contains(scalar))
-    }
-}
-
 /// A size that all its mentions in an overload share.
 #[derive(Clone, Copy, Debug)]
 pub enum Size {

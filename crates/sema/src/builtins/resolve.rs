@@ -1,12 +1,14 @@
 //! Overload resolution.
 //!
 //! An overload has at most one type parameter and no two overloads share a shape, so ranking conversions comes
-//! down to narrowing the set that `T` may be, argument by argument, and taking its preferred member.
+//! down to narrowing the set that `T` may be, argument by argument, and taking its first member. In
+//! `clamp(1, 2.0, x)` with `x` an f16, `T` starts as any concrete number, `1` leaves that alone, `2.0` leaves the floats,
+//! and `x` leaves f16.
 
 use shc_consteval::Store;
-use shc_types::{AddressSpace, Count, Op, Scalar, Texture, Traits, Type, TypeId};
+use shc_types::{AddressSpace, Count, Op, Scalar, Scalars, Texture, Traits, Type, TypeId};
 
-use super::pattern::{Component, Pattern, Scalars, Shape, Size};
+use super::pattern::{Component, Pattern, Shape, Size};
 use super::{BUILTINS, Overload};
 
 /// What resolution needs to know of an argument.
@@ -200,7 +202,7 @@ impl Signature {
 
     #[inline]
     fn scalar(&self, component: Component) -> Scalar {
-        let t = self.scalars.preferred().unwrap_or(Scalar::I32);
+        let t = self.scalars.first().unwrap_or(Scalar::I32);
         match component {
             Component::T => t,
             Component::Is(scalar) => scalar,

@@ -1,25 +1,27 @@
 //! Every operator and builtin function. A row is `names: class { scalars for T (parameters) -> result; .. }`.
 
 use shc_types::Scalar::{AbstractFloat, AbstractInt, Bool, F16, F32, I32, U32};
-use shc_types::Stage::{Compute, Fragment, Vertex};
-use shc_types::{Op, ResultStruct, Scalar};
+use shc_types::Stage::{Compute, Fragment};
+use shc_types::{Extension, Op, ResultStruct, Scalar, Scalars, Stages};
 
 use super::pattern::Pattern::{
     AtomicPointer, BufferPointer, ConstBelow, Layer, Loaded, Numeric, Offset, RuntimeArrayPointer, Struct, View, Void,
     WorkgroupPointer,
 };
 use super::pattern::Size::{C, N, R};
-use super::pattern::{Component, Pattern, Scalars, Shape, Size, Textures};
-use super::{Builtin, Class, Overload, Uniformity};
-use crate::extensions::Extension;
+use super::pattern::{Component, Pattern, Shape, Size, Textures};
+use super::{Builtin, Class, Effect, Outcome, Overload, Uniformity};
 
 const RUNTIME: Class = Class {
     is_function: true,
     is_const: false,
     must_use: true,
     templated: false,
-    forbidden_in: &[],
+    stages: Stages::ALL,
     uniformity: Uniformity::None,
+    uniform_argument: None,
+    outcome: Outcome::Arguments,
+    effect: Effect::empty(),
     extension: None,
 };
 const CONST: Class = Class { is_const: true, ..RUNTIME };
@@ -28,16 +30,33 @@ const BITCAST: Class = Class { templated: true, ..CONST };
 const INTEGER_OP: Class = Class { extension: Some(Extension::IntegerOps), ..CONST };
 const BUFFER_VIEW: Class = Class { templated: true, ..RUNTIME };
 const EFFECT: Class = Class { must_use: false, ..RUNTIME };
-const ATOMIC: Class = Class { forbidden_in: &[Vertex], ..EFFECT };
-const DERIVATIVE: Class = Class { forbidden_in: &[Vertex, Compute], uniformity: Uniformity::Derivative, ..RUNTIME };
-const BARRIER: Class = Class { forbidden_in: &[Vertex, Fragment], uniformity: Uniformity::Barrier, ..EFFECT };
-const BARRIER_LOAD: Class = Class { must_use: true, ..BARRIER };
+const TEXEL_LOAD: Class = Class { outcome: Outcome::Texel, ..RUNTIME };
+const ATOMIC: Class = Class { stages: AFTER_VERTEX, outcome: Outcome::Varying, effect: Effect::all(), ..EFFECT };
+const ATOMIC_LOAD: Class = Class { effect: Effect::READ, ..ATOMIC };
+const ATOMIC_STORE: Class = Class { outcome: Outcome::Arguments, effect: Effect::WRITE, ..ATOMIC };
+const DERIVATIVE: Class =
+    Class { stages: Stages::of(&[Fragment]), uniformity: Uniformity::Derivative, outcome: Outcome::Varying, ..RUNTIME };
+const BARRIER: Class = Class { stages: Stages::WITH_WORKGROUPS, uniformity: Uniformity::Barrier, ..EFFECT };
+const BARRIER_LOAD: Class = Class {
+    must_use: true,
+    uniform_argument: Some((0, "pointer")),
+    outcome: Outcome::Uniform,
+    effect: Effect::READ,
+    ..BARRIER
+};
+/// Gives each invocation of a subgroup a result of its own.
 const SUBGROUP: Class = Class {
-    forbidden_in: &[Vertex],
+    stages: AFTER_VERTEX,
     uniformity: Uniformity::Subgroup,
+    outcome: Outcome::Varying,
     extension: Some(Extension::Subgroups),
     ..RUNTIME
 };
+const SUBGROUP_WIDE: Class = Class { outcome: Outcome::ArgumentsInSubgroup, ..SUBGROUP };
+const SHUFFLE_BY_DELTA: Class = Class { uniform_argument: Some((1, "delta")), ..SUBGROUP };
+const SHUFFLE_BY_MASK: Class = Class { uniform_argument: Some((1, "mask")), ..SUBGROUP };
+
+const AFTER_VERTEX: Stages = Stages::of(&[Fragment, Compute]);
 
 const ANY: Scalars = Scalars::of(&[Bool, AbstractInt, AbstractFloat, I32, U32, F32, F16]);
 const NUMBER: Scalars = Scalars::of(&[AbstractInt, AbstractFloat, I32, U32, F32, F16]);
@@ -50,7 +69,7 @@ const CONCRETE_INTEGER: Scalars = Scalars::of(&[I32, U32]);
 const ONLY_BOOL: Scalars = Scalars::of(&[Bool]);
 const ONLY_F32: Scalars = Scalars::of(&[F32]);
 /// For an overload that does not mention `T`.
-const NO_T: Scalars = Scalars::of(&[]);
+const NO_T: Scalars = Scalars::NONE;
 
 const T: Pattern = Numeric(Shape::Lanes(1), Component::T);
 /// `T` or `vecN<T>`.
@@ -219,7 +238,7 @@ builtins! {
         NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: COMPARISON,
             coords: COORDS, array_index: Layer, depth_ref: REAL, offset: Offset) -> GATHERED
     }
-    TextureLoad: RUNTIME {
+    TextureLoad: TEXEL_LOAD {
         NO_T (t: textures!(FLOAT | INTEGER | DEPTH in D1 | D2 | D2_ARRAY | D3),
             coords: TEXEL_COORDS, array_index: Layer, level: INDEX) -> TEXEL;
         NO_T (t: textures!(FLOAT | INTEGER | DEPTH in MULTISAMPLED), coords: TEXEL_COORDS, sample_index: INDEX) -> TEXEL;
@@ -260,8 +279,8 @@ builtins! {
         NO_T (t: textures!(FLOAT | EXTERNAL in D2), s: SAMPLER, coords: COORDS) -> TEXEL
     }
 
-    AtomicLoad: ATOMIC { CONCRETE_INTEGER (p: AtomicPointer) -> T }
-    AtomicStore: ATOMIC { CONCRETE_INTEGER (p: AtomicPointer, v: T) -> Void }
+    AtomicLoad: ATOMIC_LOAD { CONCRETE_INTEGER (p: AtomicPointer) -> T }
+    AtomicStore: ATOMIC_STORE { CONCRETE_INTEGER (p: AtomicPointer, v: T) -> Void }
     AtomicAdd | AtomicSub | AtomicMax | AtomicMin | AtomicAnd | AtomicOr | AtomicXor | AtomicExchange: ATOMIC {
         CONCRETE_INTEGER (p: AtomicPointer, v: T) -> T
     }
@@ -272,18 +291,20 @@ builtins! {
     StorageBarrier | TextureBarrier | WorkgroupBarrier: BARRIER { NO_T () -> Void }
     WorkgroupUniformLoad: BARRIER_LOAD { NO_T (p: WorkgroupPointer) -> Loaded }
 
-    SubgroupAdd | SubgroupExclusiveAdd | SubgroupInclusiveAdd | SubgroupMul | SubgroupExclusiveMul
-        | SubgroupInclusiveMul | SubgroupMax | SubgroupMin | SubgroupBroadcastFirst | QuadSwapDiagonal | QuadSwapX
-        | QuadSwapY: SUBGROUP { CONCRETE_NUMBER (e: V) -> V }
-    SubgroupAnd | SubgroupOr | SubgroupXor: SUBGROUP { CONCRETE_INTEGER (e: V) -> V }
-    SubgroupAll | SubgroupAny: SUBGROUP { NO_T (e: BOOL) -> BOOL }
-    SubgroupBallot: SUBGROUP { NO_T (pred: BOOL) -> fixed(4, U32) }
+    SubgroupAdd | SubgroupMul | SubgroupMax | SubgroupMin | SubgroupBroadcastFirst: SUBGROUP_WIDE {
+        CONCRETE_NUMBER (e: V) -> V
+    }
+    SubgroupExclusiveAdd | SubgroupInclusiveAdd | SubgroupExclusiveMul | SubgroupInclusiveMul | QuadSwapDiagonal
+        | QuadSwapX | QuadSwapY: SUBGROUP { CONCRETE_NUMBER (e: V) -> V }
+    SubgroupAnd | SubgroupOr | SubgroupXor: SUBGROUP_WIDE { CONCRETE_INTEGER (e: V) -> V }
+    SubgroupAll | SubgroupAny: SUBGROUP_WIDE { NO_T (e: BOOL) -> BOOL }
+    SubgroupBallot: SUBGROUP_WIDE { NO_T (pred: BOOL) -> fixed(4, U32) }
     SubgroupElect: SUBGROUP { NO_T () -> BOOL }
-    SubgroupBroadcast: SUBGROUP { CONCRETE_NUMBER (e: V, id: ConstBelow(128)) -> V }
+    SubgroupBroadcast: SUBGROUP_WIDE { CONCRETE_NUMBER (e: V, id: ConstBelow(128)) -> V }
     QuadBroadcast: SUBGROUP { CONCRETE_NUMBER (e: V, id: ConstBelow(4)) -> V }
     SubgroupShuffle: SUBGROUP { CONCRETE_NUMBER (e: V, id: INDEX) -> V }
-    SubgroupShuffleDown | SubgroupShuffleUp: SUBGROUP { CONCRETE_NUMBER (e: V, delta: UINT) -> V }
-    SubgroupShuffleXor: SUBGROUP { CONCRETE_NUMBER (e: V, mask: UINT) -> V }
+    SubgroupShuffleDown | SubgroupShuffleUp: SHUFFLE_BY_DELTA { CONCRETE_NUMBER (e: V, delta: UINT) -> V }
+    SubgroupShuffleXor: SHUFFLE_BY_MASK { CONCRETE_NUMBER (e: V, mask: UINT) -> V }
 
     BufferView: BUFFER_VIEW { NO_T (p: BufferPointer, offset: INDEX) -> View }
     BufferArrayView: BUFFER_VIEW { NO_T (p: BufferPointer, offset: INDEX, size: INDEX) -> View }

@@ -1,15 +1,11 @@
-//! Errors about names, and the advice for what people bring from other languages and from older WGSL.
+//! Advice for what people bring from other languages and from older WGSL, and for mistakes with types.
 
-use shc_base::{Diagnostic, Span, Symbol};
+use shc_base::{Diagnostic, Span, abridge};
+use shc_types::{Scalar, Type, TypeId, TypeTable};
 
-use super::scope::Entity;
-use super::types::Named;
-use super::{Checker, Reported};
+use super::type_rules::{override_size, spell};
+use super::typed::Typed;
 use crate::codes;
-use crate::predeclared::{self, Generator, Predeclared};
-
-/// Bounds the search for a spelling, so that a huge module with many errors stays quick.
-const CANDIDATES: usize = 4096;
 
 /// A foreign name, and what to write in WGSL.
 const TRANSLATIONS: &[(&str, &str)] = &[
@@ -119,7 +115,7 @@ const ATTRIBUTE_WORDS: &[(&str, &str)] = &[
 ];
 
 /// Adds what a foreign attribute, or word in an attribute, is in WGSL, or else the nearest of the `known` words.
-pub(super) fn suggest_word(error: Diagnostic, text: &str, known: Vec<&str>) -> Diagnostic {
+pub fn suggest_word(error: Diagnostic, text: &str, known: Vec<&str>) -> Diagnostic {
     match ATTRIBUTE_WORDS.iter().find(|(foreign, _)| *foreign == text) {
         Some((_, wgsl)) => error.help(format!("use `{wgsl}`")),
         None => error.suggest(text, known),
@@ -138,6 +134,12 @@ const VECTOR_STEMS: &[(&str, &str)] = &[
     ("bvec", "bool"),
 ];
 
+/// What to write in place of a name that WGSL does not have.
+pub fn foreign_name(name: &str) -> Option<String> {
+    let absent = || ABSENT.iter().find(|(names, _)| names.contains(&name)).map(|(_, help)| (*help).to_owned());
+    translate(name).map(|wgsl| format!("`{name}` is not WGSL; use `{wgsl}`")).or_else(absent)
+}
+
 fn translate(name: &str) -> Option<String> {
     if let Some((_, wgsl)) = TRANSLATIONS.iter().find(|(foreign, _)| *foreign == name) {
         return Some((*wgsl).to_owned());
@@ -151,81 +153,46 @@ fn translate(name: &str) -> Option<String> {
     }
 }
 
-impl Checker<'_> {
-    #[cold]
-    pub(super) fn unknown_name(&self, symbol: Symbol, span: Span) -> Diagnostic {
-        let text = self.text(symbol);
-        let error =
-            Diagnostic::error(codes::UNKNOWN_NAME, span, format!("cannot find {} in this scope", self.name(symbol)));
-        if let Some(declared) = self.declared_nearby(symbol, span) {
-            let label = if declared.start < span.start {
-                "this declaration is not in scope there"
-            } else {
-                "it is declared only later"
-            };
-            return error.label(declared, label).help("declare it earlier, in a block that encloses its uses");
+#[cold]
+pub fn mismatch(store: &TypeTable, value: Typed, target: TypeId) -> Diagnostic {
+    let message = format!("expected {}, but found {}", spell(store, target), spell(store, value.ty));
+    let error = Diagnostic::error(codes::TYPE_MISMATCH, value.span, message);
+    let same_shape =
+        target.component().zip(value.ty.component()).is_some_and(|(to, _)| value.ty.with_component(to) == target);
+    let name = store.display(target).to_string();
+    match (store.ty(value.ty), store.ty(target)) {
+        _ if same_shape && target == TypeId::BOOL => {
+            error.help("WGSL does not treat a number as true or false; compare it")
         }
-        if let Some(wgsl) = translate(text) {
-            return error.help(format!("`{text}` is not WGSL; use `{wgsl}`"));
+        _ if same_shape || value.ty.is_scalar() && target.is_vector() => {
+            error.help(format!("convert it with `{name}(..)`"))
         }
-        if let Some((_, help)) = ABSENT.iter().find(|(names, _)| names.contains(&text)) {
-            return error.help(*help);
+        (Type::Vector { scalar: Scalar::Bool, .. }, Type::Scalar(Scalar::Bool)) => {
+            error.help("reduce it with `all(..)` or `any(..)`")
         }
-        let locals = self.scopes.locals.iter().rev().map(|local| local.name.symbol);
-        let declared = self.ast.names.symbols().filter(|symbol| {
-            !matches!(self.scopes.meanings[symbol.index()], Entity::Unknown | Entity::Poisoned | Entity::Predeclared(_))
-        });
-        let own = locals.chain(declared).take(CANDIDATES).map(|symbol| self.text(symbol));
-        error.suggest(text, own.chain(predeclared::all().map(|entry| entry.0)))
+        (_, Type::Pointer { pointee, .. }) if pointee == value.ty => error.help("take its address with `&`"),
+        (Type::Pointer { pointee, .. }, _) if pointee == target => error.help("read through the pointer with `*`"),
+        _ if override_size(store, value.ty).zip(override_size(store, target)).is_some_and(|(a, b)| a != b) => {
+            error.help("types sized by overrides are the same only if both sizes are the bare name of one override")
+        }
+        _ => error,
     }
+}
 
-    /// The closest declaration of the name in the current function, which must be out of scope at `used`.
-    fn declared_nearby(&self, symbol: Symbol, used: Span) -> Option<Span> {
-        let function = self.program.functions[self.body.function?].span;
-        let names = self.ast.variables.iter().map(|variable| variable.name);
-        let places = names.filter(|name| name.symbol == symbol && function.contains(name.span)).map(|name| name.span);
-        places.min_by_key(|place| place.start.abs_diff(used.start))
-    }
-
-    /// Reports that the name means `entity`, where `wanted` was needed.
-    #[cold]
-    pub(super) fn wrong_kind(&mut self, symbol: Symbol, span: Span, entity: Entity, wanted: &str) -> Reported {
-        let name = self.name(symbol);
-        let found = match entity {
-            Entity::Function(_) | Entity::Predeclared(Predeclared::Builtin(_)) => "a function",
-            Entity::Predeclared(Predeclared::Space(_)) => "an address space",
-            Entity::Predeclared(Predeclared::Access(_)) => "an access mode",
-            Entity::Predeclared(Predeclared::Format(_)) => "a texel format",
-            Entity::Predeclared(_) | Entity::Type(_) => "a type",
-            Entity::Global(_) => "a variable",
-            _ => "a value",
-        };
-        let error = Diagnostic::error(codes::WRONG_KIND, span, format!("expected {wanted}, but {name} is {found}"));
-        let hides = !matches!(entity, Entity::Predeclared(_)) && predeclared::lookup(self.text(symbol)).is_some();
-        self.report(match entity {
-            _ if hides && self.is_repeat(&error) => return Reported,
-            Entity::Local(index) if hides => {
-                error.label(self.scopes.locals[index as usize].name.span, format!("this hides WGSL's own {name}"))
-            }
-            _ if hides => error.note(format!("a declaration in this module hides WGSL's own {name}")),
-            _ => error,
-        })
-    }
-
-    /// Reports a type generator with the wrong number of template arguments.
-    #[cold]
-    pub(super) fn wrong_template(&mut self, named: Named<'_>, generator: Generator) -> Reported {
-        let form = match generator {
-            Generator::Vector(_) | Generator::Matrix(..) | Generator::SampledTexture(_) => "<f32>",
-            Generator::Array | Generator::BindingArray => "<element, count>",
-            Generator::Atomic => "<u32>",
-            Generator::Pointer => "<function, f32>",
-            Generator::Buffer => "<bytes>",
-            Generator::StorageTexture(_) => "<rgba8unorm, write>",
-        };
-        let name = self.text(named.symbol);
-        let fault = if named.args.is_empty() { "needs" } else { "has the wrong number of" };
-        let error = Diagnostic::error(codes::INVALID_TYPE, named.span, format!("`{name}` {fault} template arguments"));
-        self.report(error.help(format!("write it as `{name}{form}`")))
+#[cold]
+pub fn wrong_parts(store: &TypeTable, ty: TypeId, args: &[Typed], wanted: &str, span: Span) -> Diagnostic {
+    const SHOWN: usize = 6;
+    let (name, given) = (spell(store, ty), abridge(args.iter().map(|arg| spell(store, arg.ty)), SHOWN));
+    let error = Diagnostic::error(codes::NO_OVERLOAD, span, format!("{name} is made from {wanted}, not from {given}"));
+    match (store.ty(ty), args) {
+        (Type::Matrix { .. }, [one]) if one.ty.is_scalar() => {
+            error.help("WGSL has no diagonal constructor; give each column")
+        }
+        (Type::Matrix { .. }, [one]) if one.ty.is_matrix() => error
+            .help("a matrix is not resized by itself; give each column, as in `mat3x3(m[0].xyz, m[1].xyz, m[2].xyz)`"),
+        _ if ty.lanes().is_some() && args.len() == 1 && args[0].ty.lanes() > ty.lanes() => {
+            error.help(format!("to drop components, write `.{}`", &"xyz"[..ty.lanes().unwrap_or(1).into()]))
+        }
+        _ => error,
     }
 }

@@ -1,6 +1,6 @@
 //! Evaluates override-expressions, and repeats the checks on known arguments now that more of them are known.
 
-use shc_base::arena::List;
+use shc_base::arena::{List, SideTable};
 use shc_base::{Diagnostic, MAX_DIAGNOSTICS};
 use shc_consteval::{Store, ValueId, eval};
 use shc_types::{Op, SizeId};
@@ -25,7 +25,7 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(program: &'a Program, store: &'a mut Store, pipeline: &'a mut Pipeline) -> Self {
         if !program.overrides.is_empty() {
-            pipeline.values = vec![None; program.nodes.len()];
+            pipeline.values = SideTable::filled(program.nodes.len(), None);
         }
         Self { program, store, pipeline, errors: Vec::new() }
     }
@@ -42,9 +42,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates the `needed` sizes, then the pipeline's variables and functions.
-    pub fn shader(&mut self, needed: &[bool]) {
+    pub fn shader(&mut self, needed: &SideTable<SizeId, bool>) {
         let program = self.program;
-        for (size, _) in program.sizes.iter().zip(needed).filter(|(_, is_needed)| **is_needed) {
+        for (size, _) in program.sizes.iter().zip(needed.values()).filter(|(_, is_needed)| **is_needed) {
             if let Some(value) = self.early(&size.expression) {
                 self.check(check_size(self.store, value, size.granule, size.expression.span));
             }
@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
             {
                 skipped_until = skipped_until.max(end.index());
             }
-            self.pipeline.values[id.index()] = match self.node(node) {
+            self.pipeline.values[id] = match self.node(node) {
                 Ok(value) => value,
                 Err(_) if id.index() < skipped_until => {
                     (node.phase == Phase::Override).then(|| self.store.zero(node.ty))

@@ -1,15 +1,19 @@
 //! Pipeline creation: choosing entry points, giving overrides their values and checking what depends on them.
+//!
+//! The checked program keeps override-expressions as nodes. Here those that the entry points reach are evaluated, and
+//! the checks on known arguments run again: with `override n = 4;`, `a[n]` on an `array<u32, 4>` is an error only now.
 
 mod evaluate;
 mod overrides;
 
-use shc_base::arena::{Id, List};
-use shc_base::{Diagnostic, abridge, quote};
+use shc_base::arena::{Id, List, SideTable};
+use shc_base::{Diagnostic, Remedy, abridge, quote};
 use shc_consteval::{Store, ValueId};
+use shc_types::SizeId;
 
 use crate::codes;
 use crate::interface::EntryPoint;
-use crate::program::{FunctionId, GlobalId, NodeKind, Operand, Program, Source, Use};
+use crate::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, OverrideId, Program, Source, Use};
 
 /// What to make of a program.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,8 +49,8 @@ pub struct Pipeline {
     pub globals: Vec<GlobalId>,
     /// Indexed like the program's overrides.
     pub overrides: Vec<OverrideState>,
-    /// Indexed like the program's nodes; empty if it has no overrides.
-    values: Vec<Option<ValueId>>,
+    /// Empty if the program has no overrides.
+    values: SideTable<NodeId, Option<ValueId>>,
 }
 
 impl Pipeline {
@@ -57,7 +61,7 @@ impl Pipeline {
     pub fn constant(&self, operand: Operand) -> Option<ValueId> {
         match operand.source() {
             Source::Const(value) => Some(value),
-            Source::Node(node) => self.values.get(node.index()).copied().flatten(),
+            Source::Node(node) => self.values.get(node).copied().flatten(),
         }
     }
 }
@@ -68,15 +72,10 @@ pub fn specialize(program: &Program, store: &mut Store, request: &Request<'_>) -
     let needed = Needed::by(program, &entry_points);
     let mut pipeline = Pipeline {
         entry_points,
-        functions: program
-            .callees_first
-            .iter()
-            .copied()
-            .filter(|function| needed.functions[function.index()])
-            .collect(),
-        globals: program.globals.ids().filter(|global| needed.globals[global.index()]).collect(),
+        functions: program.callees_first.iter().copied().filter(|&function| needed.functions[function]).collect(),
+        globals: program.globals.ids().filter(|&global| needed.globals[global]).collect(),
         overrides: vec![OverrideState::Unused; program.overrides.len()],
-        values: Vec::new(),
+        values: SideTable::default(),
     };
     let given = overrides::given_values(program, store, request.overrides)?;
     let mut evaluator = evaluate::Evaluator::new(program, store, &mut pipeline);
@@ -106,34 +105,34 @@ fn choose_entry_points(program: &Program, wanted: Option<&str>) -> Result<Vec<Id
         }
         _ => Diagnostic::error(codes::NO_ENTRY_POINT, None, "this module has no entry point")
             .note("in WESL, an entry point of another module counts only if the main file has a `public import` of it")
-            .help("mark a function `@vertex`, `@fragment` or `@compute`; to only check a module, use `shc check`"),
+            .remedy(Remedy::AddEntryPoint),
     }))
 }
 
-/// What some entry points statically access. Each list is indexed like the program's.
+/// What some entry points statically access.
 struct Needed {
-    functions: Vec<bool>,
-    globals: Vec<bool>,
-    overrides: Vec<bool>,
-    sizes: Vec<bool>,
+    functions: SideTable<FunctionId, bool>,
+    globals: SideTable<GlobalId, bool>,
+    overrides: SideTable<OverrideId, bool>,
+    sizes: SideTable<SizeId, bool>,
 }
 
 impl Needed {
     fn by(program: &Program, entry_points: &[Id<EntryPoint>]) -> Self {
         let mut needed = Self {
-            functions: vec![false; program.functions.len()],
-            globals: vec![false; program.globals.len()],
-            overrides: vec![false; program.overrides.len()],
-            sizes: vec![false; program.sizes.len()],
+            functions: SideTable::filled(program.functions.len(), false),
+            globals: SideTable::filled(program.globals.len(), false),
+            overrides: SideTable::filled(program.overrides.len(), false),
+            sizes: SideTable::filled(program.sizes.len(), false),
         };
         let mut pending: Vec<_> =
             entry_points.iter().map(|&id| Use::Function(program.entry_points[id].function)).collect();
         while let Some(used) = pending.pop() {
             let (is_needed, uses) = match used {
-                Use::Function(id) => (&mut needed.functions[id.index()], program.functions[id].uses),
-                Use::Global(id) => (&mut needed.globals[id.index()], program.globals[id].uses),
-                Use::Override(id) => (&mut needed.overrides[id.index()], program.overrides[id].uses),
-                Use::Size(id) => (&mut needed.sizes[id.0 as usize], List::EMPTY),
+                Use::Function(id) => (&mut needed.functions[id], program.functions[id].uses),
+                Use::Global(id) => (&mut needed.globals[id], program.globals[id].uses),
+                Use::Override(id) => (&mut needed.overrides[id], program.overrides[id].uses),
+                Use::Size(id) => (&mut needed.sizes[id], List::EMPTY),
             };
             if std::mem::replace(is_needed, true) {
                 continue;

@@ -1,7 +1,8 @@
 //! Gives each override its value: the one asked for, its initializer's, or none until the driver specializes it.
 
 use rustc_hash::FxHashMap;
-use shc_base::{Diagnostic, abridge, quote};
+use shc_base::arena::SideTable;
+use shc_base::{Diagnostic, Remedy, abridge, quote};
 use shc_consteval::{Store, ValueId};
 use shc_types::Scalar;
 
@@ -10,13 +11,15 @@ use super::evaluate::Evaluator;
 use crate::codes;
 use crate::program::{Override, OverrideId, Program};
 
+type Given = SideTable<OverrideId, Option<ValueId>>;
+
 /// By override, the value that the request gives it. Of two values for one override, the later counts.
 pub(super) fn given_values(
     program: &Program,
     store: &mut Store,
     given: &[(String, f64)],
-) -> Result<Vec<Option<ValueId>>, Vec<Diagnostic>> {
-    let mut values = vec![None; program.overrides.len()];
+) -> Result<Given, Vec<Diagnostic>> {
+    let mut values = SideTable::filled(program.overrides.len(), None);
     if given.is_empty() {
         return Ok(values);
     }
@@ -47,8 +50,8 @@ pub(super) fn given_values(
             continue;
         };
         let declared = &program.overrides[id];
-        values[id.index()] = declared.ty.component().and_then(|scalar| convert(store, scalar, *number));
-        if values[id.index()].is_none() {
+        values[id] = declared.ty.component().and_then(|scalar| convert(store, scalar, *number));
+        if values[id].is_none() {
             let message = format!(
                 "the value {number:?} does not fit {}, which is `{}`",
                 quote(name(id)),
@@ -71,13 +74,18 @@ fn convert(store: &mut Store, scalar: Scalar, number: f64) -> Option<ValueId> {
 }
 
 /// Sets the state of each override that is `needed`.
-pub(super) fn settle(evaluator: &mut Evaluator<'_>, needed: &[bool], given: &[Option<ValueId>], keep_symbolic: bool) {
+pub(super) fn settle(
+    evaluator: &mut Evaluator<'_>,
+    needed: &SideTable<OverrideId, bool>,
+    given: &Given,
+    keep_symbolic: bool,
+) {
     let program = evaluator.program;
-    let needed = || program.overrides.ids().filter(|id| needed[id.index()]);
+    let needed = || program.overrides.ids().filter(|&id| needed[id]);
     for id in needed() {
         let declared = &program.overrides[id];
-        let value = given[id.index()].or_else(|| evaluator.early(&declared.init?));
-        if given[id.index()].is_none() && declared.init.is_none() && !keep_symbolic {
+        let value = given[id].or_else(|| evaluator.early(&declared.init?));
+        if given[id].is_none() && declared.init.is_none() && !keep_symbolic {
             evaluator.report(missing(program, evaluator.store, declared));
         }
         // An override without a value stays unused, so what depends on it is not evaluated and adds no error.
@@ -91,10 +99,9 @@ pub(super) fn settle(evaluator: &mut Evaluator<'_>, needed: &[bool], given: &[Op
     // override is evaluated again, and its errors come back.
     evaluator.errors.clear();
     let spec_ids = spec_ids(program);
-    for id in needed().filter(|id| given[id.index()].is_none()) {
+    for id in needed().filter(|&id| given[id].is_none()) {
         if let OverrideState::Known(default) = evaluator.pipeline.overrides[id.index()] {
-            evaluator.pipeline.overrides[id.index()] =
-                OverrideState::Symbolic { spec_id: spec_ids[id.index()], default };
+            evaluator.pipeline.overrides[id.index()] = OverrideState::Symbolic { spec_id: spec_ids[id], default };
         }
         if let Some(init) = &program.overrides[id].init {
             evaluator.early(init);
@@ -103,15 +110,15 @@ pub(super) fn settle(evaluator: &mut Evaluator<'_>, needed: &[bool], given: &[Op
 }
 
 /// An override without an `@id` takes the lowest free number, in source order, whatever the entry point and values.
-fn spec_ids(program: &Program) -> Vec<u32> {
+fn spec_ids(program: &Program) -> SideTable<OverrideId, u32> {
     let mut taken: Vec<u32> = program.overrides.iter().filter_map(|declared| declared.id.map(u32::from)).collect();
     taken.sort_unstable();
     let mut free = (0..).filter(|number| taken.binary_search(number).is_err());
     let mut in_source_order: Vec<_> = program.overrides.ids().collect();
     in_source_order.sort_by_key(|&id| program.overrides[id].name.span.start);
-    let mut ids = vec![0; program.overrides.len()];
+    let mut ids = SideTable::filled(program.overrides.len(), 0);
     for id in in_source_order {
-        ids[id.index()] = program.overrides[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();
+        ids[id] = program.overrides[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();
     }
     ids
 }
@@ -120,7 +127,6 @@ fn spec_ids(program: &Program) -> Vec<u32> {
 fn missing(program: &Program, store: &Store, declared: &Override) -> Diagnostic {
     let name = program.names.text(declared.name.symbol);
     let message = format!("override {} has no default, and was given no value", quote(name));
-    let flag = quote(&format!("--override {name}=<{}>", store.display(declared.ty)));
-    Diagnostic::error(codes::MISSING_OVERRIDE, declared.name.span, message)
-        .help(format!("pass {flag}, or leave it to the driver with `--spec-constants`"))
+    let remedy = Remedy::SupplyOverride { name: name.into(), ty: store.display(declared.ty).to_string() };
+    Diagnostic::error(codes::MISSING_OVERRIDE, declared.name.span, message).remedy(remedy)
 }

@@ -1,5 +1,16 @@
 //! Uniformity analysis: derivatives, barriers and subgroup operations need all invocations to reach them together.
 //!
+//! The model is a graph whose vertices are values and points of control flow, with an edge from each to what it
+//! depends on. A *requirement* is a vertex that must be uniform, and it fails if a path leads from it to a *source*:
+//!
+//! ```wgsl
+//! let far = id.x > 4;             // `id`, an input, is a source, and `far` has an edge to it
+//! if far { workgroupBarrier(); }  // the barrier requires its control flow, which has an edge to `far`
+//! ```
+//!
+//! A path that ends at a parameter or at the function's start becomes a *demand* on its callers. The *scope* is the
+//! invocations that must agree: a whole workgroup or draw command, or one subgroup.
+//!
 //! For each scope, functions are taken callees first. `survey` scans one for calls that need uniformity, which settles
 //! most. For the rest, `walk` builds the specification's graph, and this file searches it for failures and sums it up
 //! for callers. `report` turns a path through the graphs into a diagnostic.
@@ -16,7 +27,7 @@ mod survey;
 mod variables;
 mod walk;
 
-use shc_base::arena::{Arena, Id, List};
+use shc_base::arena::{Arena, Id, List, SideTable};
 use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity};
 use shc_consteval::Store;
 
@@ -36,7 +47,7 @@ pub(crate) fn analyze(program: &Program, store: &Store) -> Vec<Diagnostic> {
         filters: Filters::new(&program.filters),
         scope: Scope::Stage,
         uses_subgroups: false,
-        summaries: Vec::new(),
+        summaries: SideTable::default(),
         callees: Arena::default(),
         requirements: Arena::default(),
         demands: Arena::default(),
@@ -108,8 +119,7 @@ struct Analysis<'a> {
     filters: Filters,
     scope: Scope,
     uses_subgroups: bool,
-    /// Indexed by function.
-    summaries: Vec<Summary<'a>>,
+    summaries: SideTable<FunctionId, Summary<'a>>,
     callees: Arena<FunctionId>,
     requirements: Arena<Requirement>,
     demands: Arena<Demand>,
@@ -127,9 +137,9 @@ impl Analysis<'_> {
     fn run(&mut self, scope: Scope) {
         let program = self.program;
         self.scope = scope;
-        self.summaries = vec![Summary::default(); program.functions.len()];
+        self.summaries = SideTable::filled(program.functions.len(), Summary::default());
         for entry in program.entry_points.iter() {
-            self.summaries[entry.function.index()].entry = Some(entry);
+            self.summaries[entry.function].entry = Some(entry);
         }
         let mut scratch = Scratch::default();
         for &function in &program.callees_first {
@@ -142,7 +152,7 @@ impl Analysis<'_> {
                 return;
             }
             if first != self.requirements.next_id() {
-                self.summaries[function.index()].demands = self.solve(self.requirements.since(first));
+                self.summaries[function].demands = self.solve(self.requirements.since(first));
             }
         }
     }
@@ -161,10 +171,10 @@ impl Analysis<'_> {
     /// Finds the effects of everything that `function` calls, directly or not, callees first.
     fn find_callee_effects(&mut self, function: FunctionId, scratch: &mut Scratch) {
         let mut callers = Vec::new();
-        let (mut current, mut calls) = (function, self.summaries[function.index()].callees.range());
+        let (mut current, mut calls) = (function, self.summaries[function].callees.range());
         loop {
             if let Some(callee) = calls.next().map(|call| self.callees[Id::new(call)]) {
-                let summary = &self.summaries[callee.index()];
+                let summary = &self.summaries[callee];
                 if summary.effects.is_none() {
                     callers.push((current, calls));
                     (current, calls) = (callee, summary.callees.range());
@@ -188,7 +198,7 @@ impl Analysis<'_> {
             let inputs = self.inputs.add_all(self.graph.found_params().map(|(index, _)| index));
             self.effects.add(Effect { param, source, inputs });
         }
-        self.summaries[function.index()].effects = Some(self.effects.since(first));
+        self.summaries[function].effects = Some(self.effects.since(first));
     }
 
     /// Reports a function's requirements that fail, and passes on to its callers those that depend on them.

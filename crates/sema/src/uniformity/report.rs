@@ -4,9 +4,9 @@ use shc_base::{Diagnostic, Label, Span, Symbol, quote};
 use shc_types::{AddressSpace, Op, Type};
 
 use super::graph::{Step, Vertex};
-use super::rules::{Scope, uniform_argument};
+use super::rules::Scope;
 use super::{Analysis, Requirement};
-use crate::builtins::{Uniformity, uniformity};
+use crate::builtins::{Uniformity, class, uniformity};
 use crate::codes::{BARRIER_UNIFORMITY, DERIVATIVE_UNIFORMITY, SUBGROUP_UNIFORMITY};
 use crate::interface::IoKind;
 use crate::program::{NodeId, NodeKind};
@@ -52,7 +52,7 @@ impl Analysis<'_> {
     fn headline(&self, requirement: Requirement) -> Diagnostic {
         let node = &self.program.nodes[requirement.call];
         let op = if let NodeKind::Op { op, .. } = node.kind { op } else { Op::WorkgroupBarrier };
-        let message = match requirement.argument.and(uniform_argument(op)) {
+        let message = match requirement.argument.and(class(op).uniform_argument) {
             Some((_, name)) => format!("the {name} passed to `{op}` must be uniform"),
             None => format!("`{op}` must only be called from uniform control flow"),
         };

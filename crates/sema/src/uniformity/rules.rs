@@ -17,16 +17,6 @@ pub(super) enum Scope {
     Subgroup,
 }
 
-/// What a builtin's result depends on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
-    Arguments,
-    Varying,
-    /// Varying if the first argument is a `read_write` storage texture.
-    Texel,
-    Uniform,
-}
-
 impl Analysis<'_> {
     /// How severe it is, in the current scope, to make this call in non-uniform control flow.
     #[inline]
@@ -35,7 +25,9 @@ impl Analysis<'_> {
             (Uniformity::Barrier, Scope::Stage) => Some(Severity::Error),
             (Uniformity::Derivative, Scope::Stage) => self.filters.severity(Rule::DerivativeUniformity, call),
             (Uniformity::Subgroup, Scope::Subgroup) => self.filters.severity(Rule::SubgroupUniformity, call),
-            _ => None,
+            (Uniformity::None, _)
+            | (Uniformity::Barrier | Uniformity::Derivative, Scope::Subgroup)
+            | (Uniformity::Subgroup, Scope::Stage) => None,
         }
     }
 
@@ -44,48 +36,6 @@ impl Analysis<'_> {
         let inputs = &self.program.io[entry.inputs];
         let inputs = inputs[inputs.partition_point(|input| input.param < param)..].iter();
         inputs.take_while(|input| input.param == param).find(|input| !is_uniform_input(input, entry.stage, self.scope))
-    }
-}
-
-/// The position and name of an argument that must be uniform wherever control flow must.
-pub(super) fn uniform_argument(op: Op) -> Option<(u32, &'static str)> {
-    match op {
-        Op::WorkgroupUniformLoad => Some((0, "pointer")),
-        Op::SubgroupShuffleUp | Op::SubgroupShuffleDown => Some((1, "delta")),
-        Op::SubgroupShuffleXor => Some((1, "mask")),
-        _ => None,
-    }
-}
-
-#[inline]
-pub(super) fn outcome(op: Op, scope: Scope) -> Outcome {
-    use Op::*;
-    match op {
-        TextureLoad => Outcome::Texel,
-        WorkgroupUniformLoad => Outcome::Uniform,
-        // These read mutable memory.
-        AtomicLoad | AtomicAdd | AtomicSub | AtomicMax | AtomicMin | AtomicAnd | AtomicOr | AtomicXor => {
-            Outcome::Varying
-        }
-        AtomicExchange | AtomicCompareExchangeWeak => Outcome::Varying,
-        SubgroupAdd
-        | SubgroupAll
-        | SubgroupAnd
-        | SubgroupAny
-        | SubgroupBallot
-        | SubgroupBroadcast
-        | SubgroupBroadcastFirst
-        | SubgroupMax
-        | SubgroupMin
-        | SubgroupMul
-        | SubgroupOr
-        | SubgroupXor
-            if scope == Scope::Subgroup =>
-        {
-            Outcome::Arguments
-        }
-        _ if matches!(uniformity(op), Uniformity::Derivative | Uniformity::Subgroup) => Outcome::Varying,
-        _ => Outcome::Arguments,
     }
 }
 
@@ -110,7 +60,9 @@ pub(super) fn memory(store: &Store, ty: TypeId) -> Option<Memory> {
         AddressSpace::Function => Memory::Local,
         AddressSpace::Private | AddressSpace::Workgroup => Memory::Mutable,
         AddressSpace::Storage if access != Access::Read => Memory::Mutable,
-        _ => Memory::ReadOnly,
+        AddressSpace::Storage | AddressSpace::Uniform | AddressSpace::Immediate | AddressSpace::Handle => {
+            Memory::ReadOnly
+        }
     })
 }
 

@@ -4,9 +4,9 @@ use shc_base::arena::List;
 use shc_types::TypeId;
 
 use super::graph::Vertex;
-use super::rules::{Memory, memory, uniform_argument};
+use super::rules::{Memory, memory};
 use super::{Analysis, Requirement};
-use crate::builtins::{Uniformity, uniformity};
+use crate::builtins::{Uniformity, class, uniformity};
 use crate::program::{FunctionId, Node, NodeId, NodeKind};
 
 impl Analysis<'_> {
@@ -29,11 +29,11 @@ impl Analysis<'_> {
                 NodeKind::Op { op, .. } if uniformity(op) != Uniformity::None => {
                     self.uses_subgroups |= uniformity(op) == Uniformity::Subgroup;
                     let Some(severity) = self.severity(op, node.span) else { continue };
-                    (severity, None, uniform_argument(op).is_some())
+                    (severity, None, class(op).uniform_argument.is_some())
                 }
                 NodeKind::Call { function: callee, .. } => {
                     self.callees.add(callee);
-                    let demands = self.summaries[callee.index()].demands;
+                    let demands = self.summaries[callee].demands;
                     let Some(first) = demands.ids().next() else { continue };
                     (self.requirements[self.demands[first].requirement].severity, Some(first), demands.len() > 1)
                 }
@@ -67,7 +67,7 @@ impl Analysis<'_> {
                 strongest = Some(Requirement { vertex: Vertex::UNIFORM, severity, call, argument: None, cause });
             }
         }
-        let summary = &mut self.summaries[function.index()];
+        let summary = &mut self.summaries[function];
         // Nothing calls an entry point, so what follows its last requirement cannot matter.
         let (last_node, last_callee) = if summary.entry.is_some() { end } else { (body.end, self.callees.len()) };
         (summary.body, summary.callees) = (List::new(body.start..last_node), List::new(first_callee..last_callee));

@@ -1,15 +1,26 @@
 //! Each family of WGSL's rules, on the smallest modules that show it. A case is one line of source.
 
+mod analyses;
+mod declarations;
+mod expressions;
+mod interface;
 mod limits;
+mod pipeline;
+mod record;
+mod statements;
 mod swizzles;
 
 use shc_base::Diagnostic;
+use shc_frontend::ast::Ast;
 use shc_sema::{CheckOptions, check};
+
+fn parse(source: &str) -> Ast {
+    shc_frontend::parse(source).unwrap_or_else(|errors| panic!("{source}: {errors:?}"))
+}
 
 /// The errors of a module, or the warnings of a valid one.
 fn diagnose(source: &str, options: &CheckOptions) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
-    let ast = shc_frontend::parse(source).unwrap_or_else(|errors| panic!("{source}: {errors:?}"));
-    check(ast, options).map(|(program, _)| program.warnings)
+    check(parse(source), options).map(|(program, _)| program.warnings)
 }
 
 /// Checks each line of `table`, which reads `source => verdict`, with the source put in place of the `$` in `frame`.

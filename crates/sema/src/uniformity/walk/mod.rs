@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 
 use self::control::Frame;
 use super::graph::{Step, Vertex};
-use super::rules::{self, Memory, Outcome};
+use super::rules::{self, Memory, Scope};
 use super::variables::{Arrivals, Variable, Variables};
 use super::{Analysis, Requirement};
+use crate::builtins::{self, Outcome};
 use crate::limits;
 use crate::program::{FunctionId, NodeId, NodeKind, Operand};
 
@@ -60,7 +61,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         function: FunctionId,
         wants_requirements: bool,
     ) {
-        let body = analysis.summaries[function.index()].body;
+        let body = analysis.summaries[function].body;
         analysis.graph.reserve(body.len() / 2);
         scratch.outputs.clear();
         scratch.values.resize(scratch.values.len().max(body.len()), Vertex::UNIFORM);
@@ -132,7 +133,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn finish(&mut self) {
         let Scratch { outputs, variables, .. } = self.scratch;
-        if self.analysis.summaries[self.function.index()].entry.is_some() {
+        if self.analysis.summaries[self.function].entry.is_some() {
             return;
         }
         if self.is_reachable {
@@ -172,7 +173,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn param(&mut self, id: NodeId, index: u32) -> Vertex {
-        if let Some(entry) = self.analysis.summaries[self.function.index()].entry {
+        if let Some(entry) = self.analysis.summaries[self.function].entry {
             let varies = self.analysis.varying_input(entry, index).is_some();
             return if varies { self.analysis.graph.source(id) } else { Vertex::UNIFORM };
         }
@@ -251,30 +252,33 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn builtin(&mut self, call: NodeId, op: Op, args: List<Operand>) -> Vertex {
         let program = self.analysis.program;
         let args = &program.operands[args];
-        let outcome = rules::outcome(op, self.analysis.scope);
+        let class = builtins::class(op);
         if self.wants_requirements
             && let Some(severity) = self.analysis.severity(op, program.nodes[call].span)
         {
             let flow = Requirement { vertex: self.flow, severity, call, argument: None, cause: None };
             self.analysis.requirements.add(flow);
-            if let Some((index, _)) = rules::uniform_argument(op) {
-                let vertex = self.operand(args[index as usize]);
-                self.analysis.requirements.add(Requirement { vertex, argument: Some(index), ..flow });
+            if let Some((index, _)) = class.uniform_argument {
+                let vertex = self.operand(args[usize::from(index)]);
+                self.analysis.requirements.add(Requirement { vertex, argument: Some(index.into()), ..flow });
             }
         }
         let is_read_write =
             |texture: NodeId| rules::is_read_write_texture(self.analysis.store, program.nodes[texture].ty);
-        match outcome {
+        match class.outcome {
             Outcome::Uniform => Vertex::UNIFORM,
             Outcome::Varying => self.analysis.graph.source(call),
+            Outcome::ArgumentsInSubgroup if self.analysis.scope != Scope::Subgroup => self.analysis.graph.source(call),
             Outcome::Texel if args[0].as_node().is_some_and(is_read_write) => self.analysis.graph.source(call),
-            _ => args.iter().fold(Vertex::UNIFORM, |joined, &arg| self.join(joined, self.operand(arg))),
+            Outcome::Arguments | Outcome::ArgumentsInSubgroup | Outcome::Texel => {
+                args.iter().fold(Vertex::UNIFORM, |joined, &arg| self.join(joined, self.operand(arg)))
+            }
         }
     }
 
     fn call(&mut self, call: NodeId, callee: FunctionId, args: List<Operand>) -> Vertex {
         let args = &self.analysis.program.operands[args];
-        let summary = self.analysis.summaries[callee.index()];
+        let summary = self.analysis.summaries[callee];
         let inputs: SmallVec<[Vertex; 8]> =
             args.iter().map(|arg| arg.as_node().map_or(Vertex::UNIFORM, |node| self.with_contents(node))).collect();
         for cause in summary.demands.ids().filter(|_| self.wants_requirements) {

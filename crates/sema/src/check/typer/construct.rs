@@ -1,18 +1,21 @@
 //! Value constructors, conversions and `bitcast`.
 
-use shc_base::{Diagnostic, Span, abridge, quote};
+use shc_base::{Span, quote};
 use shc_consteval::{Value, ValueId};
-use shc_types::{Count, Op, Scalar, Traits, Type, TypeId};
+use shc_types::{Count, Extension, Op, Scalar, Traits, Type, TypeId};
 
-use super::scope::Entity;
+use super::Typer;
 use super::types::Named;
-use super::{Checked, Checker, Reported, Typed};
-use crate::extensions::Extension;
+use crate::check::hints::wrong_parts;
+use crate::check::report::Checked;
+use crate::check::scope::Entity;
+use crate::check::type_rules::common_type;
+use crate::check::typed::Typed;
+use crate::limits;
 use crate::predeclared::{Generator, Predeclared};
-use crate::{codes, limits};
 
-impl Checker<'_> {
-    pub(super) fn construct(&mut self, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
+impl Typer<'_> {
+    pub fn construct(&mut self, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let ty = match callee.entity {
             Entity::Predeclared(Predeclared::Generic(generator)) if callee.args.is_empty() => {
                 self.infer(generator, callee, args)?
@@ -34,7 +37,7 @@ impl Checker<'_> {
                     self.operate(Op::Convert, args, ty, span)
                 }
             }
-            (Type::Scalar(_), _) => Err(self.wrong_parts(ty, args, "one scalar", span)),
+            (Type::Scalar(_), _) => Err(self.report.add(wrong_parts(&self.store, ty, args, "one scalar", span))),
             (Type::Vector { size, scalar }, _) => self.vector(size, scalar, args, span),
             (Type::Matrix { columns, rows, scalar }, _) => self.matrix(columns, rows, scalar, args, span),
             _ => self.aggregate(ty, args, span),
@@ -59,7 +62,7 @@ impl Checker<'_> {
                 scalar => bail!(self, NO_OVERLOAD, callee.span, "a matrix holds `f32` or `f16`, not `{scalar}`"),
             },
             (Generator::Array, [first, rest @ ..]) => {
-                self.array_type(self.common_type(first.ty, rest), Count::Fixed(args.len() as u32), callee.span)
+                self.array_type(common_type(&self.store, first.ty, rest), Count::Fixed(args.len() as u32), callee.span)
             }
             _ => Err(self.wrong_template(callee, generator)),
         }
@@ -69,7 +72,13 @@ impl Checker<'_> {
         let ty = TypeId::vector(size, scalar);
         let components = args.iter().try_fold(0, |sum, arg| Some(sum + usize::from(arg.ty.lanes()?)));
         if components != Some(size.into()) && components != Some(1) {
-            return Err(self.wrong_parts(ty, args, &format!("{size} components in all, or one scalar"), span));
+            return Err(self.report.add(wrong_parts(
+                &self.store,
+                ty,
+                args,
+                &format!("{size} components in all, or one scalar"),
+                span,
+            )));
         }
         for arg in &mut *args {
             *arg = self.convert(*arg, arg.ty.with_component(scalar))?;
@@ -83,12 +92,13 @@ impl Checker<'_> {
             count if count == columns.into() => TypeId::vector(rows, scalar),
             count if count == (columns * rows).into() => TypeId::scalar(scalar),
             _ => {
-                return Err(self.wrong_parts(
+                return Err(self.report.add(wrong_parts(
+                    &self.store,
                     ty,
                     args,
                     &format!("{columns} columns or {} scalars", columns * rows),
                     span,
-                ));
+                )));
             }
         };
         for arg in &mut *args {
@@ -131,7 +141,7 @@ impl Checker<'_> {
         if let Type::Struct(id) = self.store.ty(ty) {
             let member = quote(self.store.text(self.store.members(id)[index as usize].name));
             let note = format!("this argument is the member {member} of {}", self.spell(ty));
-            self.amend(|error| error.note(note));
+            self.report.amend(|error| error.note(note));
         }
     }
 
@@ -149,27 +159,7 @@ impl Checker<'_> {
         }
     }
 
-    #[cold]
-    fn wrong_parts(&mut self, ty: TypeId, args: &[Typed], wanted: &str, span: Span) -> Reported {
-        const SHOWN: usize = 6;
-        let (name, given) = (self.spell(ty), abridge(args.iter().map(|arg| self.spell(arg.ty)), SHOWN));
-        let error =
-            Diagnostic::error(codes::NO_OVERLOAD, span, format!("{name} is made from {wanted}, not from {given}"));
-        self.report(match (self.store.ty(ty), args) {
-            (Type::Matrix { .. }, [one]) if one.ty.is_scalar() => {
-                error.help("WGSL has no diagonal constructor; give each column")
-            }
-            (Type::Matrix { .. }, [one]) if one.ty.is_matrix() => error.help(
-                "a matrix is not resized by itself; give each column, as in `mat3x3(m[0].xyz, m[1].xyz, m[2].xyz)`",
-            ),
-            _ if ty.lanes().is_some() && args.len() == 1 && args[0].ty.lanes() > ty.lanes() => {
-                error.help(format!("to drop components, write `.{}`", &"xyz"[..ty.lanes().unwrap_or(1).into()]))
-            }
-            _ => error,
-        })
-    }
-
-    pub(super) fn bitcast(&mut self, target: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
+    pub fn bitcast(&mut self, target: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let [arg] = args else { bail!(self, ARGUMENT_COUNT, span, "`bitcast` takes one argument") };
         let width =
             |ty: TypeId| Some(u32::from(ty.lanes()?) * ty.component().filter(|&scalar| scalar != Scalar::Bool)?.bits());

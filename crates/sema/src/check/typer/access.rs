@@ -2,17 +2,19 @@
 
 use shc_base::{Diagnostic, Span, Symbol, abridge, quote};
 use shc_frontend::ast::ExprId;
-use shc_types::{Type, TypeId};
+use shc_types::{StructId, Type, TypeId};
 
+use super::Typer;
 use super::swizzles::parse_swizzle;
-use super::{Checked, Checker, Part, Reference, Reported, Typed};
+use crate::check::report::{Checked, Reported};
+use crate::check::typed::{Part, Reference, Typed};
 use crate::codes;
 use crate::known_arguments::{NO_SIZES, check_index};
 use crate::program::{NodeKind, Phase};
 
-impl Checker<'_> {
+impl Typer<'_> {
     #[inline(never)]
-    pub(super) fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
+    pub fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
         let index = self.integer(index)?;
         match base.swizzled() {
             Some(components) => self.index_swizzle(base, components, index, span),
@@ -20,7 +22,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn element(&mut self, base: Typed, index: Typed, span: Span) -> Checked<Typed> {
+    pub fn element(&mut self, base: Typed, index: Typed, span: Span) -> Checked<Typed> {
         let mut base = self.dereference(base).unwrap_or(base);
         if index.phase != Phase::Const {
             base = self.concretize(base)?;
@@ -33,7 +35,7 @@ impl Checker<'_> {
             let position = match check_index(&self.store, base.ty, known, index.span, NO_SIZES) {
                 Ok(()) => self.store.integer(known).unwrap_or(0) as u32,
                 Err(_) if self.unevaluated => 0,
-                Err(error) => return Err(self.report(*error)),
+                Err(error) => return Err(self.report.add(*error)),
             };
             if let Some(composite) = base.operand.as_constant() {
                 return Ok(Typed::constant(self.store.part(composite, position), ty, span));
@@ -43,7 +45,7 @@ impl Checker<'_> {
         Ok(self.emit_part(kind, Typed { phase: base.phase.max(index.phase), ..base }, ty, span))
     }
 
-    pub(super) fn member_access(&mut self, base: Typed, name: Symbol, span: Span) -> Checked<Typed> {
+    pub fn member_access(&mut self, base: Typed, name: Symbol, span: Span) -> Checked<Typed> {
         let base = self.dereference(base).unwrap_or(base);
         let (index, ty) = match self.store.ty(base.ty) {
             Type::Struct(id) => match self.member_index(id, name) {
@@ -67,7 +69,7 @@ impl Checker<'_> {
 
     /// A part of a reference is a reference, and a part of a value is a value.
     #[inline]
-    pub(super) fn emit_part(&mut self, kind: NodeKind, base: Typed, ty: TypeId, span: Span) -> Typed {
+    pub fn emit_part(&mut self, kind: NodeKind, base: Typed, ty: TypeId, span: Span) -> Typed {
         match base.reference {
             Some(whole) => {
                 let part = if base.ty.is_vector() { Part::Component } else { Part::Whole };
@@ -86,8 +88,8 @@ impl Checker<'_> {
             span,
             format!("{} has no member {}", self.spell(ty), self.name(name)),
         );
-        self.report(match self.store.ty(ty) {
-            Type::Struct(_) if self.is_repeat(&error) => return Reported,
+        self.report.add(match self.store.ty(ty) {
+            Type::Struct(_) if self.report.is_repeat(&error) => return Reported,
             Type::Struct(id) => {
                 const LISTED: usize = 12;
                 let names = self.store.members(id).iter().map(|member| self.store.text(member.name));
@@ -107,5 +109,17 @@ impl Checker<'_> {
             }
             _ => error,
         })
+    }
+
+    #[inline]
+    pub fn member_index(&self, id: StructId, name: Symbol) -> Option<u32> {
+        match self.store.structure(id).result {
+            None => self.member_indices.get(&(id, name)).copied(),
+            // These members' names are in no source, so they have no symbols.
+            Some(_) => (0..)
+                .zip(self.store.members(id))
+                .find(|(_, member)| self.store.text(member.name) == self.text(name))
+                .map(|found| found.0),
+        }
     }
 }

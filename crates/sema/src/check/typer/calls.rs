@@ -7,30 +7,21 @@ use shc_frontend::ast::ExprId;
 use shc_types::{Op, Traits, TypeId};
 use smallvec::SmallVec;
 
-use super::scope::Entity;
+use super::Typer;
 use super::types::Named;
-use super::{Checked, Checker, Reported, Typed};
-use crate::builtins::{self, Argument, Pattern, Uniformity};
+use crate::builtins::{self, Pattern, Uniformity};
+use crate::check::report::{Checked, Reported};
+use crate::check::scope::Entity;
+use crate::check::type_rules::{is_viewable, narrows_buffer};
+use crate::check::typed::Typed;
 use crate::codes;
 use crate::known_arguments::{self, NO_SIZES};
 use crate::predeclared::Predeclared;
 use crate::program::{FunctionId, NodeKind, Phase, Use};
 
-impl Argument for Typed {
-    #[inline]
-    fn ty(&self) -> TypeId {
-        self.ty
-    }
-
-    #[inline]
-    fn is_const(&self) -> bool {
-        self.phase == Phase::Const
-    }
-}
-
-impl<'a> Checker<'a> {
+impl<'a> Typer<'a> {
     #[inline(never)]
-    pub(super) fn call_expression(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<Typed> {
+    pub fn call_expression(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<Typed> {
         let callee = self.named(callee, "a function").map_err(|_| self.salvage(&self.ast.expr_lists[args]))?;
         let result = self.call(callee, args, span)?;
         if result.ty == TypeId::VOID {
@@ -39,11 +30,11 @@ impl<'a> Checker<'a> {
         Ok(result)
     }
 
-    pub(super) fn call_statement(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<()> {
+    pub fn call_statement(&mut self, callee: ExprId, args: List<ExprId>, span: Span) -> Checked<()> {
         let callee = self.named(callee, "a function").map_err(|_| self.salvage(&self.ast.expr_lists[args]))?;
         self.call(callee, args, span)?;
         let must_use = match callee.entity {
-            Entity::Function(function) => self.signatures[function.index()].must_use,
+            Entity::Function(function) => self.signatures[function].must_use,
             Entity::Predeclared(Predeclared::Builtin(op)) => builtins::class(op).must_use,
             _ => true,
         };
@@ -53,7 +44,7 @@ impl<'a> Checker<'a> {
                 span,
                 format!("the result of {} must be used", self.name(callee.symbol)),
             );
-            return Err(self.report(error.help("to drop it on purpose, write `_ = ` before the call")));
+            return Err(self.report.add(error.help("to drop it on purpose, write `_ = ` before the call")));
         }
         Ok(())
     }
@@ -80,13 +71,13 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Typed> {
         self.no_template(callee)?;
-        let signature = self.signatures[function.index()];
+        let signature = self.signatures[function];
         if signature.is_entry_point || args.len() != signature.params.len() {
             return Err(self.cannot_call(function, args.len(), span));
         }
         for (position, arg) in args.iter_mut().enumerate() {
             let wanted = self.params[signature.params.at(position)];
-            if arg.ty != wanted && !self.narrows_buffer(arg.ty, wanted) {
+            if arg.ty != wanted && !narrows_buffer(&self.store, arg.ty, wanted) {
                 *arg = self.convert(*arg, wanted).inspect_err(|_| self.label_parameter(function, position))?;
             }
         }
@@ -98,16 +89,16 @@ impl<'a> Checker<'a> {
     /// Shows which parameter the error just reported is about.
     #[cold]
     fn label_parameter(&mut self, function: FunctionId, position: usize) {
-        let syntax = self.signatures[function.index()].syntax;
+        let syntax = self.signatures[function].syntax;
         let param = self.ast.fields[syntax.params.at(position)];
         let label = format!("it is passed to {} as {}", self.name(syntax.name.symbol), self.name(param.name.symbol));
         let span = param.name.span.to(self.span(param.ty));
-        self.amend(|error| error.label(span, label));
+        self.report.amend(|error| error.label(span, label));
     }
 
     #[cold]
     fn cannot_call(&mut self, function: FunctionId, given: usize, span: Span) -> Reported {
-        let (declared, signature) = (self.program.functions[function].name, self.signatures[function.index()]);
+        let (declared, signature) = (self.program.functions[function].name, self.signatures[function]);
         let (name, wanted) = (self.name(declared.symbol), signature.params.len());
         let error = if signature.is_entry_point {
             Diagnostic::error(codes::INVALID_CALL, span, format!("{name} is an entry point, so it cannot be called"))
@@ -119,7 +110,7 @@ impl<'a> Checker<'a> {
                 format!("{name} takes {wanted} argument{plural}, but this call has {given}"),
             )
         };
-        self.report(error.label(declared.span, "declared here"))
+        self.report.add(error.label(declared.span, "declared here"))
     }
 
     #[inline(never)]
@@ -128,7 +119,7 @@ impl<'a> Checker<'a> {
         if let Some(extension) = class.extension {
             self.require(extension, op.name(), callee.span);
         }
-        self.body.forbid(class.forbidden_in);
+        self.stages = self.stages.intersection(class.stages);
         self.facts.needs_uniformity |= class.uniformity != Uniformity::None;
         if !class.templated {
             self.no_template(callee)?;
@@ -145,7 +136,7 @@ impl<'a> Checker<'a> {
         let ty = self.type_expression(template)?;
         match op {
             Op::Bitcast => self.bitcast(ty, args, span),
-            _ if !self.is_viewable(ty) => {
+            _ if !is_viewable(&self.store, ty) => {
                 bail!(
                     self,
                     INVALID_TYPE,
@@ -169,7 +160,7 @@ impl<'a> Checker<'a> {
 
     /// Applies an operator or builtin from the table to values.
     #[inline(always)]
-    pub(super) fn apply(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<Typed> {
+    pub fn apply(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let Some((scalar, ty)) = builtins::resolve_elementwise(op, args) else {
             return self.apply_overload(op, args, TypeId::VOID, span);
         };
@@ -183,7 +174,7 @@ impl<'a> Checker<'a> {
     fn apply_overload(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
         let Some(signature) = builtins::resolve(&self.store, op, args) else {
             let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
-            return Err(self.report(builtins::explain(&self.store, op, args, &spans, span)));
+            return Err(self.report.add(builtins::explain(&self.store, op, args, &spans, span)));
         };
         for (arg, (name, pattern)) in args.iter_mut().zip(signature.params()) {
             if arg.phase == Phase::Const {
@@ -214,7 +205,7 @@ impl<'a> Checker<'a> {
 
     /// Evaluates or emits an operation whose arguments have their final types.
     #[inline(always)]
-    pub(super) fn operate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
+    pub fn operate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let earliest = if builtins::class(op).is_const { Phase::Const } else { Phase::Runtime };
         let phase = args.iter().fold(earliest, |phase, arg| phase.max(arg.phase));
         if phase == Phase::Const {
@@ -238,6 +229,6 @@ impl<'a> Checker<'a> {
     fn check_known_arguments(&mut self, op: Op, args: &[Typed], result: TypeId, span: Span) -> Checked<()> {
         let known: [_; 4] = std::array::from_fn(|position| args.get(position)?.operand.as_constant());
         let call = known_arguments::Call { op, first: args[0].ty, args: &known[..args.len()], result, span };
-        known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report(*error))
+        known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report.add(*error))
     }
 }

@@ -2,11 +2,12 @@
 
 use shc_base::{Span, Symbol};
 use shc_frontend::ast::{ExprId, ExprKind};
-use shc_types::{Access, AddressSpace, Count, Scalar, SizeId, TextureClass, Traits, Type, TypeId};
+use shc_types::{Access, AddressSpace, Count, Extension, Scalar, SizeId, TextureClass, Type, TypeId};
 
-use super::scope::Entity;
-use super::{Checked, Checker};
-use crate::extensions::Extension;
+use super::Typer;
+use crate::check::report::Checked;
+use crate::check::scope::Entity;
+use crate::check::type_rules::{check_store_type, is_nestable, is_viewable, override_size};
 use crate::known_arguments::check_size;
 use crate::limits;
 use crate::predeclared::{Generator, Predeclared};
@@ -14,17 +15,17 @@ use crate::program::{Node, NodeKind, Size, Use};
 
 /// A name and its template arguments.
 #[derive(Clone, Copy)]
-pub(super) struct Named<'a> {
+pub struct Named<'a> {
     pub symbol: Symbol,
     pub entity: Entity,
     pub args: &'a [ExprId],
     pub span: Span,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Typer<'a> {
     /// Resolves an expression that must be a name, with or without a template list.
     #[inline(always)]
-    pub(super) fn named(&mut self, id: ExprId, wanted: &str) -> Checked<Named<'a>> {
+    pub fn named(&mut self, id: ExprId, wanted: &str) -> Checked<Named<'a>> {
         let (ast, id) = (self.ast, self.without_parentheses(id));
         let span = ast.exprs[id].span;
         let (symbol, args) = match ast.exprs[id].kind {
@@ -32,7 +33,11 @@ impl<'a> Checker<'a> {
             ExprKind::Templated { name, args } => (name, &ast.expr_lists[args]),
             _ => bail!(self, WRONG_KIND, span, "expected {wanted}, but this is a value"),
         };
-        Ok(Named { symbol, entity: self.lookup(symbol, span)?, args, span })
+        let entity = self.lookup(symbol, span);
+        if self.record.is_some() {
+            self.record_name(id, symbol);
+        }
+        Ok(Named { symbol, entity: entity?, args, span })
     }
 
     #[inline]
@@ -43,13 +48,17 @@ impl<'a> Checker<'a> {
         id
     }
 
-    pub(super) fn type_expression(&mut self, id: ExprId) -> Checked<TypeId> {
+    pub fn type_expression(&mut self, id: ExprId) -> Checked<TypeId> {
         let named = self.named(id, "a type")?;
-        self.named_type(named)
+        let ty = self.named_type(named)?;
+        if let Some(record) = &mut self.record {
+            record.expressions[id].ty = Some(ty);
+        }
+        Ok(ty)
     }
 
     #[inline]
-    pub(super) fn named_type(&mut self, named: Named<'_>) -> Checked<TypeId> {
+    pub fn named_type(&mut self, named: Named<'_>) -> Checked<TypeId> {
         let ty = match named.entity {
             Entity::Predeclared(Predeclared::Generic(generator)) => return self.generate(generator, named),
             Entity::Predeclared(Predeclared::Numeric(ty)) => {
@@ -61,7 +70,7 @@ impl<'a> Checker<'a> {
             Entity::Predeclared(Predeclared::Handle(texture)) => self.store.intern(Type::Texture(texture)),
             Entity::Predeclared(Predeclared::Sampler { comparison }) => self.store.intern(Type::Sampler { comparison }),
             Entity::Type(ty) => {
-                if let Some(size) = self.override_size(ty) {
+                if let Some(size) = override_size(&self.store, ty) {
                     self.record_use(named.symbol, Use::Size(size));
                 }
                 ty
@@ -72,7 +81,7 @@ impl<'a> Checker<'a> {
     }
 
     #[inline]
-    pub(super) fn no_template(&mut self, named: Named<'_>) -> Checked<()> {
+    pub fn no_template(&mut self, named: Named<'_>) -> Checked<()> {
         if !named.args.is_empty() {
             bail!(self, INVALID_TYPE, named.span, "{} takes no template arguments", self.name(named.symbol));
         }
@@ -146,11 +155,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The address space and access mode of a `var` or `ptr`.
-    pub(super) fn space_and_access(
-        &mut self,
-        space: ExprId,
-        access: Option<&ExprId>,
-    ) -> Checked<(AddressSpace, Access)> {
+    pub fn space_and_access(&mut self, space: ExprId, access: Option<&ExprId>) -> Checked<(AddressSpace, Access)> {
         let space = self.enumerant(space, "an address space", |found| {
             if let Predeclared::Space(space) = found { Some(space) } else { None }
         })?;
@@ -181,37 +186,17 @@ impl<'a> Checker<'a> {
         let (space, access) = self.space_and_access(space, access)?;
         let (span, pointee) = (self.span(pointee), self.type_expression(pointee)?);
         // A buffer view can point to a runtime-sized type even where no variable could have one.
-        let is_view = matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup) && self.is_viewable(pointee);
+        let is_view =
+            matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup) && is_viewable(&self.store, pointee);
         let is_unsized_buffer = self.store.ty(pointee) == Type::Buffer(Count::Runtime);
         if !(is_view || is_unsized_buffer && matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup)) {
-            self.check_store_type(space, access, pointee, span)?;
+            self.report.check(check_store_type(&self.store, space, access, pointee, span))?;
         }
         Ok(Type::Pointer { space, access, pointee })
     }
 
-    /// The override-expression that sizes a type, or what it points to.
-    #[inline]
-    pub(super) fn override_size(&self, ty: TypeId) -> Option<SizeId> {
-        match self.store.ty(self.store.pointee(ty).unwrap_or(ty)) {
-            Type::Array { count: Count::Override(size), .. } | Type::Buffer(Count::Override(size)) => Some(size),
-            _ => None,
-        }
-    }
-
-    /// Whether a `buffer` may be viewed as this type.
-    pub(super) fn is_viewable(&self, ty: TypeId) -> bool {
-        let info = self.store.info(ty);
-        info.traits & (Traits::HOST_SHAREABLE | Traits::HAS_ATOMIC) == Traits::HOST_SHAREABLE
-            && !matches!(info.ty, Type::Buffer(_))
-    }
-
-    /// Whether an array or a structure may hold this type anywhere.
-    pub(super) fn is_nestable(&self, ty: TypeId) -> bool {
-        self.store.is(ty, Traits::CREATION_FIXED) && !matches!(self.store.ty(ty), Type::Buffer(_))
-    }
-
-    pub(super) fn array_type(&mut self, element: TypeId, count: Count, span: Span) -> Checked<TypeId> {
-        if !self.is_nestable(element) {
+    pub fn array_type(&mut self, element: TypeId, count: Count, span: Span) -> Checked<TypeId> {
+        if !is_nestable(&self.store, element) {
             bail!(
                 self,
                 INVALID_TYPE,
@@ -242,7 +227,7 @@ impl<'a> Checker<'a> {
         Ok(Type::BindingArray { element, count })
     }
 
-    pub(super) fn within_limits(&mut self, ty: TypeId, span: Span) -> Checked<TypeId> {
+    pub fn within_limits(&mut self, ty: TypeId, span: Span) -> Checked<TypeId> {
         let info = *self.store.info(ty);
         if info.depth > limits::TYPE_DEPTH {
             bail!(self, SIZE_LIMIT, span, "this type is nested deeper than the limit of {}", limits::TYPE_DEPTH);
@@ -265,12 +250,12 @@ impl<'a> Checker<'a> {
         let Some(&id) = id else { return Ok(Count::Runtime) };
         // A type needs its count even on the side of a `&&` that is not evaluated.
         let unevaluated = std::mem::replace(&mut self.unevaluated, false);
-        let expression = self.early("a size", |checker| checker.integer(id));
+        let expression = self.early("a size", |typer| typer.integer(id));
         self.unevaluated = unevaluated;
         let expression = expression?;
         if let Some(value) = expression.value.as_constant() {
             let count = check_size(&self.store, value, granule, expression.span);
-            return count.map(Count::Fixed).map_err(|error| self.report(*error));
+            return count.map(Count::Fixed).map_err(|error| self.report.add(*error));
         }
         let fresh = SizeId(self.program.sizes.len() as u32);
         // `u32(n)` leaves the same nodes as `n`, but is not a bare name.

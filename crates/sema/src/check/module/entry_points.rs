@@ -4,13 +4,14 @@ use shc_base::arena::List;
 use shc_base::{Diagnostic, Span, quote};
 use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::{self, Attribute};
-use shc_types::{BuiltinValue, Interpolation, Scalar, Stage, Type, TypeId};
+use shc_types::{BuiltinValue, Extension, Interpolation, Scalar, Stage, Type, TypeId};
 use smallvec::SmallVec;
 
-use super::attributes::{Applied, Attributes, Kind};
-use super::io::{Declared, builtin_rule};
-use super::{Checked, Checker, Reported};
-use crate::extensions::Extension;
+use super::ModuleChecker;
+use super::io::{Declared, builtin_rule, check_locations};
+use crate::check::report::{Checked, Reported};
+use crate::check::type_rules::{common_type, concrete_type};
+use crate::check::typer::attributes::{Applied, Attributes, Kind};
 use crate::interface::{EntryPoint, Io, IoKind};
 use crate::known_arguments::{check_subgroup_size, check_workgroup_size};
 use crate::program::{Early, FunctionId};
@@ -36,9 +37,9 @@ struct Port {
 
 type SizeCheck = fn(&Store, ValueId, Span) -> Result<(), Box<Diagnostic>>;
 
-impl Checker<'_> {
+impl ModuleChecker<'_, '_> {
     /// Checks what a function's attributes say of stages, and says whether it is an entry point.
-    pub(super) fn interface(
+    pub fn interface(
         &mut self,
         function: FunctionId,
         attributes: &Attributes,
@@ -47,25 +48,25 @@ impl Checker<'_> {
     ) -> Checked<bool> {
         let stage = self.stage(attributes)?;
         let (workgroup_size, subgroup_size) =
-            (self.applied(attributes, Kind::WorkgroupSize), self.applied(attributes, Kind::SubgroupSize));
+            (self.typer.applied(attributes, Kind::WorkgroupSize), self.typer.applied(attributes, Kind::SubgroupSize));
         if let Some(stray) = workgroup_size.or(subgroup_size).filter(|_| stage != Some(Stage::Compute)) {
             bail!(
-                self,
+                self.typer,
                 INVALID_ATTRIBUTE,
                 stray.span,
                 "`@{}` can only be applied to a `@compute` function",
                 stray.kind
             );
         }
-        let fields = &self.ast.fields[syntax.params];
+        let fields = &self.typer.ast.fields[syntax.params];
         let Some(stage) = stage else {
             for list in fields.iter().map(|field| field.attributes).chain([syntax.result_attributes]) {
-                self.attributes(list, &[], "a function that is not `@vertex`, `@fragment` or `@compute`")?;
+                self.typer.attributes(list, &[], "a function that is not `@vertex`, `@fragment` or `@compute`")?;
             }
             return Ok(false);
         };
         if stage == Stage::Compute && workgroup_size.is_none() {
-            bail!(self, INVALID_ATTRIBUTE, syntax.name.span, "a `@compute` function needs `@workgroup_size`");
+            bail!(self.typer, INVALID_ATTRIBUTE, syntax.name.span, "a `@compute` function needs `@workgroup_size`");
         }
         let mut entry = EntryPoint {
             function,
@@ -80,35 +81,49 @@ impl Checker<'_> {
             self.sizes(attribute, check_workgroup_size, &mut entry.workgroup_size)?;
         }
         if let Some(attribute) = subgroup_size {
-            self.require(Extension::SubgroupSizeControl, "@subgroup_size", attribute.span);
+            self.typer.require(Extension::SubgroupSizeControl, "@subgroup_size", attribute.span);
             self.sizes(attribute, check_subgroup_size, std::slice::from_mut(&mut entry.subgroup_size))?;
         }
         let inputs: SmallVec<[Port; 4]> = (0..)
-            .zip(fields.iter().zip(&self.params[params]))
+            .zip(fields.iter().zip(&self.typer.params[params]))
             .map(|(index, (field, &ty))| Port { index, attributes: field.attributes, ty, span: field.name.span })
             .collect();
-        let ty = self.program.functions[function].result;
-        let output =
-            syntax.result.map(|id| Port { index: 0, attributes: syntax.result_attributes, ty, span: self.span(id) });
+        let ty = self.typer.program.functions[function].result;
+        let output = syntax.result.map(|id| Port {
+            index: 0,
+            attributes: syntax.result_attributes,
+            ty,
+            span: self.typer.span(id),
+        });
         let (inputs, outputs) =
             (self.ports(stage, Direction::Input, &inputs), self.ports(stage, Direction::Output, output.as_slice()));
         (entry.inputs, entry.outputs) = (inputs?, outputs?);
 
         let is_position = |io: &Io| matches!(io.kind, IoKind::Builtin { value: BuiltinValue::Position, .. });
-        if stage == Stage::Vertex && !self.program.io[entry.outputs].iter().any(is_position) {
-            bail!(self, INVALID_INTERFACE, syntax.name.span, "a `@vertex` function must return a `@builtin(position)`");
+        if stage == Stage::Vertex && !self.typer.program.io[entry.outputs].iter().any(is_position) {
+            bail!(
+                self.typer,
+                INVALID_INTERFACE,
+                syntax.name.span,
+                "a `@vertex` function must return a `@builtin(position)`"
+            );
         }
-        self.program.entry_points.add(entry);
+        self.typer.program.entry_points.add(entry);
         Ok(true)
     }
 
     fn stage(&mut self, attributes: &Attributes) -> Checked<Option<Stage>> {
         let mut found = None;
         for (kind, stage) in STAGES {
-            if let Some(attribute) = self.applied(attributes, kind)
+            if let Some(attribute) = self.typer.applied(attributes, kind)
                 && let Some(other) = found.replace(stage)
             {
-                bail!(self, INVALID_ATTRIBUTE, attribute.span, "a function cannot be both `@{other}` and `@{stage}`");
+                bail!(
+                    self.typer,
+                    INVALID_ATTRIBUTE,
+                    attribute.span,
+                    "a function cannot be both `@{other}` and `@{stage}`"
+                );
             }
         }
         Ok(found)
@@ -118,15 +133,16 @@ impl Checker<'_> {
     fn sizes(&mut self, attribute: Applied<'_>, check: SizeCheck, sizes: &mut [Option<Early>]) -> Checked<()> {
         let mut values = SmallVec::<[_; 3]>::new();
         for (&id, size) in attribute.args.iter().zip(&mut *sizes) {
-            *size = Some(self.early("a size", |checker| checker.value(id).inspect(|&value| values.push(value)))?);
+            *size = Some(self.typer.early("a size", |typer| typer.value(id).inspect(|&value| values.push(value)))?);
         }
-        let ty = self.concrete_type(self.common_type(values[0].ty, &values));
+        let common = common_type(&self.typer.store, values[0].ty, &values);
+        let ty = concrete_type(&mut self.typer.store, common);
         for (value, size) in values.into_iter().zip(sizes.iter_mut().flatten()) {
-            self.require_integer(value)?;
-            let value = self.convert(value, ty)?;
+            self.typer.require_integer(value)?;
+            let value = self.typer.convert(value, ty)?;
             size.value = value.operand;
             if let Some(known) = value.operand.as_constant() {
-                check(&self.store, known, value.span).map_err(|error| self.report(*error))?;
+                check(&self.typer.store, known, value.span).map_err(|error| self.typer.report.add(*error))?;
             }
         }
         Ok(())
@@ -134,71 +150,81 @@ impl Checker<'_> {
 
     /// Flattens parameters, or the result, into single inputs or outputs.
     fn ports(&mut self, stage: Stage, direction: Direction, ports: &[Port]) -> Checked<List<Io>> {
-        let first = self.program.io.next_id();
+        let first = self.typer.program.io.next_id();
         // Each port gets its own error, so a failure does not end the loop.
         let mut outcome = Ok(());
         for port in ports {
             outcome = self.port(stage, direction, port).and(outcome);
         }
         outcome?;
-        let list = self.program.io.since(first);
+        let list = self.typer.program.io.since(first);
         let mut builtins = [None; BuiltinValue::ALL.len()];
         for id in list.ids() {
-            let io = self.program.io[id];
+            let io = self.typer.program.io[id];
             if let Some(fault) = stage_fault(&io, stage, direction) {
                 // A structure that several entry points share has the fault only once.
-                if self.diagnostics.iter().any(|earlier| earlier.span == Some(io.span)) {
+                if self.typer.report.diagnostics.iter().any(|earlier| earlier.span == Some(io.span)) {
                     return Err(Reported);
                 }
                 let error = Diagnostic::error(codes::INVALID_INTERFACE, io.span, fault);
                 let port = io.member.map(|_| ports[io.param as usize].span);
-                return Err(self.report(
-                    port.into_iter().fold(error, |error, span| error.label(span, "the structure is used here")),
-                ));
+                return Err(self
+                    .typer
+                    .report
+                    .add(port.into_iter().fold(error, |error, span| error.label(span, "the structure is used here"))));
             }
             if let IoKind::Builtin { value, .. } = io.kind
                 && let Some(first) = builtins[value as usize].replace(io.span)
             {
                 let error = Diagnostic::error(codes::INVALID_INTERFACE, io.span, format!("`{value}` appears twice"));
-                return Err(self.report(error.label(first, "first here")));
+                return Err(self.typer.report.add(error.label(first, "first here")));
             }
         }
         // One structure's locations were checked where it was declared.
         if ports.len() > 1 {
-            let declared: SmallVec<[_; 8]> =
-                self.program.io[list].iter().map(|&Io { kind, ty, span, .. }| Declared { kind, ty, span }).collect();
-            self.check_locations(declared.iter())?;
+            let declared: SmallVec<[_; 8]> = self.typer.program.io[list]
+                .iter()
+                .map(|&Io { kind, ty, span, .. }| Declared { kind, ty, span })
+                .collect();
+            self.typer.report.check(check_locations(declared.iter()))?;
         }
         Ok(list)
     }
 
     fn port(&mut self, stage: Stage, direction: Direction, port: &Port) -> Checked<()> {
-        if self.program.io.len() > limits::INPUTS_AND_OUTPUTS {
+        if self.typer.program.io.len() > limits::INPUTS_AND_OUTPUTS {
             // An earlier port has the error.
             return Err(Reported);
         }
-        let attributes = self.attributes(port.attributes, IO_ATTRIBUTES, "an entry point's parameter or result")?;
-        match (self.declared_io(&attributes, port.ty, port.span)?, self.store.ty(port.ty)) {
+        let attributes =
+            self.typer.attributes(port.attributes, IO_ATTRIBUTES, "an entry point's parameter or result")?;
+        match (self.declared_io(&attributes, port.ty, port.span)?, self.typer.store.ty(port.ty)) {
             (Some(Declared { kind, ty, span }), _) => {
-                self.program.io.add(Io { param: port.index, member: None, ty, kind, span });
+                self.typer.program.io.add(Io { param: port.index, member: None, ty, kind, span });
             }
             (None, Type::Struct(id)) => {
-                for index in 0..self.store.members(id).len() as u32 {
+                for index in 0..self.typer.store.members(id).len() as u32 {
                     let Some(&Declared { kind, ty, span }) = self.member_io.get(&(id, index)) else {
-                        let name = quote(self.store.text(self.store.members(id)[index as usize].name));
-                        let message =
-                            format!("member {name} of {} needs a `@location` or a `@builtin`", self.spell(port.ty));
-                        return Err(self.report(Diagnostic::error(codes::INVALID_INTERFACE, port.span, message)));
+                        let name = quote(self.typer.store.text(self.typer.store.members(id)[index as usize].name));
+                        let message = format!(
+                            "member {name} of {} needs a `@location` or a `@builtin`",
+                            self.typer.spell(port.ty)
+                        );
+                        return Err(self.typer.report.add(Diagnostic::error(
+                            codes::INVALID_INTERFACE,
+                            port.span,
+                            message,
+                        )));
                     };
-                    self.program.io.add(Io { param: port.index, member: Some(index), ty, kind, span });
+                    self.typer.program.io.add(Io { param: port.index, member: Some(index), ty, kind, span });
                 }
             }
-            _ => return Err(self.report(unmarked_port(stage, direction, port.span))),
+            _ => return Err(self.typer.report.add(unmarked_port(stage, direction, port.span))),
         }
         let limit = limits::INPUTS_AND_OUTPUTS;
-        if self.program.io.len() > limit {
+        if self.typer.program.io.len() > limit {
             bail!(
-                self,
+                self.typer,
                 SIZE_LIMIT,
                 port.span,
                 "the inputs and outputs of all entry points exceed the limit of {limit}"
@@ -227,7 +253,7 @@ fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<String> {
         (IoKind::Builtin { value, .. }, ..) => {
             let rule = builtin_rule(value);
             let stages = if direction == Direction::Input { rule.input_of } else { rule.output_of };
-            (!stages.contains(&stage)).then(|| format!("`{value}` is not an {flow} of the {stage} stage"))
+            (!stages.contains(stage)).then(|| format!("`{value}` is not an {flow} of the {stage} stage"))
         }
         (IoKind::Location { .. }, Stage::Compute, _) => Some(format!("a compute shader has no `@location` {flow}s")),
         (IoKind::Location { .. }, Stage::Fragment, Direction::Output) => None,

@@ -5,12 +5,13 @@ use shc_base::{Diagnostic, Span, quote};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
 use shc_types::spelled;
 
-use super::hints::suggest_word;
-use super::{Checked, Checker, Reported};
+use super::Typer;
+use crate::check::hints::suggest_word;
+use crate::check::report::{Checked, Reported};
 use crate::codes;
 
 spelled! {
-    pub(super) enum Kind {
+    pub enum Kind {
         Align = "align",
         Binding = "binding",
         BlendSrc = "blend_src",
@@ -52,26 +53,26 @@ impl Kind {
 
 /// The attributes on one thing, each known to be allowed there and to have a right number of arguments.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Attributes([Option<Id<Attribute>>; Kind::ALL.len()]);
+pub struct Attributes([Option<Id<Attribute>>; Kind::ALL.len()]);
 
 #[derive(Clone, Copy)]
-pub(super) struct Applied<'a> {
+pub struct Applied<'a> {
     pub kind: Kind,
     pub args: &'a [ExprId],
     pub span: Span,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Typer<'a> {
     /// `place` names what the attributes are on, for messages.
     #[inline]
-    pub(super) fn attributes(&mut self, list: List<Attribute>, allowed: &[Kind], place: &str) -> Checked<Attributes> {
+    pub fn attributes(&mut self, list: List<Attribute>, allowed: &[Kind], place: &str) -> Checked<Attributes> {
         let mut attributes = Attributes::default();
         for id in list.ids() {
             let kind = self.attribute_kind(&self.ast.attributes[id], allowed, place)?;
             if let Some(first) = attributes.0[kind as usize].replace(id).filter(|_| kind != Kind::Diagnostic) {
                 let [first, second] = [first, id].map(|id| self.ast.attributes[id].span);
                 let error = Diagnostic::error(codes::INVALID_ATTRIBUTE, second, format!("`@{kind}` is repeated"));
-                return Err(self.report(error.label(first, "first given here")));
+                return Err(self.report.add(error.label(first, "first given here")));
             }
         }
         Ok(attributes)
@@ -96,14 +97,14 @@ impl<'a> Checker<'a> {
     }
 
     #[inline]
-    pub(super) fn applied(&self, attributes: &Attributes, kind: Kind) -> Option<Applied<'a>> {
+    pub fn applied(&self, attributes: &Attributes, kind: Kind) -> Option<Applied<'a>> {
         let attribute = &self.ast.attributes[attributes.0[kind as usize]?];
         Some(Applied { kind, args: &self.ast.expr_lists[attribute.args.unwrap_or_default()], span: attribute.span })
     }
 
     /// The value of an attribute that takes one non-negative const integer, if it is there.
     #[inline]
-    pub(super) fn number(&mut self, attributes: &Attributes, kind: Kind) -> Checked<Option<(u32, Span)>> {
+    pub fn number(&mut self, attributes: &Attributes, kind: Kind) -> Checked<Option<(u32, Span)>> {
         self.applied(attributes, kind).map(|applied| self.number_argument(applied)).transpose()
     }
 
@@ -117,13 +118,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Reads an argument that is one of a fixed set of words, such as the name of a built-in value.
-    pub(super) fn word<T: Copy>(
-        &mut self,
-        id: ExprId,
-        what: &str,
-        all: &[T],
-        name: impl Fn(T) -> &'static str,
-    ) -> Checked<T> {
+    pub fn word<T: Copy>(&mut self, id: ExprId, what: &str, all: &[T], name: impl Fn(T) -> &'static str) -> Checked<T> {
         let ExprKind::Name(symbol) = self.ast.exprs[id].kind else {
             bail!(self, INVALID_ATTRIBUTE, self.span(id), "expected the bare name of the {what} here");
         };
@@ -145,6 +140,6 @@ impl<'a> Checker<'a> {
         if !known.is_empty() {
             error = error.note(format!("possible here: {}", known.join(", ")));
         }
-        self.report(suggest_word(error, text, known))
+        self.report.add(suggest_word(error, text, known))
     }
 }

@@ -7,13 +7,15 @@ use shc_base::{Diagnostic, Span};
 use shc_types::{Op, Scalar, TypeId};
 use smallvec::SmallVec;
 
-use super::{Checked, Checker, Part, Reference, Typed};
+use super::Typer;
+use crate::check::report::Checked;
+use crate::check::typed::{Part, Reference, Typed};
 use crate::codes;
 use crate::program::{NodeKind, Phase};
 
 /// The components that a swizzle names, and how many, if it is one for a vector of `size`.
 #[inline]
-pub(super) fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
+pub fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
     let letters = name.as_bytes();
     let set = if letters[0] >= b'w' { b"xyzw" } else { b"rgba" };
     let mut components = [0; 4];
@@ -23,21 +25,9 @@ pub(super) fn parse_swizzle(name: &str, size: u8) -> Option<([u8; 4], u8)> {
     Some((components, letters.len() as u8))
 }
 
-impl Typed {
-    /// The components that it names, if it is a swizzle view.
-    #[inline]
-    pub(super) fn swizzled(&self) -> Option<[u8; 4]> {
-        if let Part::Swizzle(components) = self.reference?.part { Some(components) } else { None }
-    }
-
-    fn lanes(&self) -> usize {
-        self.ty.lanes().map_or(0, usize::from)
-    }
-}
-
-impl Checker<'_> {
+impl Typer<'_> {
     /// `ty` says how many of `components` there are. It is a scalar only if `base` is a view.
-    pub(super) fn swizzle(&mut self, base: Typed, components: [u8; 4], ty: TypeId, span: Span) -> Checked<Typed> {
+    pub fn swizzle(&mut self, base: Typed, components: [u8; 4], ty: TypeId, span: Span) -> Checked<Typed> {
         if let Some(memory) = base.reference.filter(|memory| memory.is_writable()) {
             let components =
                 base.swizzled().map_or(components, |inner| components.map(|outer| inner[usize::from(outer)]));
@@ -67,19 +57,13 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn load_swizzle(&mut self, view: Typed, components: [u8; 4]) -> Typed {
+    pub fn load_swizzle(&mut self, view: Typed, components: [u8; 4]) -> Typed {
         let base = self.load_viewed(view).node();
         self.emit(NodeKind::Swizzle { base, components }, view.ty, Phase::Runtime, view.span)
     }
 
     /// `v.zy[i]` is `v[vec2(2, 1)[i]]`, which also holds `i` to the length of the view.
-    pub(super) fn index_swizzle(
-        &mut self,
-        view: Typed,
-        components: [u8; 4],
-        index: Typed,
-        span: Span,
-    ) -> Checked<Typed> {
+    pub fn index_swizzle(&mut self, view: Typed, components: [u8; 4], index: Typed, span: Span) -> Checked<Typed> {
         let ty = view.ty.with_component(Scalar::U32);
         let parts = components.map(|component| self.store.u32(component.into()));
         let table = Typed::constant(self.store.composite(ty, &parts[..view.lanes()]), ty, view.span);
@@ -89,12 +73,12 @@ impl Checker<'_> {
 
     /// The whole vector that assigning `update` to a view leaves in memory. It reads the old one only for components
     /// that the view omits, so uniformity analysis sees a view of all of them as a full assignment.
-    pub(super) fn scatter(&mut self, view: Typed, components: [u8; 4], update: Typed) -> Checked<Typed> {
+    pub fn scatter(&mut self, view: Typed, components: [u8; 4], update: Typed) -> Checked<Typed> {
         let named = &components[..view.lanes()];
         if let Some(position) = (1..named.len()).find(|&position| named[..position].contains(&named[position])) {
             let letter = char::from(b"xyzw"[usize::from(named[position])]);
             let message = format!("cannot assign to a swizzle that names the component `{letter}` twice");
-            return Err(self.report(Diagnostic::error(codes::INVALID_ACCESS, view.span, message)));
+            return Err(self.report.add(Diagnostic::error(codes::INVALID_ACCESS, view.span, message)));
         }
         let vector = self.viewed(view);
         let old = if named.len() < vector.lanes() { self.load_viewed(view) } else { update };
@@ -107,7 +91,7 @@ impl Checker<'_> {
         self.operate(Op::Construct, &parts, vector.ty, view.span)
     }
 
-    fn component(&mut self, vector: Typed, index: u32) -> Typed {
+    pub fn component(&mut self, vector: Typed, index: u32) -> Typed {
         let ty = self.store.part_type(vector.ty, index).unwrap_or(vector.ty);
         match vector.operand.as_constant() {
             Some(value) => Typed::constant(self.store.part(value, index), ty, vector.span),
@@ -117,7 +101,7 @@ impl Checker<'_> {
 
     /// The read-only memory that a value was swizzled from, if it was.
     #[cold]
-    pub(super) fn swizzled_memory(&self, value: Typed) -> Option<Reference> {
+    pub fn swizzled_memory(&self, value: Typed) -> Option<Reference> {
         let mut node = value.operand.as_node()?;
         loop {
             node = match self.program.nodes[node].kind {

@@ -1,12 +1,12 @@
 //! Module-scope declarations may come in any order, so each is checked after those that it mentions.
 
-use shc_base::arena::{Id, List};
+use shc_base::arena::{Id, List, SideTable};
 use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Ast, Attribute, Declaration, DeclarationKind, ExprId, ExprKind, Ident};
 
-use super::Checker;
-use super::attributes::Kind;
-use super::scope::Entity;
+use super::ModuleChecker;
+use crate::check::scope::Entity;
+use crate::check::typer::attributes::Kind;
 use crate::codes;
 
 /// How many steps of a cycle its error shows.
@@ -32,30 +32,32 @@ fn name_of(ast: &Ast, id: Id<Declaration>) -> Option<Ident> {
     ast.declared_name(&ast.declarations[id])
 }
 
-impl Checker<'_> {
-    pub(super) fn declarations(&mut self) {
-        let ast = self.ast;
-        let mut states = vec![State::Waiting; ast.declarations.len()];
+impl ModuleChecker<'_, '_> {
+    pub fn declarations(&mut self) {
+        let ast = self.typer.ast;
+        let mut states = SideTable::filled(ast.declarations.len(), State::Waiting);
         for id in ast.declarations.ids() {
             let Some(name) = name_of(ast, id) else { continue };
-            if let Entity::Pending(first) = self.scopes.meanings[name.symbol.index()] {
-                self.redeclared(name, name_of(ast, first).unwrap_or(name).span);
+            if let Entity::Pending(first) = self.typer.scopes.meanings[name.symbol] {
+                self.typer.redeclared(name, name_of(ast, first).unwrap_or(name).span);
                 if [first, id].iter().all(|&id| matches!(ast.declarations[id].kind, DeclarationKind::Function(_))) {
-                    self.amend(|error| error.help("WGSL has no overloading; give each function its own name"));
+                    self.typer
+                        .report
+                        .amend(|error| error.help("WGSL has no overloading; give each function its own name"));
                 }
-                states[id.index()] = State::Done;
+                states[id] = State::Done;
             } else {
-                self.scopes.meanings[name.symbol.index()] = Entity::Pending(id);
+                self.typer.scopes.meanings[name.symbol] = Entity::Pending(id);
             }
         }
         let (mut steps, mut expressions) = (Vec::with_capacity(16), Vec::with_capacity(64));
         for root in ast.declarations.ids() {
             steps.push(Step::Visit(root, Span::default()));
-            while let Some(step) = steps.pop().filter(|_| !self.has_given_up()) {
+            while let Some(step) = steps.pop().filter(|_| !self.typer.report.has_given_up()) {
                 match step {
-                    Step::Visit(id, mention) => match states[id.index()] {
+                    Step::Visit(id, mention) => match states[id] {
                         State::Waiting => {
-                            states[id.index()] = State::Open;
+                            states[id] = State::Open;
                             steps.push(Step::Finish(id, mention));
                             header_expressions(ast, &ast.declarations[id], &mut expressions);
                             self.visit_mentions(&mut expressions, &mut steps);
@@ -64,10 +66,11 @@ impl Checker<'_> {
                         State::Done => {}
                     },
                     Step::Finish(id, _) => {
-                        states[id.index()] = State::Done;
+                        states[id] = State::Done;
                         let entity = self.declaration(id).unwrap_or(Entity::Poisoned);
                         if let Some(name) = name_of(ast, id) {
-                            self.scopes.meanings[name.symbol.index()] = entity;
+                            self.typer.scopes.meanings[name.symbol] = entity;
+                            self.typer.record_declaration(name, entity);
                         }
                     }
                 }
@@ -77,11 +80,11 @@ impl Checker<'_> {
 
     /// Empties `expressions`, adding a step for each mention of a declaration that is not checked yet.
     fn visit_mentions(&self, expressions: &mut Vec<ExprId>, steps: &mut Vec<Step>) {
-        let ast = self.ast;
+        let ast = self.typer.ast;
         while let Some(id) = expressions.pop() {
             let expression = &ast.exprs[id];
             if let ExprKind::Name(name) | ExprKind::Templated { name, .. } = expression.kind
-                && let Entity::Pending(declaration) = self.scopes.meanings[name.index()]
+                && let Entity::Pending(declaration) = self.typer.scopes.meanings[name]
             {
                 steps.push(Step::Visit(declaration, expression.span));
             }
@@ -103,7 +106,7 @@ impl Checker<'_> {
 
     #[cold]
     fn report_cycle(&mut self, id: Id<Declaration>, closing: Span, steps: &[Step]) {
-        let name = |id| name_of(self.ast, id).map(|name| self.name(name.symbol)).unwrap_or_default();
+        let name = |id| name_of(self.typer.ast, id).map(|name| self.typer.name(name.symbol)).unwrap_or_default();
         let open = steps.iter().filter_map(|step| match *step {
             Step::Finish(id, mention) => Some((id, mention)),
             Step::Visit(..) => None,
@@ -114,7 +117,7 @@ impl Checker<'_> {
             error = error.label(mention, format!("{} uses {} here", name(user), name(used)));
             user = used;
         }
-        self.report(error);
+        self.typer.report.add(error);
     }
 }
 

@@ -1,18 +1,20 @@
 //! Literals, names and operators.
 
+use shc_base::arena::Id;
 use shc_base::{Diagnostic, Span, Symbol};
 use shc_frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, FloatSuffix, IntSuffix, UnaryOp};
-use shc_types::{Access, AddressSpace, Op, Scalar, Type, TypeId};
+use shc_types::{AddressSpace, Extension, Op, Scalar, Type, TypeId};
 
-use super::scope::{Entity, Local};
-use super::{Checked, Checker, Part, Reference, Reported, Typed};
+use super::Typer;
+use crate::check::report::{Checked, Reported};
+use crate::check::scope::{Entity, Local};
+use crate::check::typed::{Part, Reference, Typed};
 use crate::codes;
-use crate::extensions::Extension;
 use crate::program::{NodeKind, Phase, Use};
 
 /// The operation behind an operator. Only `&&` and `||` have none.
 #[inline]
-pub(super) fn binary_op(op: BinaryOp) -> Option<Op> {
+pub fn binary_op(op: BinaryOp) -> Option<Op> {
     Some(match op {
         BinaryOp::Add => Op::Add,
         BinaryOp::Sub => Op::Sub,
@@ -44,16 +46,21 @@ fn left_operand(expression: &Expr) -> Option<ExprId> {
     }
 }
 
-impl Checker<'_> {
+impl Typer<'_> {
     /// Checks an expression, and loads it if it is a reference.
     #[inline]
-    pub(super) fn value(&mut self, id: ExprId) -> Checked<Typed> {
+    pub fn value(&mut self, id: ExprId) -> Checked<Typed> {
         let typed = self.expression(id)?;
         self.load(typed)
     }
 
+    pub fn expression(&mut self, id: ExprId) -> Checked<Typed> {
+        if self.record.is_some() { self.recorded_expression(id) } else { self.dispatch(id) }
+    }
+
     /// Only dispatches, so that it is cheap for the many leaves and needs little stack.
-    pub(super) fn expression(&mut self, id: ExprId) -> Checked<Typed> {
+    #[inline(always)]
+    pub fn dispatch(&mut self, id: ExprId) -> Checked<Typed> {
         let Expr { kind, span } = self.ast.exprs[id];
         match kind {
             ExprKind::Name(symbol) => self.identifier(symbol, span),
@@ -73,7 +80,7 @@ impl Checker<'_> {
 
     /// Chains such as `a + b + c` and `a.b[c]` lean left and may be long, so their left edge is walked with a loop.
     #[inline(never)]
-    fn chain(&mut self, root: ExprId) -> Checked<Typed> {
+    pub fn chain(&mut self, root: ExprId) -> Checked<Typed> {
         let exprs = &self.ast.exprs;
         let (waiting, mut link) = (self.spine.len(), root);
         let mut typed = loop {
@@ -95,6 +102,9 @@ impl Checker<'_> {
                 }
                 (_, failed) => failed,
             };
+            if self.record.is_some() {
+                self.record_value(link, typed);
+            }
             match self.spine[waiting..].last() {
                 Some(&outer) => link = outer,
                 None => return typed,
@@ -106,10 +116,10 @@ impl Checker<'_> {
     /// After an error, checks the expressions beside it for errors of their own. What would have been done with them
     /// is not known, so they are neither loaded nor evaluated.
     #[cold]
-    pub(super) fn salvage(&mut self, expressions: &[ExprId]) -> Reported {
+    pub fn salvage(&mut self, expressions: &[ExprId]) -> Reported {
         let unevaluated = std::mem::replace(&mut self.unevaluated, true);
         for &id in expressions {
-            if !self.has_given_up() {
+            if !self.report.has_given_up() {
                 let _ = self.expression(id);
             }
         }
@@ -140,10 +150,10 @@ impl Checker<'_> {
 
     #[inline]
     fn identifier(&mut self, symbol: Symbol, span: Span) -> Checked<Typed> {
-        let Entity::Local(index) = self.scopes.meanings[symbol.index()] else {
+        let Entity::Local(index) = self.scopes.meanings[symbol] else {
             return self.module_identifier(symbol, span);
         };
-        match &self.scopes.locals[index as usize] {
+        match &self.scopes.locals[index] {
             Local { bypassed_by: None, value, .. } => value.map(|value| Typed { span, ..value }),
             _ => Err(self.bypassed(index, span)),
         }
@@ -168,12 +178,12 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn bypassed(&mut self, index: u32, span: Span) -> Reported {
-        let local = self.scopes.locals[index as usize];
+    fn bypassed(&mut self, index: Id<Local>, span: Span) -> Reported {
+        let local = self.scopes.locals[index];
         let message =
             format!("a `continue` skips the declaration of {}, which `continuing` uses", self.name(local.name.symbol));
         let error = Diagnostic::error(codes::CONTROL_FLOW, local.bypassed_by, message);
-        self.report(error.label(local.name.span, "declared here").label(span, "used here"))
+        self.report.add(error.label(local.name.span, "declared here").label(span, "used here"))
     }
 
     #[cold]
@@ -185,7 +195,7 @@ impl Checker<'_> {
                     span,
                     format!("{} takes no template arguments", self.name(symbol)),
                 );
-                self.report(error.help("if these are comparisons, put each in parentheses"))
+                self.report.add(error.help("if these are comparisons, put each in parentheses"))
             }
             Ok(other) => self.wrong_kind(symbol, span, other, "a value"),
             Err(reported) => reported,
@@ -234,21 +244,21 @@ impl Checker<'_> {
 
     /// The reference that a pointer stands for.
     #[inline]
-    pub(super) fn dereference(&self, pointer: Typed) -> Option<Typed> {
+    pub fn dereference(&self, pointer: Typed) -> Option<Typed> {
         let Type::Pointer { space, access, pointee } = self.store.ty(pointer.ty) else { return None };
         Some(Typed { ty: pointee, reference: Some(Reference { space, access, part: Part::Whole }), ..pointer })
     }
 
     /// Adds a node that points to a `ty`, and gives the reference to it.
     #[inline]
-    pub(super) fn emit_reference(&mut self, kind: NodeKind, ty: TypeId, reference: Reference, span: Span) -> Typed {
+    pub fn emit_reference(&mut self, kind: NodeKind, ty: TypeId, reference: Reference, span: Span) -> Typed {
         let pointer =
             self.store.intern(Type::Pointer { space: reference.space, access: reference.access, pointee: ty });
         Typed { ty, reference: Some(reference), ..self.emit(kind, pointer, Phase::Runtime, span) }
     }
 
     #[inline(never)]
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
+    pub fn binary(&mut self, op: BinaryOp, left: Typed, right: ExprId, span: Span) -> Checked<Typed> {
         let left = self.load(left)?;
         match binary_op(op) {
             Some(op) => {
@@ -282,11 +292,5 @@ impl Checker<'_> {
         let start = &mut self.program.nodes[start];
         (start.kind, start.phase) = (begin(result.node()), phase);
         Ok(result)
-    }
-}
-
-impl Reference {
-    pub(super) fn is_writable(self) -> bool {
-        self.access != Access::Read
     }
 }

@@ -1,0 +1,67 @@
+//! A function's own `const`, `let` and `var`.
+
+use shc_frontend::ast::{Ident, Variable, VariableKind};
+use shc_types::{Access, AddressSpace, Traits};
+
+use super::FunctionChecker;
+use crate::check::report::Checked;
+use crate::check::type_rules::{check_store_type, is_passable};
+use crate::check::typed::{Part, Reference, Typed};
+use crate::program::{NodeKind, Phase};
+
+impl FunctionChecker<'_, '_> {
+    pub fn local_variable(&mut self, variable: &Variable) {
+        let value = match variable.kind {
+            VariableKind::Var => self.local_var(variable),
+            VariableKind::Let => self.let_declaration(variable),
+            VariableKind::Const | VariableKind::Override => self.typer.const_declaration(variable, true),
+        };
+        self.declare_local(variable.name, value);
+    }
+
+    fn let_declaration(&mut self, variable: &Variable) -> Checked<Typed> {
+        let value = self.typer.initializer(variable)?;
+        if !is_passable(&self.typer.store, value.ty) {
+            bail!(
+                self.typer,
+                INVALID_TYPE,
+                self.typer.type_span(variable),
+                "a `let` cannot hold {}",
+                self.typer.spell(value.ty)
+            );
+        }
+        let kind = NodeKind::Let { name: variable.name.symbol, value: value.operand };
+        Ok(self.typer.emit(kind, value.ty, Phase::Runtime, variable.name.span))
+    }
+
+    fn local_var(&mut self, variable: &Variable) -> Checked<Typed> {
+        let (space, access) = (AddressSpace::Function, Access::ReadWrite);
+        if let Some((other, _)) = self.typer.var_template(variable)?.filter(|declared| declared.0 != space) {
+            bail!(
+                self.typer,
+                INVALID_DECLARATION,
+                variable.name.span,
+                "a `var<{other}>` must be declared outside any function"
+            );
+        }
+        let (ty, init) = self.typer.type_and_value(variable)?;
+        if !self.typer.store.is(ty, Traits::CONSTRUCTIBLE) {
+            self.typer.report.check(check_store_type(
+                &self.typer.store,
+                space,
+                access,
+                ty,
+                self.typer.type_span(variable),
+            ))?;
+        }
+        let kind = NodeKind::Var { name: variable.name.symbol, init: init.map(|init| init.operand) };
+        Ok(self.typer.emit_reference(kind, ty, Reference { space, access, part: Part::Whole }, variable.name.span))
+    }
+
+    pub fn declare_local(&mut self, name: Ident, value: Checked<Typed>) {
+        if let Some(earlier) = self.typer.scopes.declare(name, value) {
+            self.typer.redeclared(name, earlier.span);
+        }
+        self.typer.record_declaration(name, self.typer.scopes.meanings[name.symbol]);
+    }
+}

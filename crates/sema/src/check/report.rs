@@ -1,0 +1,62 @@
+//! The diagnostics of one check.
+
+use std::fmt;
+
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span};
+
+/// Proof that an error was reported, here or at the declaration of a poisoned name.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported;
+
+pub type Checked<T> = Result<T, Reported>;
+
+/// Keeps no more errors than are shown, and no more warnings.
+#[derive(Default)]
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Report {
+    #[cold]
+    pub fn add(&mut self, diagnostic: Diagnostic) -> Reported {
+        let is_error = diagnostic.severity == Severity::Error;
+        if (if is_error { self.errors } else { self.diagnostics.len() - self.errors }) < MAX_DIAGNOSTICS {
+            self.errors += usize::from(is_error);
+            self.diagnostics.push(diagnostic);
+        }
+        Reported
+    }
+
+    #[cold]
+    pub fn fail(&mut self, code: Code, span: Span, message: fmt::Arguments<'_>) -> Reported {
+        self.add(Diagnostic::error(code, span, message.to_string()))
+    }
+
+    /// Reports the error of a rule that is checked by a plain function.
+    #[inline]
+    pub fn check<T>(&mut self, outcome: Result<T, Box<Diagnostic>>) -> Checked<T> {
+        outcome.map_err(|error| self.add(*error))
+    }
+
+    /// Whether the same has been said of another place. One wrong declaration can make every use of a name fail.
+    #[cold]
+    pub fn is_repeat(&self, error: &Diagnostic) -> bool {
+        self.diagnostics.iter().any(|earlier| earlier.message == error.message)
+    }
+
+    /// Adds to the error that was just reported, unless it may have been dropped.
+    #[cold]
+    pub fn amend(&mut self, add: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if !self.has_given_up() {
+            let amended = self.diagnostics.pop().map(add);
+            self.diagnostics.extend(amended);
+        }
+    }
+
+    /// Whether there are so many errors that looking for more is wasted work.
+    #[inline]
+    pub fn has_given_up(&self) -> bool {
+        self.errors >= MAX_DIAGNOSTICS
+    }
+}
