@@ -5,12 +5,12 @@
 
 use shc_ir::alu::Alu;
 use shc_ir::{Atomic, Kind, Memory, Value};
-use shc_sema::interface::EntryPoint;
 use shc_types::{AddressSpace, BuiltinValue, Traits, Type, TypeId};
 use smallvec::SmallVec;
 
-use crate::Lowering;
-use crate::place::PlaceId;
+use super::FunctionLowering;
+use super::place::PlaceId;
+use crate::module::Entry;
 
 #[derive(Clone, Debug)]
 struct Piece {
@@ -22,16 +22,15 @@ struct Piece {
     symbolic: Option<Value>,
 }
 
-impl Lowering<'_> {
-    pub(super) fn zero_workgroup_memory(&mut self, entry: &EntryPoint, size: [Value; 3]) {
+impl FunctionLowering<'_, '_, '_> {
+    pub(super) fn zero_workgroup_memory(&mut self, entry: Entry) {
         if !self.options.zero_workgroup_memory || self.options.has_workgroup_initializers() {
             return;
         }
-        let invocations = size.iter().try_fold(1u32, |total, &extent| Some(total.saturating_mul(self.known(extent)?)));
+        let invocations = self.known_invocations(entry);
         let mut pieces = Vec::new();
-        for &id in &self.program.global_lists[entry.globals] {
-            if let (AddressSpace::Workgroup, Some(global)) = (self.program.globals[id].space, self.globals[id.index()])
-            {
+        for &id in &self.program.global_lists[self.program.entry_points[entry.source].globals] {
+            if let (AddressSpace::Workgroup, Some(global)) = (self.program.globals[id].space, self.module.globals[id]) {
                 let variable = self.root(Value::global(global));
                 let whole = Piece { variable, path: SmallVec::new(), count: 1, symbolic: None };
                 self.cut(whole, variable, invocations.unwrap_or(u32::MAX), &mut pieces);
@@ -41,49 +40,61 @@ impl Lowering<'_> {
             return;
         }
         pieces.sort_by_key(|piece| (piece.symbolic, piece.count));
-        let first = self.builtin_input(BuiltinValue::LocalInvocationIndex, TypeId::U32);
-        let step = invocations.map(|count| self.u32(count)).unwrap_or_else(|| {
-            let area = self.b.alu(Alu::IMul, TypeId::U32, &size[..2]);
-            self.b.alu(Alu::IMul, TypeId::U32, &[area, size[2]])
-        });
+        let first = self.builtin_input(entry, BuiltinValue::LocalInvocationIndex, TypeId::U32);
+        let step = self.invocations(entry);
         for group in pieces.chunk_by(|one, other| (one.symbolic, one.count) == (other.symbolic, other.count)) {
             let Piece { count, symbolic, .. } = group[0];
             let clear = |this: &mut Self, index| group.iter().for_each(|piece| this.clear(piece, index));
             let limit = match symbolic {
-                Some(length) => self.by_number(Alu::IMul, length, count),
-                None => self.u32(count),
+                Some(length) => self.code.by_number(Alu::IMul, length, count),
+                None => self.code.u32(count),
             };
             match invocations.filter(|_| symbolic.is_none()) {
                 Some(invocations) if count == invocations => clear(self, first),
                 Some(invocations) if count < invocations => {
-                    let has_work = self.b.alu(Alu::ULessThan, TypeId::BOOL, &[first, limit]);
+                    let has_work = self.code.alu(Alu::ULessThan, TypeId::BOOL, &[first, limit]);
                     self.when(has_work, |this| clear(this, first));
                 }
                 _ => self.count([first, limit, step], clear),
             }
         }
-        self.b.effect(Kind::Barrier(Memory::Workgroup), &[]);
+        self.code.effect(Kind::Barrier(Memory::Workgroup), &[]);
+    }
+
+    fn known_invocations(&mut self, entry: Entry) -> Option<u32> {
+        let size = self.record(entry).workgroup_size;
+        size.iter().try_fold(1u32, |total, &extent| Some(total.saturating_mul(self.code.known(extent)?)))
+    }
+
+    /// How many invocations a workgroup has.
+    pub(super) fn invocations(&mut self, entry: Entry) -> Value {
+        if let Some(count) = self.known_invocations(entry) {
+            return self.code.u32(count);
+        }
+        let [x, y, z] = self.record(entry).workgroup_size;
+        let area = self.code.alu(Alu::IMul, TypeId::U32, &[x, y]);
+        self.code.alu(Alu::IMul, TypeId::U32, &[area, z])
     }
 
     /// Cuts up `piece`, of which `first` is the first instance.
     fn cut(&mut self, mut piece: Piece, first: PlaceId, invocations: u32, pieces: &mut Vec<Piece>) {
         let place = self.places[first];
-        let info = *self.b.store.info(place.ty);
-        let is_small = info.size <= self.cutoffs.zeroed_piece.into() && piece.count >= invocations;
+        let info = *self.code.store().info(place.ty);
+        let is_small = info.size <= self.module.cutoffs.zeroed_piece.into() && piece.count >= invocations;
         let is_whole = info.traits.contains(Traits::CONSTRUCTIBLE)
             && (is_small || !info.traits.contains(Traits::HAS_ARRAY))
             && !self.has_other_form(&place);
-        self.spent += 1 + piece.path.len();
+        self.module.instances.spent += 1 + piece.path.len();
         match info.ty {
             _ if self.is_over_budget() => {}
-            Type::Struct(id) if !is_whole => (0..self.b.store.members(id).len() as u32).for_each(|index| {
+            Type::Struct(id) if !is_whole => (0..self.code.store().members(id).len() as u32).for_each(|index| {
                 let (mut member, first) = (piece.clone(), self.part(first, index));
                 member.path.push(Some(index));
                 self.cut(member, first, invocations, pieces);
             }),
             Type::Array { .. } if !is_whole => {
                 let (length, first) = (self.length(first), self.part(first, 0));
-                match self.known(length) {
+                match self.code.known(length) {
                     Some(length) => piece.count = piece.count.saturating_mul(length),
                     None => piece.symbolic = Some(length),
                 }
@@ -102,19 +113,19 @@ impl Lowering<'_> {
                 place = self.part(place, member);
                 continue;
             }
-            let length = self.b.store.part_count(self.places[place].ty).unwrap_or(1);
+            let length = self.code.store().part_count(self.places[place].ty).unwrap_or(1);
             inner = (inner / length).max(1);
-            let mut index = if inner == 1 { position } else { self.by_number(Alu::UDiv, position, inner) };
+            let mut index = if inner == 1 { position } else { self.code.by_number(Alu::UDiv, position, inner) };
             if !std::mem::take(&mut is_outermost) {
-                index = self.by_number(Alu::UMod, index, length);
+                index = self.code.by_number(Alu::UMod, index, length);
             }
             place = self.element(place, index);
         }
-        if let Type::Atomic(scalar) = self.b.store.ty(self.places[place].ty) {
-            let zero = self.zero(TypeId::scalar(scalar));
+        if let Type::Atomic(scalar) = self.code.store().ty(self.places[place].ty) {
+            let zero = self.code.zero(TypeId::scalar(scalar));
             self.atomic(Atomic::Store, TypeId::VOID, place, &[zero]);
         } else {
-            let zero = self.zero(self.places[place].ty);
+            let zero = self.code.zero(self.places[place].ty);
             self.store(place, zero);
         }
     }

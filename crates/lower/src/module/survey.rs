@@ -4,7 +4,10 @@ use shc_base::arena::SideTable;
 use shc_consteval::Store;
 use shc_sema::Pipeline;
 use shc_sema::program::{FunctionId, NodeKind, Program};
-use shc_types::{AddressSpace, Op, Type, TypeId};
+use shc_types::{Access, Traits, Type, TypeId};
+
+use super::buffers::is_buffer;
+use crate::recipe::{Recipe, recipe};
 
 /// What a function does, itself or through its callees.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +19,8 @@ pub(crate) struct Behavior {
 #[derive(Debug)]
 pub(crate) struct Survey {
     pub functions: SideTable<FunctionId, Behavior>,
+    /// Whether some view of a `buffer` could store a 16-bit number.
+    pub stores_16_bit_views: bool,
     /// The types that occur outside buffers: in values, and in the variables that hold values.
     is_value_type: SideTable<TypeId, bool>,
 }
@@ -24,6 +29,7 @@ impl Survey {
     pub fn new(program: &Program, pipeline: &Pipeline, store: &Store) -> Self {
         let mut survey = Self {
             functions: SideTable::filled(program.functions.len(), Behavior::default()),
+            stores_16_bit_views: false,
             is_value_type: SideTable::filled(store.type_count(), false),
         };
         for &id in &pipeline.functions {
@@ -34,7 +40,10 @@ impl Survey {
                 match node.kind {
                     NodeKind::Store { value, .. } => survey.note_value_type(store, program.type_of(store, value)),
                     NodeKind::Discard => behavior.discards = true,
-                    NodeKind::Op { op, .. } => behavior.shuffles |= is_shuffle(op),
+                    NodeKind::Op { op, .. } => match recipe(op) {
+                        Recipe::View => survey.stores_16_bit_views |= can_store_16_bits(store, node.ty),
+                        recipe => behavior.shuffles |= recipe.shuffles(),
+                    },
                     NodeKind::Call { function, .. } => {
                         behavior.discards |= survey.functions[function].discards;
                         behavior.shuffles |= survey.functions[function].shuffles;
@@ -62,9 +71,7 @@ impl Survey {
     fn note_new_value_type(&mut self, store: &Store, ty: TypeId) {
         self.is_value_type[ty] = true;
         match store.ty(ty) {
-            Type::Pointer {
-                space: AddressSpace::Uniform | AddressSpace::Storage | AddressSpace::Immediate, ..
-            } => {}
+            Type::Pointer { space, .. } if is_buffer(space) => {}
             Type::Pointer { pointee: part, .. } | Type::Array { element: part, .. } => {
                 self.note_value_type(store, part)
             }
@@ -74,6 +81,6 @@ impl Survey {
     }
 }
 
-pub(crate) fn is_shuffle(op: Op) -> bool {
-    matches!(op, Op::SubgroupShuffle | Op::SubgroupShuffleXor | Op::SubgroupShuffleUp | Op::SubgroupShuffleDown)
+fn can_store_16_bits(store: &Store, pointer: TypeId) -> bool {
+    matches!(store.ty(pointer), Type::Pointer { access: Access::ReadWrite, pointee, .. } if store.is(pointee, Traits::HAS_F16))
 }

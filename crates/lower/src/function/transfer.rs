@@ -1,26 +1,30 @@
 //! Loads and stores, in pieces where SPIR-V cannot do them whole.
+//!
+//! That is so where memory has another type than its values: for words, and for a workgroup variable whose type a buffer
+//! shares. A store is also taken apart if it would otherwise write padding. Long arrays are moved by a loop, and large
+//! values by a function, so that the code for each use stays small.
 
 use shc_ir::{Kind, Value};
 use shc_types::{AddressSpace, Traits, Type, TypeId};
 
-use crate::Lowering;
-use crate::calls::Task;
-use crate::place::{Place, PlaceId, Step};
+use super::FunctionLowering;
+use super::place::{Place, PlaceId, Step};
+use crate::module::Task;
 
-impl Lowering<'_> {
+impl FunctionLowering<'_, '_, '_> {
     /// Whether the place's type in memory is not the type of its values.
     #[inline]
     pub(super) fn has_other_form(&self, place: &Place) -> bool {
         matches!(place.step, Step::Bytes(..))
             || place.space == AddressSpace::Workgroup
                 && self.options.target.values_keep_layout()
-                && self.module.layouts.is_shared_with_workgroup(place.ty)
+                && self.module.ir.layouts.is_shared_with_workgroup(place.ty)
     }
 
     #[inline]
     fn is_stored_in_pieces(&self, place: &Place) -> bool {
         self.has_other_form(place)
-            || place.space == AddressSpace::Storage && self.b.store.is(place.ty, Traits::HAS_PADDING)
+            || place.space == AddressSpace::Storage && self.code.store().is(place.ty, Traits::HAS_PADDING)
     }
 
     #[inline]
@@ -34,12 +38,12 @@ impl Lowering<'_> {
         {
             // Qualcomm's drivers get a load of one component wrong.
             let vector = self.load(vector);
-            self.component(vector, index)
+            self.code.component(vector, index)
         } else if !self.has_other_form(&self.places[place]) {
             let pointer = self.pointer(place);
-            self.b.push(Kind::Load, ty, &[pointer])
-        } else if self.b.store.info(ty).size > self.cutoffs.inline_transfer.into() {
-            self.call_transfer(Task::Load, place, None)
+            self.code.push(Kind::Load, ty, &[pointer])
+        } else if self.code.store().info(ty).size > self.module.cutoffs.inline_transfer.into() {
+            self.call_helper(Task::Load, place, None, ty)
         } else {
             self.load_pieces(place)
         }
@@ -50,7 +54,7 @@ impl Lowering<'_> {
     fn without_varying_index(&mut self, place: PlaceId) -> PlaceId {
         let (whole, index) = match self.places[place].step {
             Step::Variable(_) | Step::Bytes(..) => return place,
-            Step::Member(whole, index) => (whole, self.u32(index)),
+            Step::Member(whole, index) => (whole, self.code.u32(index)),
             Step::Element(whole, index) => (whole, index),
         };
         let mut copy = self.without_varying_index(whole);
@@ -67,7 +71,7 @@ impl Lowering<'_> {
     /// A store of the source, which a discarded invocation must not make visible.
     #[inline]
     pub(super) fn assign(&mut self, place: PlaceId, value: Value) {
-        if self.guards_writes && self.places[place].space == AddressSpace::Storage {
+        if self.discard_flag.is_some() && self.places[place].space == AddressSpace::Storage {
             self.unless_discarded(|this| this.store(place, value));
         } else {
             self.store(place, value);
@@ -78,9 +82,9 @@ impl Lowering<'_> {
     pub(super) fn store(&mut self, place: PlaceId, value: Value) {
         if !self.is_stored_in_pieces(&self.places[place]) {
             let pointer = self.pointer(place);
-            self.b.effect(Kind::Store, &[pointer, value]);
-        } else if self.b.store.info(self.places[place].ty).size > self.cutoffs.inline_transfer.into() {
-            self.call_transfer(Task::Store, place, Some(value));
+            self.code.effect(Kind::Store, &[pointer, value]);
+        } else if self.code.store().info(self.places[place].ty).size > self.module.cutoffs.inline_transfer.into() {
+            self.call_helper(Task::Store, place, Some(value), TypeId::VOID);
         } else {
             self.store_pieces(place, value);
         }
@@ -88,12 +92,12 @@ impl Lowering<'_> {
 
     /// The element count of an array that is moved by a loop.
     fn long_array(&self, ty: TypeId) -> Option<u32> {
-        let is_array = matches!(self.b.store.ty(ty), Type::Array { .. });
-        let is_large = self.b.store.info(ty).size > self.cutoffs.unrolled_bytes.into();
-        self.b
-            .store
+        let is_array = matches!(self.code.store().ty(ty), Type::Array { .. });
+        let is_large = self.code.store().info(ty).size > self.module.cutoffs.unrolled_bytes.into();
+        self.code
+            .store()
             .part_count(ty)
-            .filter(|&count| is_array && count > if is_large { 1 } else { self.cutoffs.unrolled_elements })
+            .filter(|&count| is_array && count > if is_large { 1 } else { self.module.cutoffs.unrolled_elements })
     }
 
     /// Recurses as deep as the type, which the front end limits.
@@ -103,10 +107,10 @@ impl Lowering<'_> {
             return self.load(place);
         }
         match (step, self.long_array(ty)) {
-            _ if self.is_over_budget() => self.zero(ty),
+            _ if self.is_over_budget() => self.code.zero(ty),
             (Step::Bytes(words, bytes), _) if ty.lanes().is_some() => self.load_bytes(words, bytes, ty),
             (_, Some(count)) => {
-                let (copy, range) = (self.temporary(ty, None), [0, count, 1].map(|number| self.u32(number)));
+                let (copy, range) = (self.temporary(ty, None), [0, count, 1].map(|number| self.code.u32(number)));
                 self.count(range, |this, index| {
                     let (from, to) = (this.element(place, index), this.element(copy, index));
                     let element = this.load_pieces(from);
@@ -114,7 +118,7 @@ impl Lowering<'_> {
                 });
                 self.load(copy)
             }
-            (_, None) => self.construct(ty, |this, index| {
+            (_, None) => self.assemble(ty, |this, index| {
                 let part = this.part(place, index);
                 this.load_pieces(part)
             }),
@@ -130,15 +134,16 @@ impl Lowering<'_> {
             _ if self.is_over_budget() => {}
             (Step::Bytes(words, bytes), _) if ty.lanes().is_some() => self.store_bytes(words, bytes, value),
             (_, Some(count)) => {
-                let (copy, range) = (self.temporary(ty, Some(value)), [0, count, 1].map(|number| self.u32(number)));
+                let (copy, range) =
+                    (self.temporary(ty, Some(value)), [0, count, 1].map(|number| self.code.u32(number)));
                 self.count(range, |this, index| {
                     let (from, to) = (this.element(copy, index), this.element(place, index));
                     let element = this.load(from);
                     this.store_pieces(to, element);
                 });
             }
-            (_, None) => (0..self.b.store.part_count(ty).unwrap_or(0)).for_each(|index| {
-                let (to, part) = (self.part(place, index), self.extract(value, index));
+            (_, None) => (0..self.code.store().part_count(ty).unwrap_or(0)).for_each(|index| {
+                let (to, part) = (self.part(place, index), self.code.extract(value, index));
                 self.store_pieces(to, part);
             }),
         }

@@ -5,32 +5,32 @@ use shc_ir::alu::Alu;
 use shc_ir::{BindingCount, Kind, Value};
 use shc_types::{Binding, Count, Type, TypeId};
 
-use crate::calls::Task;
-use crate::place::{PlaceId, Step};
-use crate::{Lowering, codes};
+use super::FunctionLowering;
+use super::place::{PlaceId, Step};
+use crate::codes;
+use crate::module::Task;
 
 /// The search for a descriptor settles this many bits of its index in each of its nested loops.
 const DIGIT_BITS: u32 = 4;
 /// How many descriptors that search is shaped for if the count is unknown. It finds later ones too, more slowly.
 const ASSUMED_DESCRIPTORS: u32 = 4096;
 
-impl Lowering<'_> {
+impl FunctionLowering<'_, '_, '_> {
     /// The descriptor at any index.
     pub(super) fn descriptor(&mut self, array: PlaceId, index: Value, span: Span) -> PlaceId {
-        let index = match (self.descriptor_count(array), self.known(index)) {
+        let index = match (self.descriptor_count(array), self.code.known(index)) {
             (Some(BindingCount::Fixed(count)), _) => self.clamp(index, count.get()),
-            (_, Some(number)) => self.u32(number.min(i32::MAX as u32)),
             (None, None) if self.options.bounds_checks => {
                 self.refusal = self.refusal.take().or_else(|| Some(self.needs_count(array, span)));
                 index
             }
-            (Some(BindingCount::Unchecked) | None, None) => index,
+            (Some(BindingCount::Unchecked) | None, _) => self.unchecked(index),
         };
         self.element(array, index)
     }
 
     fn descriptor_count(&self, array: PlaceId) -> Option<BindingCount> {
-        match self.b.store.ty(self.places[array].ty) {
+        match self.code.store().ty(self.places[array].ty) {
             Type::BindingArray { count: Count::Fixed(count), .. } => count.try_into().ok().map(BindingCount::Fixed),
             _ => self.options.binding_count(self.declaration(array).0),
         }
@@ -39,7 +39,8 @@ impl Lowering<'_> {
     /// The binding that the source gives to a binding array, and where its name stands.
     fn declaration(&self, array: PlaceId) -> (Binding, Span) {
         let Step::Variable(variable) = self.places[array].step else { unreachable!("nothing holds a binding array") };
-        variable.as_global().map(|global| self.binding_arrays[&global]).expect("a binding array is a global")
+        let source = variable.as_global().map(|global| self.module.binding_arrays[&global]);
+        source.and_then(|source| Some((source.binding?, source.name.span))).expect("a binding array is a resource")
     }
 
     #[cold]
@@ -54,14 +55,16 @@ impl Lowering<'_> {
     /// The element count of the runtime-sized array that is this member of a buffer.
     pub(super) fn member_length(&mut self, array: PlaceId, buffer: PlaceId, member: u32) -> Value {
         match self.places[buffer].step {
-            Step::Element(_, index) if !self.is_uniform(index) => self.call_transfer(Task::Length, array, None),
+            Step::Element(_, index) if !self.is_uniform(index) => {
+                self.call_helper(Task::Length, array, None, TypeId::U32)
+            }
             Step::Element(buffers, index) => {
                 let buffers = self.pointer(buffers);
-                self.b.push(Kind::ArrayLength(member), TypeId::U32, &[buffers, index])
+                self.code.push(Kind::ArrayLength(member), TypeId::U32, &[buffers, index])
             }
             _ => {
                 let buffer = self.pointer(buffer);
-                self.b.push(Kind::ArrayLength(member), TypeId::U32, &[buffer])
+                self.code.push(Kind::ArrayLength(member), TypeId::U32, &[buffer])
             }
         }
     }
@@ -78,10 +81,10 @@ impl Lowering<'_> {
             Some(BindingCount::Unchecked) | None => ASSUMED_DESCRIPTORS,
         };
         let highest_digit = (count - 1).checked_ilog2().unwrap_or(0) / DIGIT_BITS;
-        let (first, buffers) = (self.u32(0), self.pointer(buffers));
+        let (first, buffers) = (self.code.u32(0), self.pointer(buffers));
         let found = self.temporary(TypeId::U32, Some(first));
         self.search_digit(index, first, highest_digit, &|this, uniform_index| {
-            let length = this.b.push(Kind::ArrayLength(member), TypeId::U32, &[buffers, uniform_index]);
+            let length = this.code.push(Kind::ArrayLength(member), TypeId::U32, &[buffers, uniform_index]);
             this.store(found, length);
         });
         self.load(found)
@@ -89,19 +92,18 @@ impl Lowering<'_> {
 
     /// Counts from `first` in steps of this digit, and runs `visit` once the counters add up to `wanted`.
     fn search_digit(&mut self, wanted: Value, first: Value, digit: u32, visit: &dyn Fn(&mut Self, Value)) {
-        let step = self.u32(1 << (digit * DIGIT_BITS));
-        self.marker(Kind::Loop, &[first]);
-        let start = self.b.push(Kind::Phi(0), TypeId::U32, &[]);
-        let ahead = self.b.alu(Alu::ISub, TypeId::U32, &[wanted, start]);
-        let is_near = self.b.alu(Alu::ULessThan, TypeId::BOOL, &[ahead, step]);
+        let step = self.code.u32(1 << (digit * DIGIT_BITS));
+        self.code.open(Kind::Loop, &[first]);
+        let start = self.code.push(Kind::Phi(0), TypeId::U32, &[]);
+        let ahead = self.code.alu(Alu::ISub, TypeId::U32, &[wanted, start]);
+        let is_near = self.code.alu(Alu::ULessThan, TypeId::BOOL, &[ahead, step]);
         self.when(is_near, |this| match digit {
             0 => visit(this, start),
             _ => this.search_digit(wanted, start, digit - 1, visit),
         });
-        self.b.effect(Kind::Continue, &[]);
-        self.marker(Kind::Continuing, &[]);
-        let next = self.b.alu(Alu::IAdd, TypeId::U32, &[start, step]);
-        self.b.effect(Kind::BreakIf, &[is_near, next]);
-        self.marker(Kind::End, &[]);
+        self.code.next_block(Kind::Continuing, &[]);
+        let next = self.code.alu(Alu::IAdd, TypeId::U32, &[start, step]);
+        self.code.exit(Kind::BreakIf, &[is_near, next]);
+        self.code.close();
     }
 }

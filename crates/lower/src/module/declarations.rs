@@ -6,7 +6,7 @@ use shc_sema::program::Program;
 use shc_types::{Scalar, Traits, Type, TypeId};
 
 /// `overrides` has the value of each of the program's overrides, or the variable that it is computed into.
-pub(crate) fn describe(program: &Program, overrides: &[Option<Value>], module: &mut Module) {
+pub(super) fn describe(program: &Program, overrides: &[Option<Value>], module: &mut Module) {
     let Module { store, debug, globals, .. } = module;
     debug.structs.extend(program.structs.iter().map(|declared| StructSource {
         ty: declared.ty,
