@@ -95,6 +95,8 @@ pub struct Global {
     pub binding: Option<Binding>,
     /// Only for a private variable.
     pub initial: Option<ValueId>,
+    /// It is a uniform buffer whose layout only `uniformBufferStandardLayout` allows.
+    pub needs_standard_layout: bool,
     pub at: u32,
 }
 

@@ -143,7 +143,16 @@ impl<'a> Parser<'a> {
         }
         let initial = self.eat("=").then(|| self.constant()).transpose()?;
         let name = self.module.store.add_text(name);
-        self.module.globals.add(Global { name, space, ty, pointer, binding, initial, at: 0 });
+        self.module.globals.add(Global {
+            name,
+            space,
+            ty,
+            pointer,
+            binding,
+            initial,
+            needs_standard_layout: false,
+            at: 0,
+        });
         Ok(())
     }
 

@@ -23,8 +23,8 @@ impl<'a> ModuleLowering<'a> {
             contents.push(content);
         }
         self.ir.globals.reserve(ids.len());
-        for (&id, mut ty) in ids.iter().zip(contents) {
-            let source = &program.globals[id];
+        for (&id, content) in ids.iter().zip(contents) {
+            let (source, mut ty) = (&program.globals[id], content);
             if buffers::is_buffer(source.space) {
                 // SPIRV-Cross declares no type for a Block, so it cannot translate a value that has one.
                 let may_be_block = ty == descriptor_type(code.store(), source) && !self.survey.is_value_type(ty);
@@ -37,7 +37,11 @@ impl<'a> ModuleLowering<'a> {
                 let count = self.count_of(code, count, 1)?;
                 ty = code.store_mut().intern(Type::BindingArray { element: ty, count });
             }
-            self.globals[id] = Some(self.declare_global(code, source, ty));
+            let global = self.declare_global(code, source, ty);
+            self.ir.globals[global].needs_standard_layout = self.options.uniform_buffer_standard_layout
+                && source.space == AddressSpace::Uniform
+                && !buffers.fits_uniform(code.store(), content);
+            self.globals[id] = Some(global);
         }
         Ok(())
     }
@@ -52,7 +56,16 @@ impl<'a> ModuleLowering<'a> {
         };
         let name = self.name(code.store_mut(), source.name.symbol);
         let (pointer, at) = (code.pointer_type(source.space, source.access, ty), source.name.span.start);
-        self.ir.globals.add(Global { name, space: source.space, ty, pointer, binding, initial, at })
+        self.ir.globals.add(Global {
+            name,
+            space: source.space,
+            ty,
+            pointer,
+            binding,
+            initial,
+            needs_standard_layout: false,
+            at,
+        })
     }
 
     /// The type of a variable's data in the IR, or that of one descriptor of a binding array.
@@ -91,7 +104,16 @@ impl<'a> ModuleLowering<'a> {
     ) -> GlobalId {
         let (name, space) = (store.add_text(name), AddressSpace::Private);
         let pointer = store.intern(Type::Pointer { space, access, pointee: ty });
-        self.ir.globals.add(Global { name, space, ty, pointer, binding: None, initial, at: 0 })
+        self.ir.globals.add(Global {
+            name,
+            space,
+            ty,
+            pointer,
+            binding: None,
+            initial,
+            needs_standard_layout: false,
+            at: 0,
+        })
     }
 
     /// A variable that holds a constant, so that it can be indexed at run time.
