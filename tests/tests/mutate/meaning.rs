@@ -89,12 +89,12 @@ fn an_optimiser_cannot_fold_the_condition() {
     }
 }
 
-/// Validity is all that can be asked here, since the harness has no pipeline for these stages.
+/// The dialect suite runs mutants of such shaders; these are from another producer.
 #[test]
-fn mutants_of_ray_and_mesh_shaders_are_valid() {
+fn mutants_of_ray_mesh_and_matrix_shaders_are_valid() {
     let (Some(tools), Some(glslang)) = (SpirvTools::find(), Glslang::find()) else { return };
     assert_each(
-        &["alpha.rahit", "camera.rgen", "cull.task", "fan.mesh"],
+        &["alpha.rahit", "camera.rgen", "cull.task", "fan.mesh", "matrices.comp", "reorder.rgen"],
         |file| file.to_string(),
         |file| {
             let path = workspace().join("tests/tests/mutate/shaders").join(file);
