@@ -77,13 +77,15 @@ fn cache_row(kind: Kind) -> Option<usize> {
         Kind::Dim => 8,
         Kind::ImageFormat => 9,
         Kind::ImageOperands => 10,
+        Kind::MemoryAccess => 11,
+        Kind::GroupOperation => 12,
         _ => return None,
     })
 }
 
 #[inline(always)]
 pub fn enumerant(kind: Kind, value: u32) -> Option<Cow<'static, Enumerant>> {
-    static CACHE: [[OnceLock<Option<Box<Enumerant>>>; 64]; 11] = [const { [const { OnceLock::new() }; 64] }; 11];
+    static CACHE: [[OnceLock<Option<Box<Enumerant>>>; 64]; 13] = [const { [const { OnceLock::new() }; 64] }; 13];
     match cache_row(kind).and_then(|row| CACHE[row].get(value as usize)) {
         Some(slot) => slot.get_or_init(|| describe(kind, value).map(Box::new)).as_deref().map(Cow::Borrowed),
         None => describe(kind, value).map(Cow::Owned),

@@ -61,25 +61,38 @@ impl Form {
 /// Core opcodes lie below this; extensions number theirs sparsely from 4096.
 const CORE_OPCODES: usize = 416;
 
+/// No grammar so far has more instructions than this.
+const MOST_INSTRUCTIONS: usize = 1024;
+
 #[inline]
 pub fn shape(opcode: u16) -> Option<&'static Shape> {
     static CORE: [OnceLock<Option<Shape>>; CORE_OPCODES] = [const { OnceLock::new() }; CORE_OPCODES];
     match CORE.get(usize::from(opcode)) {
-        Some(slot) => slot.get_or_init(|| INSTRUCTION_TABLE.lookup_opcode(opcode.into()).map(Shape::new)).as_ref(),
+        Some(slot) => slot.get_or_init(|| find(opcode).map(|(_, grammar)| Shape::new(grammar))).as_ref(),
         None => extension_shape(opcode),
     }
 }
 
 #[inline(never)]
 fn extension_shape(opcode: u16) -> Option<&'static Shape> {
-    static SHAPES: OnceLock<Vec<Shape>> = OnceLock::new();
-    let shapes = SHAPES.get_or_init(|| {
-        let extended = INSTRUCTION_TABLE.iter().filter(|grammar| grammar.opcode as usize >= CORE_OPCODES);
-        let mut shapes: Vec<_> = extended.map(Shape::new).collect();
-        shapes.sort_by_key(|shape| shape.form.op);
-        shapes
-    });
-    shapes.binary_search_by_key(&u32::from(opcode), |shape| shape.form.op as u32).ok().map(|index| &shapes[index])
+    static SHAPES: [OnceLock<Shape>; MOST_INSTRUCTIONS] = [const { OnceLock::new() }; MOST_INSTRUCTIONS];
+    let (position, grammar) = find(opcode)?;
+    Some(SHAPES[position].get_or_init(|| Shape::new(grammar)))
+}
+
+/// An opcode's entry in rspirv's table, and its position. The table is sorted, but rspirv's own lookup reads all of it.
+fn find(opcode: u16) -> Option<(usize, &'static Instruction<'static>)> {
+    let entry = |position| INSTRUCTION_TABLE.iter().nth(position);
+    let is_reached = |position| entry(position).is_some_and(|grammar| grammar.opcode as u32 <= opcode.into());
+    let steps = (0..MOST_INSTRUCTIONS.ilog2()).rev().map(|bit| 1 << bit);
+    let position = steps.fold(0, |position, step| if is_reached(position + step) { position + step } else { position });
+    entry(position).filter(|grammar| grammar.opcode as u32 == opcode.into()).map(|grammar| (position, grammar))
+}
+
+#[test]
+fn every_opcode_of_the_grammar_is_found_and_no_other() {
+    let found = (0..=u16::MAX).filter_map(|opcode| Some((opcode.into(), shape(opcode)?.form.op)));
+    assert!(found.eq(INSTRUCTION_TABLE.iter().map(|grammar| (grammar.opcode as u32, grammar.opcode))));
 }
 
 impl Shape {
