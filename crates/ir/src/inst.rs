@@ -244,40 +244,7 @@ pub enum Kind {
     Unreachable,
 }
 
-/// What must be respected when an instruction is merged with another, moved or removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// The result depends on the operands alone.
-    Pure,
-    /// The result depends on memory. It can be removed if unused.
-    Read,
-    /// The result depends on which invocations run it together, so it stays in its block. It can be removed if unused.
-    Convergent,
-    /// The result is distinct from every other. It can be removed if unused.
-    Fresh,
-    /// It may write memory or have some other effect.
-    Write,
-    /// A marker or an exit.
-    Control,
-}
-
 impl Kind {
-    #[inline]
-    pub const fn effect(self) -> Effect {
-        use Kind::*;
-        match self {
-            Nop | Alu(_) | Construct | Extract(_) | Insert(_) | ExtractDynamic | Shuffle(_) | Access => Effect::Pure,
-            ArrayLength(_) | Input(_) | TextureSize | TextureLevels | TextureSamples | Gather { .. } => Effect::Pure,
-            Sample { level: Level::Explicit | Level::Gradient, .. } => Effect::Pure,
-            Load | TexelLoad => Effect::Read,
-            Sample { .. } | Derivative(_) | Subgroup(_) => Effect::Convergent,
-            Param | Phi(_) | Var => Effect::Fresh,
-            Store | Output(_) | Atomic(_) | Barrier(_) | TexelStore | Call(_) | Demote | Declare(_) => Effect::Write,
-            If | Else | Switch | Case { .. } | Loop | Continuing | End => Effect::Control,
-            Yield | Break | Continue | Repeat | BreakIf | Return | Kill | Unreachable => Effect::Control,
-        }
-    }
-
     /// Whether it ends a block.
     #[inline]
     pub const fn is_exit(self) -> bool {

@@ -45,7 +45,6 @@ mod effects;
 mod gates;
 mod inst;
 mod layouts;
-mod links;
 mod loops;
 mod module;
 mod options;
@@ -58,11 +57,8 @@ pub use check::{Fault, check, check_body};
 pub use cutoffs::Cutoffs;
 pub use effects::Effects;
 pub use gates::Gates;
-pub use inst::{
-    Atomic, Body, Derivative, Effect, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value,
-};
+pub use inst::{Atomic, Body, Derivative, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value};
 pub use layouts::Layouts;
-pub use links::Links;
 pub use loops::{Counter, Loops, Test};
 pub use module::{
     Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, NamedConstant, Port,

@@ -1,10 +1,30 @@
 //! Encoding instructions.
 
+use std::num::NonZeroU32;
+
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
 pub(crate) type Id = u32;
 pub(crate) type Ids = SmallVec<[Id; 8]>;
+
+/// The id of something that is declared when it is first needed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LazyId(Option<NonZeroU32>);
+
+impl LazyId {
+    #[inline]
+    pub(crate) fn get(self) -> Option<Id> {
+        self.0.map(NonZeroU32::get)
+    }
+
+    /// Gives `id` back.
+    #[inline]
+    pub(crate) fn set(&mut self, id: Id) -> Id {
+        self.0 = NonZeroU32::new(id);
+        id
+    }
+}
 
 /// A run of instructions.
 #[derive(Debug, Default)]
@@ -57,6 +77,10 @@ impl Section {
         self.words.push(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
         self.words.extend_from_slice(after);
         self.end(start);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.words.as_slice())
     }
 
     pub(crate) fn append(&mut self, other: &Self) {

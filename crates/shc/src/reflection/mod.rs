@@ -18,9 +18,12 @@
 
 mod describe;
 mod formats;
+mod overrides;
 mod requirements;
+mod types;
 
 pub(crate) use describe::{describe, stage};
+pub(crate) use overrides::Overrides;
 
 /// Gives each type of this module its common attributes.
 macro_rules! data {

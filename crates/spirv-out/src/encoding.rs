@@ -1,14 +1,15 @@
 //! The instruction for each pure operation, which has the operation's name.
 
-use rspirv::spirv::{Capability, GlslStd450Op, Op};
+use rspirv::spirv::{GlslStd450Op, Op};
 use shc_ir::alu::Alu;
+
+use crate::Requirement;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Encoding {
     Core(Op),
     Glsl(GlslStd450Op),
-    /// Needs the capability.
-    Optional(Op, Capability),
+    Optional(Op, Requirement),
     /// The rules have replaced it.
     Lowered,
 }
@@ -25,11 +26,11 @@ impl Encoding {
 }
 
 macro_rules! encodings {
-    (core: $($core:ident)*; glsl: $($glsl:ident)*; $(needs $capability:ident: $($optional:ident)*;)*) => {{
+    (core: $($core:ident)*; glsl: $($glsl:ident)*; $(needs $requirement:ident: $($optional:ident)*;)*) => {{
         let mut table = [Encoding::Lowered; Alu::ALL.len()];
         $(table[Alu::$core as usize] = Encoding::Core(Op::$core);)*
         $(table[Alu::$glsl as usize] = Encoding::Glsl(GlslStd450Op::$glsl);)*
-        $($(table[Alu::$optional as usize] = Encoding::Optional(Op::$optional, Capability::$capability);)*)*
+        $($(table[Alu::$optional as usize] = Encoding::Optional(Op::$optional, Requirement::$requirement);)*)*
         table
     }};
 }
