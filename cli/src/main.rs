@@ -13,12 +13,12 @@ use std::process::ExitCode;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{build, check, mutate, reduce, reflect, spirv};
-use crate::files::{output, paths};
+use crate::files::{arguments, output, paths};
 use crate::report::{MessageFormat, Reporter, Status};
 
 /// A fast, conformant WGSL to SPIR-V compiler.
 #[derive(Parser)]
-#[command(name = "shc", version, args_override_self = true, after_help = EXIT_CODES)]
+#[command(name = "shc", version, args_override_self = true, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,12 +30,12 @@ struct Cli {
     color: ColorChoice,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 done, 1 input rejected, 2 usage or I/O error, 3 a fault in shc itself.";
+const AFTER_HELP: &str = "`@FILE` stands for the arguments in FILE.\n\nExit codes: 0 done, 1 input rejected, 2 usage or I/O error, 3 a fault in shc itself.";
 
 #[derive(Subcommand)]
 enum Command {
     /// Compile WGSL or WESL to SPIR-V
-    Build(build::BuildArgs),
+    Build(Box<build::BuildArgs>),
     /// Say whether shaders are valid, without building them
     Check(check::CheckArgs),
     /// Print a shader's bindings, interfaces and requirements as JSON
@@ -53,7 +53,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match arguments::expand(std::env::args_os()) {
+        Ok(arguments) => Cli::parse_from(arguments),
+        Err(error) => Cli::command().error(clap::error::ErrorKind::Io, error).exit(),
+    };
     let mut reporter = Reporter::new(cli.message_format, cli.color);
     report::describe_panics();
     let status = report::catching_panics(|| run(cli.command, &mut reporter));

@@ -1,5 +1,6 @@
 //! What goes to standard error, and the exit code.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
 
@@ -28,6 +29,10 @@ pub struct Reporter {
     /// Whether a person is watching, so that a line may be drawn and wiped.
     interactive: bool,
     progress_shown: bool,
+    /// The diagnostics that this batch has printed. Shaders share imports, and so their errors.
+    printed: HashSet<String>,
+    /// How many failures had only errors that were already printed.
+    repeats: usize,
 }
 
 impl Reporter {
@@ -43,16 +48,49 @@ impl Reporter {
             MessageFormat::Short => Format::Short,
             MessageFormat::Json => Format::Json,
         };
-        Self { format, interactive: terminal && format != Format::Json, progress_shown: false }
+        Self {
+            format,
+            interactive: terminal && format != Format::Json,
+            progress_shown: false,
+            printed: HashSet::new(),
+            repeats: 0,
+        }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// Prints those that the batch has not printed yet.
     pub fn diagnostics(&mut self, diagnostics: &[Diagnostic]) {
-        if !diagnostics.is_empty() {
-            self.print(&shc::render(diagnostics, self.format));
+        let new = Vec::from_iter(diagnostics.iter().filter(|diagnostic| self.is_new(diagnostic)).cloned());
+        if !new.is_empty() {
+            self.print(&shc::render(&new, self.format));
+            self.printed.extend(new.iter().map(Diagnostic::to_string));
+        }
+    }
+
+    fn is_new(&self, diagnostic: &Diagnostic) -> bool {
+        !self.printed.contains(&diagnostic.to_string())
+    }
+
+    /// Whether reporting the error would print anything.
+    pub fn has_news(&self, error: &shc::Error) -> bool {
+        error.diagnostics().iter().any(|diagnostic| self.is_new(diagnostic))
+    }
+
+    /// Counts the failures that printed nothing, and lets the next batch print everything again.
+    pub fn end_batch(&mut self) {
+        self.printed.clear();
+        match std::mem::take(&mut self.repeats) {
+            0 => {}
+            1 => self.remark("note: 1 more build failed with an error shown above\n"),
+            repeats => self.remark(&format!("note: {repeats} more builds failed with errors shown above\n")),
         }
     }
 
     pub fn error(&mut self, error: &shc::Error) -> Status {
+        self.repeats += usize::from(!self.has_news(error));
         self.diagnostics(error.diagnostics());
         match error.kind() {
             ErrorKind::Rejected => Status::Rejected,

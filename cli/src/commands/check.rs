@@ -12,7 +12,7 @@ use crate::report::{Reporter, Status};
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Shaders, or `-` for standard input
+    /// Shaders, folders of them, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     inputs: Vec<PathBuf>,
     /// How many inputs to work on at once [default: one for each core]
@@ -23,13 +23,25 @@ pub struct CheckArgs {
 }
 
 pub fn run(args: &CheckArgs, reporter: &mut Reporter) -> Status {
-    let options = args.source.options();
-    let warnings = |path: &&PathBuf| input::check(path, &options).map(|shader| shader.warnings().to_vec());
-    parallel::for_each(args.inputs.iter(), args.jobs, reporter, warnings, |_, result, reporter| match result {
-        Ok(warnings) => {
-            reporter.diagnostics(&warnings);
-            Status::Done
-        }
-        Err(error) => reporter.error(&error),
-    })
+    let inputs = match input::expand(&args.inputs) {
+        Ok(inputs) => inputs,
+        Err(error) => return reporter.error(&error.into()),
+    };
+    let (options, mut status) = (args.source.options(), Status::Done);
+    parallel::for_each(
+        inputs.iter().enumerate(),
+        parallel::threads(args.jobs, inputs.len()),
+        |(_, path)| args.source.check(path, &options).map(|shader| shader.warnings().to_vec()),
+        |(index, _), verdict| {
+            match verdict {
+                Some(Ok(warnings)) => reporter.diagnostics(&warnings),
+                Some(Err(error)) => status = status.max(reporter.error(&error)),
+                None => status = Status::Fault,
+            }
+            reporter.progress(index + 1, inputs.len());
+            Vec::new()
+        },
+    );
+    reporter.end_batch();
+    status
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use shc::Error;
+use shc::{Error, Options, Output};
 
-use crate::files::{input, output, protect};
+use crate::files::{output, protect, refusal};
 use crate::flags::{CodeFlags, SourceFlags};
 use crate::report::{Reporter, Status};
 
@@ -24,14 +24,22 @@ pub struct ReflectArgs {
 }
 
 pub fn run(args: &ReflectArgs, reporter: &mut Reporter) -> Status {
-    let options = args.code.apply(args.source.options()).map_err(Error::from);
-    match options.and_then(|options| input::compile(&args.input, &options.reflect(true))) {
+    match compile(args) {
         Ok(module) => {
             reporter.diagnostics(module.warnings());
             let json = module.reflection().expect("the options ask for reflection").to_json();
-            let kept = protect::sources(&args.output, module.dependencies());
+            let kept =
+                protect::sources(&args.output, &Vec::from_iter(module.dependencies().iter().chain([&args.input])));
             reporter.io(kept.and_then(|()| output::write(&args.output, json.as_bytes())))
         }
         Err(error) => reporter.error(&error),
     }
+}
+
+fn compile(args: &ReflectArgs) -> Result<Output, Error> {
+    let [entry] = args.code.entries()[..] else {
+        return Err(refusal("here `--entry` takes one entry point; leave it out to reflect them all").into());
+    };
+    let options = entry.into_iter().fold(args.code.apply(args.source.options()).reflect(true), Options::entry);
+    args.source.check(&args.input, &options)?.compile(&options)
 }

@@ -15,12 +15,12 @@ struct Signals {
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { idle: Arc::new(true.into()), pending: Arc::default() };
-    // A handler would undo `nohup`, which ignores a hang-up and takes standard error off the terminal.
+    // A handler for a hang-up would undo `nohup`, which ignores that signal and takes standard error off the terminal.
     #[cfg(unix)]
-    let hang_up = io::stderr().is_terminal().then_some(consts::SIGHUP);
+    let others = io::stderr().is_terminal().then_some(consts::SIGHUP).into_iter().chain([consts::SIGXFSZ]);
     #[cfg(not(unix))]
-    let hang_up = None;
-    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(hang_up) {
+    let others = None;
+    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(others) {
         // Without the handlers the signal still ends the process, so a failure here needs no report.
         let _ = flag::register_conditional_default(signal, signals.idle.clone())
             .and_then(|_| flag::register_usize(signal, signals.pending.clone(), signal as usize));

@@ -1,5 +1,6 @@
 //! Reading and writing files. Nothing here prints.
 
+pub mod arguments;
 pub mod input;
 pub mod interrupt;
 pub mod output;

@@ -37,12 +37,30 @@ pub fn identity(path: &Path) -> Option<PathBuf> {
     if is_standard(path) || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return None;
     }
-    let path = std::path::absolute(through_links(path)).ok()?;
+    real_path(&through_links(path))
+}
+
+/// The absolute path, with the links in as much of it as exists resolved.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
     path.ancestors().find_map(|ancestor| {
         let mut found = fs::canonicalize(ancestor).ok()?;
         found.extend(path.strip_prefix(ancestor).ok()?);
         Some(found)
     })
+}
+
+/// The way from a folder to a file, with `/` on every system. It is absolute if the two share no root.
+pub fn relative_to(folder: &Path, file: &Path) -> String {
+    // A link's own folder counts, not that of what it leads to.
+    let real = |folder: &Path| real_path(folder).unwrap_or_else(|| folder.to_owned());
+    let (from, to) = (real(folder), real(folder_of(file)).join(file.file_name().unwrap_or_default()));
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return to.to_string_lossy().into_owned();
+    }
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    Vec::from_iter(up.chain(to.iter().skip(shared).map(|part| part.to_string_lossy()))).join("/")
 }
 
 /// Whether the name ends in `.wgsl` or `.wesl`.

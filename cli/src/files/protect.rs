@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::paths::{identity, is_descriptor, is_shader, links};
+use super::paths::{identity, is_descriptor, is_shader, is_standard, links};
 use super::refusal;
 
 /// Refuses to write `output` if it is one of `inputs`, or any other source, as the first match of `-o *.wgsl` is.
 pub fn sources(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {
     let Some(existing) = output.is_file().then(|| identity(output)).flatten() else { return Ok(()) };
-    if inputs.iter().any(|input| identity(input.as_ref()).as_ref() == Some(&existing)) {
+    // The shell may have opened a file as standard input.
+    let file = |input: &Path| identity(if is_standard(input) { Path::new("/dev/stdin") } else { input });
+    if inputs.iter().any(|input| file(input.as_ref()).as_ref() == Some(&existing)) {
         return Err(overwrites_input(output));
     }
     if !is_descriptor(output) && links(output).any(|link| is_shader(&link) || link.ends_with("wesl.toml")) {

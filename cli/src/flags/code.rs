@@ -1,18 +1,17 @@
 //! The flags that say what code to generate.
 
-use std::io;
+use std::collections::HashSet;
 
 use clap::Args;
 use shc::{BindingCount, Feature, Lowering, OptLevel, Options, Target};
 
 use super::values::{FEATURES, Parsed, TARGETS, assignment, finite, one_of};
-use crate::files::refusal;
 
 /// What is made of a valid shader.
 #[derive(Args)]
 #[command(next_help_heading = "Code generation")]
 pub struct CodeFlags {
-    /// Build one entry point, not all of them
+    /// Build one entry point, not all of them; repeat it for a module of each
     #[arg(long, value_name = "NAME")]
     entry: Vec<String>,
     /// Give an override a number, `true` or `false`
@@ -74,21 +73,21 @@ const OPT_LEVELS: &[(&str, OptLevel)] = &[("0", OptLevel::None), ("1", OptLevel:
 const LOWERINGS: &[(&str, Lowering)] = &[("bitfield", Lowering::Bitfield), ("sign", Lowering::Sign)];
 
 impl CodeFlags {
-    pub fn apply(&self, mut options: Options) -> io::Result<Options> {
-        // Other flags may be repeated to override, but this one reads as a list.
-        if self.entry.iter().any(|name| *name != self.entry[0]) {
-            return Err(refusal("`--entry` takes one entry point; leave it out to build them all"));
-        }
-        options = self.entry.iter().fold(options, Options::entry);
+    /// The distinct entry points that were named, or one `None` for a module with them all.
+    pub fn entries(&self) -> Vec<Option<&str>> {
+        let mut seen = HashSet::new();
+        let named = Vec::from_iter(self.entry.iter().filter(|name| seen.insert(*name)).map(|name| Some(&**name)));
+        if named.is_empty() { vec![None] } else { named }
+    }
+
+    /// Sets all but the entry point.
+    pub fn apply(&self, mut options: Options) -> Options {
         options = self.overrides.iter().fold(options, |options, (name, value)| options.override_value(name, *value));
         options = self.features.iter().copied().fold(options, Options::feature);
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
         options = self.binding_counts.iter().fold(options, |options, &(array, n)| options.binding_count(array, n));
-        if self.loop_bounding || self.no_loop_bounding {
-            options = options.loop_bounding(self.loop_bounding);
-        }
-        Ok(options
+        options
             .spec_constants(self.spec_constants)
             .opt_level(self.opt_level)
             .target(self.target)
@@ -98,7 +97,8 @@ impl CodeFlags {
             .bounds_checks(!self.no_bounds_checks)
             .workgroup_zeroing(!self.no_workgroup_zeroing)
             .division_guards(!self.no_division_guards)
-            .validate(!self.no_validate))
+            .loop_bounding(self.loop_bounding || !self.no_loop_bounding)
+            .validate(!self.no_validate)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The flags that several commands share, and that become [`shc::Options`].
 
 mod code;
+mod matrix;
 mod source;
 pub mod values;
 
 pub use self::code::CodeFlags;
+pub use self::matrix::MatrixFlags;
 pub use self::source::SourceFlags;

@@ -1,11 +1,12 @@
 //! The flags that say how to read a shader.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use shc::{Define, Options, Severity};
+use shc::{Define, Error, Options, Severity, Shader};
 
-use super::values::{Parsed, assignment, finite};
+use super::values::{Parsed, accepted, assignment, define};
+use crate::files::input;
 
 /// What decides whether a shader is valid.
 #[derive(Args)]
@@ -26,34 +27,27 @@ pub struct SourceFlags {
     /// Act as if the shader began with `diagnostic(SEVERITY, RULE);`
     #[arg(long = "diagnostic", value_name = "SEVERITY,RULE", value_parser = filter)]
     filters: Vec<(String, Option<Severity>)>,
+    /// Reject a shader that has any warning
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Read standard input as if it were this file
+    #[arg(long, value_name = "FILE")]
+    stdin_filename: Option<PathBuf>,
 }
 
 impl SourceFlags {
+    /// Checks a file, or standard input for `-`.
+    pub fn check(&self, path: &Path, options: &Options) -> Result<Shader, Error> {
+        input::check(path, self.stdin_filename.as_deref(), options)
+    }
+
     pub fn options(&self) -> Options {
-        let mut options = Options::default().wesl(self.wesl).strict_features(self.strict_features);
+        let mut options =
+            Options::default().wesl(self.wesl).strict_features(self.strict_features).deny_warnings(self.deny_warnings);
         options = self.defines.iter().fold(options, |options, (name, value)| options.define(name, *value));
         options = self.packages.iter().fold(options, |options, (name, folder)| options.package(name, folder));
         self.filters.iter().fold(options, |options, (rule, severity)| options.diagnostic(rule, *severity))
     }
-}
-
-/// Asks the library whether it takes the options. An empty shader fails for nothing else.
-fn accepted(options: &Options) -> Result<(), String> {
-    shc::check("", options)
-        .map(drop)
-        .map_err(|error| error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect())
-}
-
-fn define(text: &str) -> Result<(String, Define), String> {
-    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
-    accepted(&Options::default().define(name, true))?;
-    let parsed = match (value.parse(), value.strip_prefix("0x")) {
-        (Ok(flag), _) => Some(Define::Flag(flag)),
-        (_, Some(digits)) => i64::from_str_radix(digits, 16).ok().map(Define::Int),
-        _ if value.contains(['.', 'e', 'E']) => finite(value).map(Define::Float),
-        _ => value.parse().ok().map(Define::Int),
-    };
-    Ok((name.to_owned(), parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")?))
 }
 
 fn package(text: &str) -> Parsed<(String, PathBuf)> {

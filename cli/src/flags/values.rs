@@ -1,7 +1,7 @@
 //! Parsers for the values of flags.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use shc::{Feature, Target};
+use shc::{Define, Feature, Options, Target};
 
 pub const TARGETS: &[(&str, Target)] = &[
     ("vulkan1.1", Target::Vulkan1_1),
@@ -42,4 +42,31 @@ pub fn assignment(text: &str) -> Option<(String, &str)> {
 
 pub fn finite(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Asks the library whether it takes the options. An empty shader fails for nothing else.
+pub fn accepted(options: &Options) -> Result<(), String> {
+    shc::check("", options)
+        .map(drop)
+        .map_err(|error| error.diagnostics().iter().filter_map(shc::Diagnostic::help).collect())
+}
+
+/// `NAME` or `NAME=VALUE`.
+pub fn define(text: &str) -> Result<(String, Define), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+    Ok((define_name(name)?, define_value(value)?))
+}
+
+pub fn define_name(name: &str) -> Result<String, String> {
+    accepted(&Options::default().define(name, true)).map(|()| name.to_owned())
+}
+
+pub fn define_value(value: &str) -> Parsed<Define> {
+    let parsed = match (value.parse(), value.strip_prefix("0x")) {
+        (Ok(flag), _) => Some(Define::Flag(flag)),
+        (_, Some(digits)) => i64::from_str_radix(digits, 16).ok().map(Define::Int),
+        _ if value.contains(['.', 'e', 'E']) => finite(value).map(Define::Float),
+        _ => value.parse().ok().map(Define::Int),
+    };
+    parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")
 }

@@ -1,9 +1,11 @@
 //! Many inputs at once, and `--watch`.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::process::Child;
 use std::sync::mpsc;
 use std::time::Duration;
+
+use serde_json::{Value, json};
 
 use crate::{COMPUTE, INVALID, Project};
 
@@ -48,6 +50,39 @@ fn a_batch_builds_when_no_thread_can_start() {
     assert_eq!(project.read("b.spv"), project.module("b.wgsl"));
 }
 
+#[test]
+fn an_error_in_a_shared_import_is_printed_once() {
+    let main = "@compute @workgroup_size(package::size::N) fn main() {}";
+    let project =
+        Project::with(&[("a.wesl", main), ("b.wesl", main), ("c.wesl", main), ("size.wesl", "const N = oops;")]);
+    for command in ["build", "check"] {
+        let report = project.shc(&format!("{command} a.wesl b.wesl c.wesl")).says(1, &["2 more builds failed"]).stderr;
+        assert_eq!(report.matches("error[").count(), 1, "{report}");
+    }
+}
+
+#[test]
+fn watching_a_folder_says_in_json_which_outputs_changed() {
+    let main = |size| format!("@compute @workgroup_size({size}) fn main() {{}}");
+    let project = Project::with(&[
+        ("src/a.wesl", &main("package::size::A")),
+        ("src/b.wesl", &main("package::size::B")),
+        ("src/size.wesl", "const A = 1; const B = 1;"),
+    ]);
+    let watcher = Watcher::start(&project, "src --out-dir out --message-format json");
+    let expect = |changed: &[&str], failed: &[&str]| {
+        let event: Value = serde_json::from_str(&watcher.next_line_with("\"changed\"")).unwrap();
+        assert_eq!(event, json!({"version": 1, "changed": changed, "failed": failed}));
+    };
+    expect(&["out/a.spv", "out/b.spv"], &[]);
+    project.save("src/size.wesl", "const A = 1; const B = 20;");
+    expect(&["out/b.spv"], &[]);
+    project.save("src/c.wgsl", &main("0"));
+    expect(&[], &["src/c.wgsl"]);
+    project.save("src/c.wgsl", &main("10"));
+    expect(&["out/c.spv"], &[]);
+}
+
 /// A running `shc build --watch`.
 struct Watcher {
     child: Child,
@@ -57,8 +92,14 @@ struct Watcher {
 impl Watcher {
     fn start(project: &Project, arguments: &str) -> Self {
         let mut child = project.command(&format!("build --watch {arguments}")).spawn().unwrap();
-        let (printed, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()).lines(), mpsc::channel());
-        std::thread::spawn(move || printed.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let (sender, lines) = mpsc::channel();
+        let streams: [Box<dyn Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        for (stream, sender) in streams.into_iter().zip([sender.clone(), sender]) {
+            std::thread::spawn(move || {
+                BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            });
+        }
         Self { child, lines }
     }
 
@@ -98,17 +139,27 @@ fn watching_recovers_when_a_folder_goes_and_comes_back() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn watching_sees_another_file_of_the_same_time_and_size() {
+    let project = Project::with(&[("a.wgsl", COMPUTE), ("b.wgsl", &COMPUTE.replace("(8)", "(9)"))]);
+    for name in ["a.wgsl", "b.wgsl"] {
+        std::fs::File::open(project.path(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let watcher = Watcher::start(&project, "a.wgsl");
+    watcher.expect("1 built");
+    std::fs::rename(project.path("b.wgsl"), project.path("a.wgsl")).unwrap();
+    watcher.expect("1 built");
+    assert_eq!(project.read("a.spv"), project.module("a.wgsl"));
+}
+
 #[test]
 fn watching_rebuilds_what_imports_a_changed_file() {
     let main = "import package::size::N; @compute @workgroup_size(N) fn main() {}";
     let project = Project::with(&[("a.wesl", main), ("b.wgsl", COMPUTE)]);
     let watcher = Watcher::start(&project, "a.wesl b.wgsl --emit spvasm");
     let expect = |summary: &str| watcher.expect(summary);
-    let save_as = |name: &str, text: &str| {
-        project.write("draft", text);
-        std::fs::rename(project.path("draft"), project.path(name)).unwrap();
-    };
-    let save = |text: &str| save_as("size.wgsl", text);
+    let save = |text: &str| project.save("size.wgsl", text);
 
     expect("1 built, 1 failed");
     save("const N = 2;");
@@ -121,11 +172,11 @@ fn watching_rebuilds_what_imports_a_changed_file() {
     assert!(project.text("a.spvasm").contains("LocalSize 32 1 1"));
 
     // New files that take precedence over those that were read.
-    save_as("size.wesl", "const N = 4;");
+    project.save("size.wesl", "const N = 4;");
     expect("1 built, 0 failed");
     assert!(project.text("a.spvasm").contains("LocalSize 4 1 1"));
     project.write("other/size.wesl", "const N = 16;");
-    save_as("wesl.toml", "edition = '2026_pre'\nroot = 'other'\n");
-    expect("1 built, 0 failed");
+    project.save("wesl.toml", "edition = '2026_pre'\nroot = 'other'\n");
+    expect("2 built, 0 failed");
     assert!(project.text("a.spvasm").contains("LocalSize 16 1 1"));
 }

@@ -60,6 +60,8 @@ fn unreadable_inputs_are_io_errors() {
     let project = Project::with(&[("folder/a.wgsl", COMPUTE)]);
     for command in ["build", "check", "reflect", "validate", "dis"] {
         project.shc(&format!("{command} absent")).says(2, &["cannot read `absent`"]);
+    }
+    for command in ["reflect", "validate", "dis"] {
         project.shc(&format!("{command} folder")).says(2, &["cannot read `folder`"]);
     }
 }
@@ -184,6 +186,17 @@ mod unix {
             }
         }
         assert_eq!([project.text("other.wgsl"), project.text("lib/wesl.toml")], [INVALID, "# mine"]);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_that_is_read_as_standard_input_is_kept() {
+        let project = Project::with(&[("shader.txt", COMPUTE)]);
+        for command in ["build", "reflect"] {
+            let source = fs::File::open(project.path("shader.txt")).unwrap();
+            project.command(&format!("{command} - -o shader.txt")).stdin(source).output().unwrap();
+            assert_eq!(project.text("shader.txt"), COMPUTE);
+        }
     }
 
     #[test]

@@ -108,9 +108,11 @@ fn the_manual_names_every_flag() {
 }
 
 #[test]
-fn a_second_entry_point_is_refused_rather_than_dropped() {
+fn each_entry_point_that_is_named_gets_a_module() {
     let project = Project::with(&[("two.wgsl", "@fragment fn a() {} @fragment fn b() {}")]);
-    project.shc("build two.wgsl --entry a --entry b").says(2, &["takes one entry point"]);
+    project.shc("build two.wgsl --entry a --entry b").quiet();
+    assert_eq!(project.read("two.b.spv"), project.module("two.wgsl --entry b"));
+    project.shc("reflect two.wgsl --entry a --entry b").says(2, &["takes one entry point"]);
     assert_eq!(project.module("two.wgsl --entry a --entry a"), project.module("two.wgsl --entry a"));
 }
 

@@ -7,6 +7,8 @@ mod files;
 mod flags;
 mod imports;
 mod messages;
+mod permutations;
+mod projects;
 
 use std::fs;
 use std::io::Write;
@@ -41,6 +43,12 @@ impl Project {
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Replaces a file in one step, as editors do, so that a watcher sees one change.
+    fn save(&self, name: &str, text: &str) {
+        self.write("draft", text);
+        fs::rename(self.path("draft"), self.path(name)).unwrap();
     }
 
     fn read(&self, name: &str) -> Vec<u8> {

@@ -49,6 +49,7 @@ typedef uint32_t shc_switch;
 #define SHC_SWITCH_WESL 10u
 #define SHC_SWITCH_STRICT_FEATURES 11u
 #define SHC_SWITCH_POINT_SIZE 12u       /* on by default */
+#define SHC_SWITCH_DENY_WARNINGS 13u
 
 typedef uint32_t shc_feature;
 #define SHC_FEATURE_UNIFORM_BUFFER_STANDARD_LAYOUT 0u

@@ -37,6 +37,7 @@ const SWITCHES: Numbered<fn(Options, bool) -> Options> = &[
     ("SHC_SWITCH_WESL", Options::wesl),
     ("SHC_SWITCH_STRICT_FEATURES", Options::strict_features),
     ("SHC_SWITCH_POINT_SIZE", Options::point_size),
+    ("SHC_SWITCH_DENY_WARNINGS", Options::deny_warnings),
 ];
 
 const FEATURES: Numbered<Feature> = &[

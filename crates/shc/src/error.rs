@@ -23,17 +23,22 @@ pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
     dependencies: Vec<PathBuf>,
+    consulted: Vec<String>,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { kind, diagnostics, dependencies: Vec::new() }
+        Self { kind, diagnostics, dependencies: Vec::new(), consulted: Vec::new() }
     }
 
     pub(crate) fn depending_on(mut self, files: &[PathBuf]) -> Self {
         self.dependencies.extend_from_slice(files);
         self
+    }
+
+    pub(crate) fn consulting(self, names: &[String]) -> Self {
+        Self { consulted: names.to_vec(), ..self }
     }
 
     /// Whose fault it is.
@@ -49,6 +54,11 @@ impl Error {
     /// The files that were read or looked for. A change to one of them may put the error right.
     pub fn dependencies(&self) -> &[PathBuf] {
         &self.dependencies
+    }
+
+    /// The names of the definitions that were looked at. Options that differ only in others fail in the same way.
+    pub fn consulted_definitions(&self) -> &[String] {
+        &self.consulted
     }
 }
 

@@ -63,7 +63,7 @@
 //! ```
 //!
 //! [`reflection`] describes a module's bindings and interfaces, [`spirv`] validates and disassembles SPIR-V from any
-//! producer, and [`build`] serves build scripts.
+//! producer, [`permute`] builds a matrix of definitions, and [`build`] serves build scripts.
 //!
 //! # Cargo features
 //!
@@ -76,6 +76,7 @@
 #![warn(missing_docs)]
 
 pub mod build;
+mod check;
 mod codes;
 mod diagnostic;
 mod error;
@@ -85,6 +86,7 @@ mod link;
 mod locate;
 mod options;
 mod output;
+pub mod permute;
 pub mod reflection;
 mod remap;
 mod remedy;
@@ -92,12 +94,13 @@ mod render;
 mod shader;
 mod source;
 pub mod spirv;
+mod stages;
 mod target;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "fs")]
-pub use files::{FileResolver, check_file, compile_file};
+pub use files::{FileResolver, check_file, check_unsaved, compile_file};
 pub use options::{Define, OptLevel, Options};
 pub use output::Output;
 pub use render::{Format, render};

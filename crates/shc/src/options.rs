@@ -31,6 +31,28 @@ pub enum Define {
     Float(f64),
 }
 
+impl Define {
+    /// A key that is equal only for values that no shader can tell apart, which `0.0` and `-0.0` are not.
+    pub(crate) fn bits(self) -> (u8, u64) {
+        match self {
+            Self::Flag(flag) => (0, flag.into()),
+            Self::Int(number) => (1, number as u64),
+            Self::Float(number) => (2, number.to_bits()),
+        }
+    }
+}
+
+/// As the command line takes it: `true`, `3` or `3.0`.
+impl fmt::Display for Define {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Int(number) => number.fmt(f),
+            Self::Float(number) => write!(f, "{number:?}"),
+        }
+    }
+}
+
 macro_rules! define_from {
     ($($source:ty => $variant:ident),*) => {$(
         impl From<$source> for Define {
@@ -54,6 +76,7 @@ define_from!(bool => Flag, i32 => Int, u32 => Int, i64 => Int, f32 => Float, f64
 pub struct Options {
     pub(crate) source_name: Option<String>,
     pub(crate) filters: Vec<(String, Option<Severity>)>,
+    pub(crate) deny_warnings: bool,
     pub(crate) wesl: bool,
     pub(crate) defines: Vec<(String, Define)>,
     pub(crate) strict_features: bool,
@@ -117,6 +140,12 @@ impl Options {
     /// `cross_package_wildcard`, `wildcard_shadow` and `builtin_shadow`. Checking fails for any other.
     pub fn diagnostic(mut self, rule: impl Into<String>, severity: Option<Severity>) -> Self {
         set(&mut self.filters, rule.into(), severity);
+        self
+    }
+
+    /// Rejects a shader that has any warning.
+    pub fn deny_warnings(mut self, on: bool) -> Self {
+        self.deny_warnings = on;
         self
     }
 

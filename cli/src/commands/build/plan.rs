@@ -1,97 +1,141 @@
-//! Decides where each input's output goes, and refuses a plan that would lose a file.
+//! Finds the inputs, and refuses a build that would lose a file before anything is compiled.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use shc::permute::Permutations;
+use shc::{Options, Source};
+
 use super::args::BuildArgs;
 use super::emit::Emit;
-use crate::files::paths::{STANDARD, folder_of, identity, is_standard};
-use crate::files::{output, protect, refusal};
+use super::names::{self, Input, Suffix};
+use crate::files::paths::{folder_of, identity, is_standard};
+use crate::files::{input, output, protect, refusal};
 
-pub struct Job {
-    pub input: PathBuf,
-    pub output: PathBuf,
-    /// What a C header calls its array, before that is made a legal name.
-    pub symbol: String,
+pub struct Plan<'a> {
+    pub args: &'a BuildArgs,
+    pub options: Options,
+    pub permutations: Permutations,
+    /// Each makes a module of its own. `None` is one with every entry point.
+    pub entries: Vec<Option<&'a str>>,
+    pub inputs: Vec<Input>,
+    /// The folders and files that were searched for inputs.
+    pub searched: Vec<PathBuf>,
 }
 
-pub fn jobs(args: &BuildArgs) -> io::Result<Vec<Job>> {
-    let (several, from_stdin) = (args.inputs.len() > 1, args.inputs.iter().any(|input| is_standard(input)));
-    refuse_if(several && args.output.is_some(), "`-o` takes one input; use `--out-dir` for several")?;
-    refuse_if(several && args.reflect.is_some(), "`--reflect` takes one input; use `--emit reflection` for several")?;
+impl<'a> Plan<'a> {
+    pub fn new(args: &'a BuildArgs) -> Result<Self, shc::Error> {
+        check_flags(args)?;
+        let reflects = args.emit == Emit::Reflection || args.reflects_apart();
+        let mut plan = Self {
+            args,
+            options: args.code.apply(args.source.options()).reflect(reflects),
+            permutations: args.matrix.permutations()?,
+            entries: args.code.entries(),
+            inputs: Vec::new(),
+            searched: Vec::new(),
+        };
+        args.inputs.iter().try_for_each(|path| plan.add(path))?;
+        if plan.inputs.is_empty() && !args.watch {
+            return Err(refusal(format!("no shader in `{}` has an entry point", args.inputs[0].display())).into());
+        }
+        plan.check_outputs()?;
+        Ok(plan)
+    }
+
+    /// The entry point's part of an output's name, which it has only among several.
+    pub fn entry_in_name<'e>(&self, entry: Option<&'e str>) -> Option<&'e str> {
+        entry.filter(|_| self.entries.len() > 1)
+    }
+
+    fn add(&mut self, given: &Path) -> io::Result<()> {
+        let base = self.args.relative_to.as_deref();
+        if !input::is_folder(given) {
+            let own_name = || Ok(given.file_name().map_or(given, Path::new).to_owned());
+            let name = base.map_or_else(own_name, |base| relative(given, base))?;
+            self.inputs.push(Input { path: given.to_owned(), name, is_found: false });
+            return Ok(());
+        }
+        let listing = input::list(given)?;
+        // A file that cannot be read is kept, so that the build says why.
+        let is_wanted = |path: &&PathBuf| Source::open(path).map_or(true, |source| may_be_a_program(source.text()));
+        for path in listing.shaders.iter().filter(is_wanted) {
+            let name = relative(path, base.unwrap_or(given))?;
+            self.inputs.push(Input { path: path.clone(), name, is_found: true });
+        }
+        self.searched.extend(listing.folders.into_iter().chain(listing.shaders));
+        Ok(())
+    }
+
+    fn check_outputs(&self) -> io::Result<()> {
+        let args = self.args;
+        let mut claims = Claims {
+            inputs: self.inputs.iter().filter_map(|input| identity(&input.path)).collect(),
+            ..Claims::default()
+        };
+        // Outputs that are named by their contents cannot clash.
+        for input in self.inputs.iter().filter(|_| !args.names_by_contents()) {
+            for permutation in self.permutations.iter() {
+                for &entry in &self.entries {
+                    claims.add_job(args, input, &Suffix::describing(self.entry_in_name(entry), permutation))?;
+                }
+            }
+        }
+        for (path, flag) in [(&args.depfile, "--depfile"), (&args.manifest, "--manifest")] {
+            let Some(path) = path else { continue };
+            claims.add(path, Path::new(flag), args)?;
+            // A batch writes these last, when it is too late to leave the other outputs as they were.
+            if args.is_batch() && !self.will_create(folder_of(path)) {
+                protect::sources(path, &[] as &[&Path]).and_then(|()| output::check_writable(path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a folder is missing now, but will be made for an output.
+    fn will_create(&self, folder: &Path) -> bool {
+        let Some(folder) = identity(folder).filter(|_| self.args.out_dir.is_some()) else { return false };
+        let mut outputs = self.inputs.iter().map(|input| names::output(self.args, input, &Suffix::default()));
+        outputs.any(|output| identity(&output).is_some_and(|output| output.starts_with(&folder)))
+    }
+}
+
+fn check_flags(args: &BuildArgs) -> io::Result<()> {
+    let (is_batch, from_stdin) = (args.is_batch(), args.inputs.iter().any(|input| is_standard(input)));
+    refuse_if(is_batch && args.output.is_some(), "`-o` names one output; use `--out-dir` for several")?;
     refuse_if(
-        from_stdin && (several || args.out_dir.is_some()),
+        is_batch && args.reflect.as_deref().is_some_and(is_standard),
+        "with several outputs, `--reflect` names a folder",
+    )?;
+    refuse_if(
+        from_stdin && (is_batch || args.out_dir.is_some()),
         "standard input has no name to give its output; use `-o`",
     )?;
     refuse_if(args.symbol.is_some() && args.emit != Emit::CHeader, "`--symbol` needs `--emit c-header`")?;
-    refuse_if(from_stdin && args.watch, "standard input cannot be watched")?;
-
-    let job = |input: &PathBuf| {
-        let output = destination(input, args)?;
-        Ok(Job { input: input.clone(), symbol: symbol(input, &output, args), output })
-    };
-    let jobs = args.inputs.iter().map(job).collect::<io::Result<Vec<_>>>()?;
-    if jobs.iter().any(|job| is_standard(&job.output)) {
-        refuse_if(args.depfile.is_some(), "`--depfile` needs an output file to name; use `-o`")?;
-        refuse_if(args.reflect.as_deref().is_some_and(is_standard), "two outputs would share standard output")?;
-        let binary_to_terminal = args.emit == Emit::Spv && io::stdout().is_terminal();
-        refuse_if(binary_to_terminal, "SPIR-V is not written to a terminal; use `-o FILE` or `--emit spvasm`")?;
-    }
-    check_distinct(&jobs, args)?;
-    if args.emit == Emit::CHeader {
-        check_symbols(&jobs)?;
-    }
-    // A batch writes its depfile last, when it is too late to leave the other outputs as they were.
-    if let Some(depfile) = args.depfile.as_ref().filter(|_| several) {
-        let folder = identity(folder_of(depfile)).filter(|_| args.out_dir.is_some());
-        let is_made_for = |job: &Job| {
-            identity(&job.output).zip(folder.as_ref()).is_some_and(|(file, folder)| file.starts_with(folder))
-        };
-        if !jobs.iter().any(is_made_for) {
-            output::check_writable(depfile)?;
-        }
-    }
-    Ok(jobs)
+    refuse_if(
+        args.symbol.is_some() && args.names_by_contents(),
+        "with `--symbol`, every header would define the same symbol",
+    )?;
+    refuse_if(args.depfile.is_some() && args.manifest.as_deref().is_some_and(is_standard), NO_TARGET)?;
+    refuse_if(from_stdin && args.watch, "standard input cannot be watched")
 }
 
-fn symbol(input: &Path, output: &Path, args: &BuildArgs) -> String {
-    let named = [output, input].into_iter().find(|path| !is_standard(path));
-    // Folders under `--out-dir` are part of the name, since they are what tells two outputs apart.
-    let nested = args.out_dir.as_ref().and_then(|folder| output.strip_prefix(folder).ok());
-    let name = nested.or_else(|| named?.file_name().map(Path::new)).unwrap_or(Path::new("shader"));
-    let stem = name.with_extension("").to_string_lossy().into_owned();
-    args.symbol.clone().unwrap_or_else(|| format!("{}_spv", stem.strip_suffix(".spv").unwrap_or(&stem)))
-}
-
-fn check_symbols(jobs: &[Job]) -> io::Result<()> {
-    let mut definers = HashMap::new();
-    for job in jobs {
-        // Two empty headers are equal exactly when their names come out the same in C.
-        if let Some(first) = definers.insert(shc::build::c_header(&job.symbol, &[]), &job.output) {
-            let (first, second) = (first.display(), job.output.display());
-            return Err(refusal(format!(
-                "`{first}` and `{second}` would define the same symbol; rename a shader, or build each with its own `--symbol`"
-            )));
-        }
-    }
-    Ok(())
-}
+const NO_TARGET: &str = "`--depfile` needs an output file to name; use `-o`";
 
 fn refuse_if(condition: bool, reason: &str) -> io::Result<()> {
     if condition { Err(refusal(reason)) } else { Ok(()) }
 }
 
-fn destination(input: &Path, args: &BuildArgs) -> io::Result<PathBuf> {
-    let to_read = !matches!(args.emit, Emit::Spv | Emit::CHeader) && args.inputs.len() == 1;
-    let unextended = match (&args.output, &args.out_dir, &args.relative_to) {
-        (Some(output), ..) => return Ok(output.clone()),
-        (_, None, _) if to_read || is_standard(input) => return Ok(STANDARD.into()),
-        (_, None, _) => input.to_owned(),
-        (_, Some(folder), None) => folder.join(input.file_name().unwrap_or(input.as_os_str())),
-        (_, Some(folder), Some(base)) => folder.join(relative(input, base)?),
-    };
-    Ok(unextended.with_extension(args.emit.extension()))
+/// Whether a source may declare or re-export an entry point, and is not itself an output. It errs towards yes, which
+/// only costs a check: a module that is meant to be imported need not be valid alone, so it must not be checked.
+fn may_be_a_program(text: &str) -> bool {
+    const STAGES: &str = "vertex fragment compute task mesh ray_generation any_hit closest_hit miss";
+    // A comment may stand between `@` and the attribute's name.
+    let is_stage = |rest: &str| rest.starts_with('/') || STAGES.split(' ').any(|stage| rest.starts_with(stage));
+    let re_exports = text.split("public").skip(1).any(|rest| rest.trim_start().starts_with("import"));
+    !text.starts_with("// Generated by shc")
+        && (re_exports || text.split('@').skip(1).map(str::trim_start).any(is_stage))
 }
 
 fn relative(input: &Path, base: &Path) -> io::Result<PathBuf> {
@@ -101,26 +145,52 @@ fn relative(input: &Path, base: &Path) -> io::Result<PathBuf> {
     inside.map(Path::to_owned).ok_or_else(outside)
 }
 
-fn check_distinct(jobs: &[Job], args: &BuildArgs) -> io::Result<()> {
-    let inputs: HashSet<_> = jobs.iter().filter_map(|job| identity(&job.input)).collect();
-    let modules = jobs.iter().map(|job| (&job.output, job.input.as_path()));
-    let reflection = args.reflect.iter().map(|path| (path, Path::new("--reflect")));
-    let depfile = args.depfile.iter().map(|path| (path, Path::new("--depfile")));
-    let mut writers = HashMap::new();
-    for (path, writer) in modules.chain(reflection).chain(depfile) {
-        let Some(file) = identity(path) else { continue };
-        if inputs.contains(&file) {
+/// The files and C symbols that are spoken for, each with what will write it.
+#[derive(Default)]
+struct Claims<'a> {
+    inputs: HashSet<PathBuf>,
+    files: HashMap<PathBuf, &'a Path>,
+    symbols: HashMap<String, PathBuf>,
+}
+
+impl<'a> Claims<'a> {
+    fn add_job(&mut self, args: &BuildArgs, input: &'a Input, suffix: &Suffix) -> io::Result<()> {
+        let output = names::output(args, input, suffix);
+        if is_standard(&output) {
+            refuse_if(args.depfile.is_some(), NO_TARGET)?;
+            refuse_if(args.reflect.as_deref().is_some_and(is_standard), "two outputs would share standard output")?;
+            let binary_to_terminal = args.emit == Emit::Spv && io::stdout().is_terminal();
+            refuse_if(binary_to_terminal, "SPIR-V is not written to a terminal; use `-o FILE` or `--emit spvasm`")?;
+        }
+        self.add(&output, &input.path, args)?;
+        if let Some(path) = names::reflection(args, input, suffix) {
+            self.add(&path, Path::new("--reflect"), args)?;
+        }
+        // Two empty headers are equal exactly when their names come out the same in C.
+        if args.emit == Emit::CHeader
+            && let Some(first) =
+                self.symbols.insert(shc::build::c_header(&names::symbol(args, input, &output), &[]), output.clone())
+        {
+            let (first, second) = (first.display(), output.display());
+            return Err(refusal(format!(
+                "`{first}` and `{second}` would define the same symbol; rename a shader, or build each with its own `--symbol`"
+            )));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: &Path, writer: &'a Path, args: &BuildArgs) -> io::Result<()> {
+        let Some(file) = identity(path) else { return Ok(()) };
+        if self.inputs.contains(&file) {
             return Err(protect::overwrites_input(path));
         }
-        if let Some(first) = writers.insert(file, writer) {
-            let hint = if args.out_dir.is_some() && first.parent() != writer.parent() && args.relative_to.is_none() {
-                "; `--relative-to DIR` keeps the inputs' folders apart"
-            } else {
-                ""
-            };
-            let (first, writer, path) = (first.display(), writer.display(), path.display());
-            return Err(refusal(format!("`{first}` and `{writer}` would both write `{path}`{hint}")));
-        }
+        let Some(first) = self.files.insert(file, writer) else { return Ok(()) };
+        let hint = if args.out_dir.is_some() && first.parent() != writer.parent() && args.relative_to.is_none() {
+            "; `--relative-to DIR` keeps the inputs' folders apart"
+        } else {
+            ""
+        };
+        let (first, writer, path) = (first.display(), writer.display(), path.display());
+        Err(refusal(format!("`{first}` and `{writer}` would both write `{path}`{hint}")))
     }
-    Ok(())
 }

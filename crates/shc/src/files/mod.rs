@@ -1,55 +1,78 @@
 //! Shaders and packages on disk.
 
 mod manifest;
+mod project;
+mod settings;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use shc_frontend::limits::SOURCE_BYTES;
 
+use self::project::Project;
+use crate::check::Parsed;
 use crate::link::{Linker, ROOT_PACKAGE};
-use crate::shader::Parsed;
-use crate::{Error, Options, Output, Resolver, Shader, Source};
+use crate::{Error, Options, Output, Resolver, Shader, Source, stages};
 
 /// Compiles a file: as WESL if its extension is `.wesl` or [`Options::wesl`] says so, and otherwise as WGSL.
 ///
 /// A WESL file that lies in the folder of a [package](Options::package) is a module of that package. The root package
-/// is otherwise the one that the nearest `wesl.toml` describes, or else the file's own folder.
+/// is otherwise the one that the nearest `wesl.toml` describes, or else the file's own folder. That manifest's
+/// `[shc]` table supplies what the options do not.
 pub fn compile_file(path: impl AsRef<Path>, options: &Options) -> Result<Output, Error> {
-    parse(path.as_ref(), options)?.compile(options)
+    let (parsed, options) = parse(path.as_ref(), None, options)?;
+    stages::compile_parsed(parsed, &options)
 }
 
 /// Like [`check`](crate::check), for a file that is read as [`compile_file`] reads it.
 pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Shader, Error> {
-    parse(path.as_ref(), options)?.into_shader(options)
+    let (parsed, options) = parse(path.as_ref(), None, options)?;
+    Shader::new(parsed, &options)
 }
 
-fn parse(path: &Path, options: &Options) -> Result<Parsed<'static>, Error> {
+/// Like [`check_file`], as if the file held `text`. It need not exist.
+pub fn check_unsaved(path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Shader, Error> {
+    let (parsed, options) = parse(path.as_ref(), Some(text), options)?;
+    Shader::new(parsed, &options)
+}
+
+/// Also gives the options with the project's settings added.
+fn parse<'a>(
+    path: &Path,
+    unsaved: Option<&str>,
+    options: &'a Options,
+) -> Result<(Parsed<'static>, Cow<'a, Options>), Error> {
     let with_main = |error: Error| error.depending_on(&[path.to_owned()]);
-    let source = Source::open(path).map_err(|error| with_main(error.into()))?;
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    if !options.wesl && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("wesl")) {
+    let source = match unsaved {
+        Some(text) => Source { path: Some(path.to_owned()), ..Source::new(path.to_string_lossy(), text) },
+        None => Source::open(path).map_err(|error| with_main(error.into()))?,
+    };
+    let is_wesl = options.wesl || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl"));
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let Project { mut packages, settings, trail } =
+        Project::find(folder, &options.packages, is_wesl).map_err(with_main)?;
+    let (options, file_name) =
+        (settings.apply(options), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    let mut parsed = if is_wesl {
+        if packages.folder(ROOT_PACKAGE).is_none() && packages.module_of(path).is_none() {
+            packages = packages.package(ROOT_PACKAGE, folder);
+        }
+        // A file outside every package stands at the top of the root one, under a name that nothing can import.
+        let module = packages.module_of(path).unwrap_or_else(|| vec![ROOT_PACKAGE.into(), file_name]);
+        let mut linker = Linker::new(&options);
+        linker.packages = &packages;
+        linker.link(&Vec::from_iter(module.iter().map(String::as_str)), source)
+    } else {
         let mut parsed = Parsed::wgsl(source.name.into(), source.text.into());
         parsed.origin.files.push(path.to_owned());
         parsed.origin.portable_names.push(file_name);
-        return Ok(parsed);
-    }
-    let (folder, mut packages) = (path.parent().unwrap_or(Path::new("")), options.packages.clone());
-    let mut trail = manifest::Trail::default();
-    manifest::add_packages(folder, &mut packages, &mut trail)
-        .map_err(|error| with_main(error).depending_on(&trail.read).depending_on(&trail.missing))?;
-    if packages.folder(ROOT_PACKAGE).is_none() && packages.module_of(path).is_none() {
-        packages = packages.package(ROOT_PACKAGE, folder);
-    }
-    // A file outside every package stands at the top of the root one, under a name that nothing can import.
-    let module = packages.module_of(path).unwrap_or_else(|| vec![ROOT_PACKAGE.into(), file_name]);
-    let mut linker = Linker::new(options);
-    linker.packages = &packages;
-    let mut parsed = linker.link(&Vec::from_iter(module.iter().map(String::as_str)), source);
+        parsed
+    };
     parsed.origin.files.extend(trail.read);
     parsed.origin.missing.extend(trail.missing);
-    Ok(parsed)
+    Ok((parsed, options))
 }
 
 impl Source {

@@ -1,0 +1,140 @@
+//! From a parsed program to a checked one.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use shc_base::{SourceMap, quote};
+use shc_consteval::Store;
+use shc_frontend::ast::Ast;
+use shc_frontend::wesl;
+use shc_sema::CheckOptions;
+use shc_sema::program::{Program, Rule};
+
+use crate::locate::locate_all;
+use crate::{Diagnostic, Error, ErrorKind, Options, Severity, codes};
+
+/// Where a program's text came from.
+#[derive(Clone)]
+pub(crate) struct Origin<'a> {
+    pub sources: SourceMap<'a>,
+    /// What debug information calls the leading sources, where their own names would show the working directory.
+    pub portable_names: Vec<String>,
+    pub files: Vec<PathBuf>,
+    /// Files that were looked for and are not there.
+    pub missing: Vec<PathBuf>,
+}
+
+impl Origin<'_> {
+    #[cold]
+    fn error(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
+        Error::new(kind, diagnostics).depending_on(&self.files).depending_on(&self.missing)
+    }
+}
+
+pub(crate) struct Parsed<'a> {
+    pub origin: Origin<'a>,
+    pub ast: Result<Ast, Vec<shc_base::Diagnostic>>,
+    pub warnings: Vec<shc_base::Diagnostic>,
+    pub removed: wesl::Removed,
+    /// Whether a module exists but could not be read.
+    pub unreadable: bool,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>) -> Self {
+        let ast = shc_frontend::parse(&text);
+        let sources = SourceMap::single(name, text);
+        let origin = Origin { sources, portable_names: Vec::new(), files: Vec::new(), missing: Vec::new() };
+        Self { origin, ast, warnings: Vec::new(), removed: Default::default(), unreadable: false }
+    }
+
+    pub fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
+        let Self { origin, ast, mut warnings, removed, unreadable } = self;
+        let consulted = Vec::from_iter(options.defines.iter().map(|(name, _)| name.clone()));
+        match ast.and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?)) {
+            Ok((mut program, store)) => {
+                warnings.append(&mut program.warnings);
+                let checked = Checked { warnings: locate_all(&origin.sources, warnings), origin, program, consulted };
+                checked.judge_warnings(options)?;
+                Ok((checked, store))
+            }
+            Err(errors) => {
+                warnings.extend(errors.into_iter().map(|error| match error.code {
+                    shc_sema::codes::UNKNOWN_NAME => {
+                        removed.explain_name(&origin.sources, explain_define(&origin.sources, options, error))
+                    }
+                    shc_sema::codes::UNKNOWN_MEMBER => removed.explain_member(&origin.sources, error),
+                    _ => error,
+                }));
+                let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
+                Err(origin.error(kind, locate_all(&origin.sources, warnings)).consulting(&consulted))
+            }
+        }
+    }
+}
+
+/// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
+fn explain_define(sources: &SourceMap<'_>, options: &Options, error: shc_base::Diagnostic) -> shc_base::Diagnostic {
+    let name = error.span.map(|span| sources.text(span));
+    match options.defines.iter().find(|(defined, _)| Some(defined.as_str()) == name) {
+        Some((name, _)) => error.help(format!("WESL reads a definition as {}", quote(&format!("constants::{name}")))),
+        None => error,
+    }
+}
+
+pub(crate) fn known_rule(name: &str) -> Result<(), shc_base::Diagnostic> {
+    if Rule::from_name(name).is_some() || wesl::Rule::from_name(name).is_some() {
+        return Ok(());
+    }
+    let known = Rule::ALL.iter().map(|rule| rule.name()).chain(wesl::Rule::ALL.map(wesl::Rule::name));
+    let error = shc_base::Diagnostic::error(
+        codes::INVALID_OPTION,
+        None,
+        format!("there is no diagnostic rule {}", quote(name)),
+    );
+    Err(error.help(format!("the rules are {}", Vec::from_iter(known.map(quote)).join(", "))))
+}
+
+fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic> {
+    options.filters.iter().try_for_each(|(name, _)| known_rule(name))?;
+    if let Some((name, _)) = options.defines.iter().find(|(name, _)| !shc_frontend::is_name(name)) {
+        let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, format!("cannot define {}", quote(name)));
+        return Err(error.help("a definition has one name, which is an identifier and not a keyword"));
+    }
+    Ok(CheckOptions { filters: options.filters(Rule::from_name).collect() })
+}
+
+#[derive(Clone)]
+pub(crate) struct Checked<'a> {
+    pub origin: Origin<'a>,
+    pub program: Program,
+    pub warnings: Vec<Diagnostic>,
+    pub consulted: Vec<String>,
+}
+
+impl Checked<'_> {
+    pub fn into_owned(self) -> Checked<'static> {
+        let Self { origin: Origin { sources, portable_names, files, missing }, program, warnings, consulted } = self;
+        let origin = Origin { sources: sources.into_owned(), portable_names, files, missing };
+        Checked { origin, program, warnings, consulted }
+    }
+
+    /// Fails if there is a warning and the options deny them.
+    pub fn judge_warnings(&self, options: &Options) -> Result<(), Error> {
+        if options.deny_warnings && self.warnings.iter().any(|warning| warning.severity == Severity::Warning) {
+            let message = "the shader has warnings, and they are denied";
+            return Err(self.reject(shc_base::Diagnostic::error(codes::DENIED_WARNINGS, None, message)));
+        }
+        Ok(())
+    }
+
+    pub fn reject(&self, error: shc_base::Diagnostic) -> Error {
+        self.fail(ErrorKind::Rejected, vec![error])
+    }
+
+    #[cold]
+    pub fn fail(&self, kind: ErrorKind, errors: Vec<shc_base::Diagnostic>) -> Error {
+        let diagnostics = self.warnings.iter().cloned().chain(locate_all(&self.origin.sources, errors));
+        self.origin.error(kind, diagnostics.collect()).consulting(&self.consulted)
+    }
+}

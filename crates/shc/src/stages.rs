@@ -1,0 +1,85 @@
+//! The stages after checking, in order: specialize, lower, optimise, emit, validate, reflect.
+
+use shc_base::Diagnostic;
+use shc_consteval::Store;
+use shc_ir as ir;
+use shc_sema::{Pipeline, Request};
+
+use crate::check::{Checked, Origin, Parsed};
+use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, spirv};
+
+pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Output, Error> {
+    let (checked, store) = parsed.check(options)?;
+    compile(&checked, store, options)
+}
+
+pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) -> Result<Output, Error> {
+    let Checked { origin, program, warnings, .. } = checked;
+    let (pipeline, module) = to_ir(checked, store, options)?;
+    let files = if options.code.debug_info { debug_files(origin) } else { Vec::new() };
+    let emitted = shc_spirv_out::emit(&module, &files)
+        .map_err(|limit| checked.reject(Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())))?;
+    if !options.unvalidated {
+        validate(checked, &emitted.words, options)?;
+    }
+    let reflect = || reflection::describe(program, &pipeline, &module.store, &emitted, options).map(Box::new);
+    let reflection = options.reflect.then(reflect).transpose().map_err(|error| checked.reject(error))?;
+    Ok(Output {
+        words: emitted.words,
+        warnings: warnings.clone(),
+        dependencies: origin.files.clone(),
+        missing_files: origin.missing.clone(),
+        reflection,
+    })
+}
+
+/// The module as the writer takes it.
+pub(crate) fn to_ir(
+    checked: &Checked<'_>,
+    mut store: Store,
+    options: &Options,
+) -> Result<(Pipeline, ir::Module), Error> {
+    let program = &checked.program;
+    checked.judge_warnings(options)?;
+    let request = Request {
+        entry: options.entry.as_deref(),
+        overrides: &options.overrides,
+        keep_symbolic: options.spec_constants,
+    };
+    let pipeline = shc_sema::specialize(program, &mut store, &request)
+        .map_err(|errors| checked.fail(ErrorKind::Rejected, errors))?;
+    remap::check(program, &pipeline, &options.code.remap).map_err(|error| checked.reject(error))?;
+    let mut module =
+        shc_lower::lower(program, &pipeline, store, &options.code).map_err(|error| checked.reject(error))?;
+    match options.opt_level {
+        OptLevel::None => shc_opt::legalize(&mut module),
+        OptLevel::Default => shc_opt::optimize(&mut module),
+    }
+    Ok((pipeline, module))
+}
+
+fn debug_files<'a>(Origin { sources, portable_names, .. }: &'a Origin<'_>) -> Vec<shc_spirv_out::SourceFile<'a>> {
+    let files = sources.files().iter().enumerate().map(|(index, file)| {
+        let name = portable_names.get(index).map_or(&*file.name, String::as_str);
+        shc_spirv_out::SourceFile { name, text: &file.text, start: file.start }
+    });
+    files.collect()
+}
+
+fn validate(checked: &Checked<'_>, words: &[u32], options: &Options) -> Result<(), Error> {
+    let mut environment = spirv::Environment::from(options.target);
+    if options.code.uniform_buffer_standard_layout {
+        environment = environment.feature(Feature::UniformBufferStandardLayout);
+    }
+    spirv::validate(words, environment).map_err(|error| match error.kind() {
+        spirv::ErrorKind::Limit => {
+            let message = format!("the module is over a limit of SPIR-V: {}", error.rule());
+            checked.reject(Diagnostic::error(codes::SPIRV_LIMIT, None, message))
+        }
+        spirv::ErrorKind::Invalid | spirv::ErrorKind::Unsupported => {
+            let fault = Diagnostic::error(codes::INTERNAL, None, "shc's own output failed validation");
+            let fault = fault.note(error.to_string()).help("this is a fault in shc; please report it with the shader");
+            checked.fail(ErrorKind::Internal, vec![fault])
+        }
+    })
+}
