@@ -4,6 +4,7 @@
 
 pub mod arena;
 mod diagnostic;
+mod dialect;
 mod names;
 mod remedy;
 mod side_table;
@@ -11,6 +12,7 @@ mod source_map;
 mod span;
 
 pub use diagnostic::{Code, Diagnostic, Help, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
+pub use dialect::Dialect;
 pub use names::{Names, Symbol};
 pub use remedy::Remedy;
 pub use source_map::{Position, SourceFile, SourceMap, is_line_break};

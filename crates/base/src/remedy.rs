@@ -8,6 +8,12 @@ pub enum Remedy {
     TurnOnWesl,
     /// Set a flag, so that a condition keeps what it now removes.
     SetFlag,
+    /// Give this flag a value, since none is assumed.
+    DecideFlag { name: String },
+    /// Define `constants::name`.
+    DefineConstant { name: String },
+    /// Change the source as `help` says, or leave it and read it in wgpu's dialect.
+    RewriteOrUseWgpuDialect { help: String },
     /// Write `@if` for a preprocessor's conditional, and set its flag.
     ReplaceIfdef,
     /// Read a definition through `constants`, in place of a preprocessor's macro.

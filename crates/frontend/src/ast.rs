@@ -5,7 +5,7 @@
 //! [`ExprKind::Member`]: those chains can be thousands long.
 
 use shc_base::arena::{Arena, Id, List};
-use shc_base::{Names, Span, Symbol};
+use shc_base::{Diagnostic, Names, Span, Symbol};
 
 pub type ExprId = Id<Expr>;
 pub type BlockId = Id<Block>;
@@ -29,6 +29,8 @@ pub struct Ast {
     pub fields: Arena<Field>,
     pub if_arms: Arena<IfArm>,
     pub clauses: Arena<Clause>,
+    /// Warnings about syntax that only wgpu's dialect allows. The checker applies `diagnostic` filters to them.
+    pub leniencies: Vec<Diagnostic>,
 }
 
 impl Ast {
@@ -225,10 +227,12 @@ pub struct Expr {
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Bool(bool),
-    /// Known to fit the suffix's type.
+    /// Known to fit the suffix's type. With [`IntSuffix::Lu`], these are the bits of a `u64`.
     Int(IntSuffix, i64),
     /// Known to be finite in the suffix's type, and already rounded to it if that is `f32`.
     Float(FloatSuffix, f64),
+    /// The text between the quotes, as written. Only wgpu's `debugPrintf` takes one.
+    String(Symbol),
     Name(Symbol),
     /// `name<args>`.
     Templated {
@@ -262,6 +266,8 @@ pub enum ExprKind {
     Parenthesized(ExprId),
     /// The `default` among a clause's selectors.
     Default,
+    /// Stands for a value or a type that could not be read or linked. Its error has been reported.
+    Error,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -269,6 +275,10 @@ pub enum IntSuffix {
     None,
     I,
     U,
+    /// wgpu's `i64`.
+    Li,
+    /// wgpu's `u64`.
+    Lu,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -276,6 +286,8 @@ pub enum FloatSuffix {
     None,
     F,
     H,
+    /// wgpu's `f64`.
+    Lf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

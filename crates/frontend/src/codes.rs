@@ -7,6 +7,7 @@ shc_base::codes! {
     INVALID_LITERAL = "invalid-literal": "A number is malformed, or its type cannot hold it.",
     RESERVED_NAME = "reserved-name": "A keyword, a reserved word or a name that starts with `__` is used as a name.",
     MIXED_OPERATORS = "mixed-operators": "Two operators have no precedence between them and need parentheses.",
+    C_PRECEDENCE = "c-precedence": "wgpu's dialect gives C's precedence to operators that need parentheses in WGSL.",
     MISPLACED = "misplaced": "A directive, declaration, statement or attribute stands where it is not allowed.",
     PREPROCESSOR = "preprocessor": "A preprocessor line, which WGSL does not have.",
     FOREIGN_SYNTAX = "foreign-syntax": "Syntax from another language or from an early draft of WGSL.",

@@ -9,5 +9,5 @@ mod syntax;
 mod tokens;
 pub mod wesl;
 
-pub use syntax::parse;
+pub use syntax::{parse, parse_dialect};
 pub use tokens::words::is_name;

@@ -67,6 +67,7 @@ impl<'a> Linker<'a> {
         });
         let options = wesl::Options {
             root_path,
+            dialect: shc_base::Dialect::Wgsl,
             defines: &Vec::from_iter(defines),
             strict_features: self.options.strict_features,
             filters: &Vec::from_iter(self.options.filters(wesl::Rule::from_name)),

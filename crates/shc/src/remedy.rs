@@ -7,6 +7,11 @@ pub(crate) fn help(remedy: Remedy) -> String {
     match remedy {
         Remedy::TurnOnWesl => "to use WESL, give the file the extension `.wesl` or pass `--wesl`".into(),
         Remedy::SetFlag => "a condition removes it; set flags with `-D`".into(),
+        Remedy::DecideFlag { name } => {
+            format!("pass {} or {}", quote(&format!("-D {name}")), quote(&format!("-D {name}=false")))
+        }
+        Remedy::DefineConstant { name } => format!("give it a value with {}", quote(&format!("-D {name}=VALUE"))),
+        Remedy::RewriteOrUseWgpuDialect { help } => format!("{help}; or pass `--dialect wgpu`"),
         Remedy::ReplaceIfdef => {
             "a `.wesl` file can write `@if(FLAG)` before a declaration or statement; set the flag with `-D FLAG`".into()
         }

@@ -1,7 +1,7 @@
 //! The state that the grammar's actions share.
 
 use shc_base::arena::List;
-use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Span, quote};
+use shc_base::{Code, Diagnostic, Dialect, MAX_DIAGNOSTICS, Span, quote};
 
 use super::conditions::{Chain, is_condition};
 use super::expressions::Operand;
@@ -41,6 +41,7 @@ pub(crate) struct Pending {
 /// What is known of a file. It outlives the restarts of the parser that follow syntax errors.
 #[derive(Default)]
 pub(crate) struct File<'w> {
+    pub dialect: Dialect,
     pub errors: Vec<Diagnostic>,
     /// Absent for plain WGSL.
     pub wesl: Option<Wesl<'w>>,

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::List;
-use shc_base::{Diagnostic, Span, Symbol, quote};
+use shc_base::{Diagnostic, Remedy, Span, Symbol, quote};
 
 use super::builder::Builder;
 use crate::ast::{Attribute, BinaryOp, ExprId, ExprKind, UnaryOp};
@@ -28,9 +28,6 @@ pub(crate) enum Chain {
 pub(crate) fn is_condition(attribute: &str) -> bool {
     matches!(attribute, "if" | "elif" | "else")
 }
-
-/// Ends the errors about WESL syntax in plain WGSL.
-pub(super) const TURN_ON_WESL: &str = "to use WESL, give the file the extension `.wesl` or pass `--wesl`";
 
 impl Builder<'_, '_> {
     /// The node's other attributes, or nothing if the node is removed.
@@ -124,8 +121,7 @@ impl Builder<'_, '_> {
         let value = wesl.features.flags.get(name).copied();
         if value.is_none() && wesl.features.strict && wesl.unset_flags.insert(flag) {
             let error = Diagnostic::error(codes::UNSET_FEATURE, span, format!("the flag {} is not set", quote(name)));
-            let help = format!("pass {} or {}", quote(&format!("-D {name}")), quote(&format!("-D {name}=false")));
-            self.file.report(error.help(help));
+            self.file.report(error.remedy(Remedy::DecideFlag { name: name.into() }));
         }
         value.unwrap_or(false)
     }
@@ -139,7 +135,7 @@ impl Builder<'_, '_> {
     pub fn condition_in_wgsl(&mut self, span: Span) {
         if self.file.errors.iter().all(|error| error.code != codes::NEEDS_WESL) {
             let message = format!("{} is WESL, not WGSL", quote(self.source.slice(span)));
-            self.file.report(Diagnostic::error(codes::NEEDS_WESL, span, message).help(TURN_ON_WESL));
+            self.file.report(Diagnostic::error(codes::NEEDS_WESL, span, message).remedy(Remedy::TurnOnWesl));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Actions that build expressions. Operator precedence is settled here.
 
 use shc_base::arena::List;
-use shc_base::{Diagnostic, Span, quote};
+use shc_base::{Span, quote};
 
 use super::builder::{At, Builder};
 use super::literal;
+use super::precedence::{Binding, binding};
 use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, UnaryOp};
 use crate::tokens::{Kind, Token};
 use crate::{codes, limits};
@@ -23,33 +24,6 @@ impl Operand {
     #[inline]
     pub fn unchained(self) -> Self {
         Self { chain: 0, ..self }
-    }
-}
-
-/// How an operator that follows the right operand of an earlier one relates to it.
-enum Binding {
-    /// It takes that operand.
-    Tighter,
-    /// It takes the earlier operator's result.
-    Looser,
-    Unordered,
-}
-
-#[inline]
-fn binding(earlier: BinaryOp, later: BinaryOp) -> Binding {
-    use BinaryOp::*;
-    match (earlier, later) {
-        (Add | Sub, Mul | Div | Rem) => Binding::Tighter,
-        (Add | Sub | Mul | Div | Rem, Add | Sub | Mul | Div | Rem) => Binding::Looser,
-        (And, And) | (Or, Or) | (Xor, Xor) | (LogicalAnd, LogicalAnd) | (LogicalOr, LogicalOr) => Binding::Looser,
-        (And | Or | Xor, _) | (_, And | Or | Xor) => Binding::Unordered,
-        (LogicalAnd | LogicalOr, LogicalAnd | LogicalOr) => Binding::Unordered,
-        (LogicalAnd | LogicalOr, _) => Binding::Tighter,
-        (_, LogicalAnd | LogicalOr) => Binding::Looser,
-        (Eq | Ne | Lt | Le | Gt | Ge, Eq | Ne | Lt | Le | Gt | Ge) => Binding::Unordered,
-        (Eq | Ne | Lt | Le | Gt | Ge, _) => Binding::Tighter,
-        (_, Eq | Ne | Lt | Le | Gt | Ge) => Binding::Looser,
-        (Shl | Shr, _) | (_, Shl | Shr) => Binding::Unordered,
     }
 }
 
@@ -87,9 +61,9 @@ impl Builder<'_, '_> {
     pub fn literal(&mut self, at: At) -> Operand {
         let Token { kind: Kind::Literal(kind), span, .. } = self.token(at) else { unreachable!() };
         let text = self.source.slice(span);
-        let value = literal::value(kind, text).unwrap_or_else(|fault| {
+        let value = literal::value(kind, text, &mut self.ast.names).unwrap_or_else(|fault| {
             self.error(codes::INVALID_LITERAL, span, &format!("the literal {} {fault}", quote(text)));
-            ExprKind::Bool(false)
+            ExprKind::Error
         });
         self.leaf(value, span)
     }
@@ -159,13 +133,9 @@ impl Builder<'_, '_> {
         let (id, end) = (self.ast.exprs.next_id(), self.expr_span(right.id).end);
         let (mut left, mut parent, mut depth) = (tree.id, None, right.depth + 1);
         while let Some((earlier, operand)) = self.open_binary(left) {
-            match binding(earlier, op) {
+            match binding(earlier, op).unwrap_or_else(|| self.mixed_operators(tree.id, left, op, span)) {
                 Binding::Tighter => self.ast.exprs[left].span.end = end,
                 Binding::Looser => break,
-                Binding::Unordered => {
-                    self.mixed_operators(tree.id, left, span);
-                    break;
-                }
             }
             (parent, left, depth) = (Some(left), operand, depth + 1);
         }
@@ -186,26 +156,6 @@ impl Builder<'_, '_> {
             }
             _ => None,
         }
-    }
-
-    #[cold]
-    fn mixed_operators(&mut self, tree: ExprId, earlier: ExprId, later: Span) {
-        let ExprKind::Binary { left, .. } = self.ast.exprs[earlier].kind else { return };
-        let (left, whole) = (self.expr_span(left), self.expr_span(tree));
-        let reported = |error: &Diagnostic| error.span.is_some_and(|span| whole.contains(span));
-        if self.file.errors.last().is_some_and(reported) {
-            return;
-        }
-        let earlier = self.tokens[self.tokens.partition_point(|token| token.span.start < left.end)].span;
-        let (first, second) = (self.source.slice(earlier), self.source.slice(later));
-        let message = format!("`{second}` cannot follow `{first}` without parentheses");
-        let help = if [first, second].iter().all(|operator| matches!(*operator, "<" | "<=" | ">" | ">=")) {
-            format!("comparisons do not chain: write `a {first} b && b {second} c`")
-        } else {
-            format!("add parentheses: write `(a {first} b) {second} c` or `a {first} (b {second} c)`")
-        };
-        let error = Diagnostic::error(codes::MIXED_OPERATORS, later, message);
-        self.file.report(error.label(earlier, "WGSL gives no order between it and this operator").help(help));
     }
 
     #[inline]

@@ -1,11 +1,13 @@
 //! The values of literals. The text has matched the token's pattern.
 
+use shc_base::Names;
+
 use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
 use crate::tokens::Literal;
 
 /// Fails with what is wrong with the literal, as the rest of a sentence about it.
 #[inline]
-pub(super) fn value(kind: Literal, text: &str) -> Result<ExprKind, &'static str> {
+pub(super) fn value(kind: Literal, text: &str, names: &mut Names) -> Result<ExprKind, &'static str> {
     match kind {
         Literal::False => Ok(ExprKind::Bool(false)),
         Literal::True => Ok(ExprKind::Bool(true)),
@@ -16,19 +18,21 @@ pub(super) fn value(kind: Literal, text: &str) -> Result<ExprKind, &'static str>
         Literal::HexInt => integer(&text[2..], 16),
         Literal::Float => decimal_float(text),
         Literal::HexFloat => hex_float(&text[2..]),
+        Literal::String => Ok(ExprKind::String(names.fresh(&text[1..text.len() - 1]))),
     }
 }
 
 #[inline]
 fn integer(text: &str, radix: u32) -> Result<ExprKind, &'static str> {
-    let (suffix, largest, overflow) = match text.as_bytes() {
-        [.., b'i'] => (IntSuffix::I, i32::MAX.into(), "does not fit in `i32`"),
-        [.., b'u'] => (IntSuffix::U, u32::MAX.into(), "does not fit in `u32`"),
-        _ => (IntSuffix::None, i64::MAX, "does not fit in a 64-bit abstract integer"),
+    let (suffix, letters, largest, overflow) = match text.as_bytes() {
+        [.., b'l', b'i'] => (IntSuffix::Li, 2, i64::MAX as u64, "does not fit in `i64`"),
+        [.., b'l', b'u'] => (IntSuffix::Lu, 2, u64::MAX, "does not fit in `u64`"),
+        [.., b'i'] => (IntSuffix::I, 1, i32::MAX as u64, "does not fit in `i32`"),
+        [.., b'u'] => (IntSuffix::U, 1, u32::MAX.into(), "does not fit in `u32`"),
+        _ => (IntSuffix::None, 0, i64::MAX as u64, "does not fit in a 64-bit abstract integer"),
     };
-    let digits = &text[..text.len() - usize::from(suffix != IntSuffix::None)];
-    match i64::from_str_radix(digits, radix) {
-        Ok(value) if value <= largest => Ok(ExprKind::Int(suffix, value)),
+    match u64::from_str_radix(&text[..text.len() - letters], radix) {
+        Ok(value) if value <= largest => Ok(ExprKind::Int(suffix, value.cast_signed())),
         _ => Err(overflow),
     }
 }
@@ -53,6 +57,12 @@ const ABSTRACT: Format = Format {
     overflow: "is too large for a 64-bit abstract float",
     inexact: None,
 };
+const F64: Format = Format {
+    suffix: FloatSuffix::Lf,
+    overflow: "is too large for `f64`",
+    inexact: Some("cannot be represented exactly in `f64`"),
+    ..ABSTRACT
+};
 const F32: Format = Format {
     suffix: FloatSuffix::F,
     significand_bits: 24,
@@ -73,6 +83,7 @@ const F16: Format = Format {
 impl Format {
     fn split_suffix(text: &str) -> (&str, &'static Self) {
         match text.as_bytes() {
+            [.., b'l', b'f'] => (&text[..text.len() - 2], &F64),
             [.., b'f'] => (&text[..text.len() - 1], &F32),
             [.., b'h'] => (&text[..text.len() - 1], &F16),
             _ => (text, &ABSTRACT),

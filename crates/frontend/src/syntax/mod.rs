@@ -8,6 +8,7 @@ mod expressions;
 pub(crate) mod header;
 mod literal;
 mod parsers;
+mod precedence;
 mod statements;
 
 use builder::{Builder, File};
@@ -16,7 +17,7 @@ use errors::{Failure, Recovery};
 use header::{Header, Wesl};
 use parsers::Parser;
 use shc_base::arena::Arena;
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Names};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Names};
 
 use crate::ast::Ast;
 use crate::limits;
@@ -24,6 +25,10 @@ use crate::tokens::{self, Scanned, Source, words};
 
 /// Parses a WGSL module. The errors are in source order.
 pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
+    parse_dialect(text, Dialect::Wgsl)
+}
+
+pub fn parse_dialect(text: &str, dialect: Dialect) -> Result<Ast, Vec<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(vec![limits::source_too_large(None)]);
     }
@@ -31,15 +36,21 @@ pub fn parse(text: &str) -> Result<Ast, Vec<Diagnostic>> {
     let mut names = Names::with_capacity(48 + text.len() / 96);
     let scanned = tokens::scan(source, &mut names).map_err(|error| vec![*error])?;
     let mut ast = sized_for(scanned.tokens.len(), names);
-    parse_tokens(&mut ast, source, scanned, File::default())?;
+    parse_tokens(&mut ast, source, scanned, File { dialect, ..File::default() })?;
     Ok(ast)
 }
 
 /// Adds a WESL module to `ast`, without the parts whose conditions are false.
-pub(crate) fn parse_wesl(ast: &mut Ast, source: Source, features: &Features) -> Result<Header, Vec<Diagnostic>> {
+pub(crate) fn parse_wesl(
+    ast: &mut Ast,
+    source: Source,
+    features: &Features,
+    dialect: Dialect,
+) -> Result<Header, Vec<Diagnostic>> {
     let scanned = tokens::scan(source, &mut ast.names).map_err(|error| vec![*error])?;
     let scanned = tokens::wesl::extend(&scanned, &mut ast.names).map_err(|error| vec![*error])?;
-    let file = parse_tokens(ast, source, scanned, File { wesl: Some(Wesl::new(features)), ..File::default() })?;
+    let file =
+        parse_tokens(ast, source, scanned, File { dialect, wesl: Some(Wesl::new(features)), ..File::default() })?;
     Ok(file.wesl.map(|wesl| wesl.header).unwrap_or_default())
 }
 
@@ -94,5 +105,6 @@ fn sized_for(tokens: usize, names: Names) -> Ast {
         fields: Arena::with_capacity(16 + tokens / 48),
         if_arms: Arena::default(),
         clauses: Arena::default(),
+        leniencies: Vec::new(),
     }
 }

@@ -13,6 +13,7 @@ pub(crate) enum Literal {
     HexInt,
     Float,
     HexFloat,
+    String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +35,13 @@ pub(crate) enum Kind {
 
     #[token("false", |_| Literal::False)]
     #[token("true", |_| Literal::True)]
-    #[regex("[0-9]+[iu]?", |_| Literal::Int)]
-    #[regex("0[xX][0-9a-fA-F]+[iu]?", |_| Literal::HexInt)]
-    #[regex(r"(0|[1-9][0-9]*)[fh]", |_| Literal::Float)]
-    #[regex(r"((\.[0-9]+|[0-9]+\.[0-9]*)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)[fh]?", |_| Literal::Float)]
-    #[regex(r"0[xX](\.[0-9a-fA-F]+|[0-9a-fA-F]+\.[0-9a-fA-F]*)([pP][+-]?[0-9]+[fh]?)?", |_| Literal::HexFloat)]
-    #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+[fh]?", |_| Literal::HexFloat)]
+    #[regex("[0-9]+(l?[iu])?", |_| Literal::Int)]
+    #[regex("0[xX][0-9a-fA-F]+(l?[iu])?", |_| Literal::HexInt)]
+    #[regex(r"(0|[1-9][0-9]*)([fh]|lf)", |_| Literal::Float)]
+    #[regex(r"((\.[0-9]+|[0-9]+\.[0-9]*)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)([fh]|lf)?", |_| Literal::Float)]
+    #[regex(r"0[xX](\.[0-9a-fA-F]+|[0-9a-fA-F]+\.[0-9a-fA-F]*)([pP][+-]?[0-9]+([fh]|lf)?)?", |_| Literal::HexFloat)]
+    #[regex(r"0[xX][0-9a-fA-F]+[pP][+-]?[0-9]+([fh]|lf)?", |_| Literal::HexFloat)]
+    #[token("\"", rest_of_string)]
     Literal(Literal),
 
     #[token("const", |_| VariableKind::Const)]
@@ -202,6 +204,20 @@ fn rest_of_line(lexer: &mut Lexer<Kind>) -> Skip {
 fn rest_of_word(lexer: &mut Lexer<Kind>) {
     let rest = lexer.remainder();
     lexer.bump(rest.find(|c| !super::words::continues_name(c)).unwrap_or(rest.len()));
+}
+
+/// As in wgpu, a string may span lines, and a backslash keeps the next character from ending it.
+fn rest_of_string(lexer: &mut Lexer<Kind>) -> Option<Literal> {
+    let mut is_escaped = false;
+    let ends = |&byte: &u8| {
+        let ends = byte == 0 || (byte == b'"' && !is_escaped);
+        is_escaped = byte == b'\\' && !is_escaped;
+        ends
+    };
+    let rest = lexer.remainder().as_bytes();
+    let length = rest.iter().position(ends).filter(|&at| rest[at] == b'"')?;
+    lexer.bump(length + 1);
+    Some(Literal::String)
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> Filter<()> {

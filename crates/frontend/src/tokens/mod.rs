@@ -148,6 +148,7 @@ impl Scanner<'_> {
             Kind::At => return self.attribute(),
             Kind::BadComment => return Err(self.bad_comment()),
             Kind::Invalid if self.lexer.slice() == "\0" => return Err(self.nul()),
+            Kind::Invalid if self.lexer.slice() == "\"" => return Err(self.unterminated_string()),
             _ => {}
         }
         self.tokens.push(Token { kind, symbol, span: self.span() });
@@ -263,11 +264,23 @@ impl Scanner<'_> {
             self.lexer = ahead;
             let called = self.lexer.remainder().starts_with('(') || self.peek() == Kind::OpenParen;
             token.kind = if called && name != Kind::Else { Kind::AttributeCall } else { Kind::Attribute };
-            token.symbol = self.name();
+            token.symbol = match self.lexer.slice() {
+                // wgpu's attributes are reserved words. Left out of the table, they are still caught as names.
+                word @ ("coherent" | "volatile") => self.names.fresh(word),
+                _ => self.name(),
+            };
             token.span.end = self.span().end;
         }
         self.tokens.push(token);
         Ok(())
+    }
+
+    /// Gives up the rest of the file, in which each later quote would search for an end in vain.
+    #[cold]
+    fn unterminated_string(&self) -> Box<Diagnostic> {
+        Diagnostic::error(codes::INVALID_CHARACTER, self.span(), "this string is never closed")
+            .note("WGSL has no strings, except for the format of wgpu's `debugPrintf`")
+            .into()
     }
 
     #[cold]

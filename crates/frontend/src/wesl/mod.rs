@@ -22,7 +22,7 @@ use modules::{Module, ModuleId, Rivals};
 pub use removed::Removed;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shc_base::arena::{Arena, Id};
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity, SourceMap, Symbol};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Severity, SourceMap, Symbol};
 use visibility::Use;
 
 use crate::ast::Ast;
@@ -62,6 +62,7 @@ pub enum Value {
 pub struct Options<'a> {
     /// The root's module path, such as `["package", "main"]`. Its first segment is what `package` means there.
     pub root_path: &'a [&'a str],
+    pub dialect: Dialect,
     /// The last definition of a name holds.
     pub defines: &'a [(String, Value)],
     /// Whether a flag that is not defined is an error. Otherwise it is false.
@@ -91,6 +92,7 @@ pub fn link(root: ModuleSource, resolver: &dyn Resolver, options: &Options) -> L
     let mut linker = Linker {
         resolver,
         features: Features { flags, strict: options.strict_features },
+        dialect: options.dialect,
         defines,
         filters: options.filters.iter().copied().collect(),
         is_builtin: options.is_builtin,
@@ -132,6 +134,7 @@ struct Reported;
 struct Linker<'a> {
     resolver: &'a dyn Resolver,
     features: Features<'a>,
+    dialect: Dialect,
     defines: FxHashMap<&'a str, Value>,
     filters: Filters,
     is_builtin: fn(&str) -> bool,

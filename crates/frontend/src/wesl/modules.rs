@@ -94,7 +94,8 @@ impl Linker<'_> {
             return Err(self.report(limits::source_too_large(wanted_at)));
         }
         let file = self.sources.add(source.name, source.text);
-        let parsed = parse_wesl(&mut self.ast, Source { text: &file.text, start: file.start }, &self.features);
+        let parsed =
+            parse_wesl(&mut self.ast, Source { text: &file.text, start: file.start }, &self.features, self.dialect);
         let directives = std::mem::take(&mut self.ast.directives);
         let header = parsed.map_err(|errors| {
             self.ast.declarations.truncate(self.items.len());

@@ -58,7 +58,7 @@ impl Walk<'_, '_> {
             let Attribute { name, args, span } = self.linker.ast.attributes[id];
             match self.linker.ast.names.text(name) {
                 // Their arguments are context-dependent names, which refer to no declaration.
-                "builtin" | "interpolate" | "diagnostic" => {}
+                "builtin" | "interpolate" | "diagnostic" | "early_depth_test" => {}
                 name if is_condition(name) => {
                     let message = format!("`@{name}` cannot remove a body or a result type");
                     let error = Diagnostic::error(codes::INVALID_CONDITION, span, message);
@@ -182,7 +182,12 @@ impl Walk<'_, '_> {
                 ExprKind::Unary { operand: inner, .. }
                 | ExprKind::Member { base: inner, .. }
                 | ExprKind::Parenthesized(inner) => unvisited.push(inner),
-                ExprKind::Bool(_) | ExprKind::Int(..) | ExprKind::Float(..) | ExprKind::Default => {}
+                ExprKind::Bool(_)
+                | ExprKind::Int(..)
+                | ExprKind::Float(..)
+                | ExprKind::String(_)
+                | ExprKind::Default
+                | ExprKind::Error => {}
             }
         }
     }

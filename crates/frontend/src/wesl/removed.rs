@@ -1,6 +1,6 @@
 //! The names that conditions removed. A forgotten flag is the usual reason that a later stage cannot find one.
 
-use shc_base::{Diagnostic, SourceMap, Span, quote};
+use shc_base::{Diagnostic, Remedy, SourceMap, Span, quote};
 
 use super::Linker;
 use crate::ast::{DeclarationKind, Ident};
@@ -62,5 +62,5 @@ fn find<'a>(
 }
 
 pub(super) fn blame(error: Diagnostic, removed: Span) -> Diagnostic {
-    error.label(removed, "its condition is false").help("a condition removes it; set flags with `-D`")
+    error.label(removed, "its condition is false").remedy(Remedy::SetFlag)
 }

@@ -1,6 +1,6 @@
 //! From a name or a path in one module to the declaration that it means.
 
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, quote};
+use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Remedy, Span, Symbol, quote};
 
 use super::items::ItemId;
 use super::modules::{Binding, ModuleId};
@@ -137,8 +137,8 @@ impl Linker<'_> {
             if let Some(item) = self.constant(name, span) {
                 return item.map(Step::Item);
             } else if self.load(CONSTANTS, span).is_err() {
-                let help = format!("give it a value with {}", quote(&format!("-D {name}=VALUE")));
-                return Err(self.report(unresolved(format!("{} is not defined", quote(path))).help(help)));
+                let error = unresolved(format!("{} is not defined", quote(path)));
+                return Err(self.report(error.remedy(Remedy::DefineConstant { name: name.into() })));
             }
         }
         let (id, symbol) = (self.module_at(from, module_path, module_span)?, self.ast.names.intern(name));

@@ -14,6 +14,8 @@ fn integers() {
         ("0", IntSuffix::None, 0),
         ("0X1f", IntSuffix::None, 31),
         ("9223372036854775807", IntSuffix::None, i64::MAX),
+        ("0x7fffffffffffffffli", IntSuffix::Li, i64::MAX),
+        ("18446744073709551615lu", IntSuffix::Lu, -1),
         ("2147483647i", IntSuffix::I, i32::MAX.into()),
         ("0x00000000000000000ffffffffu", IntSuffix::U, u32::MAX.into()),
     ] {
@@ -23,11 +25,14 @@ fn integers() {
 
 #[test]
 fn floats() {
-    use FloatSuffix::{F, H, None};
+    use FloatSuffix::{F, H, Lf, None};
     for (literal, suffix, expected) in [
         ("01.", None, 1.0),
         (".5e+1", None, 5.0),
         ("1e-999", None, 0.0),
+        ("10lf", Lf, 10.0),
+        ("0.1lf", Lf, 0.1),
+        ("0x1.2p4lf", Lf, 18.0),
         ("0h", H, 0.0),
         ("65504h", H, 65504.0),
         ("0.1f", F, f64::from(0.1f32)),
@@ -54,7 +59,7 @@ fn floats() {
 
 #[test]
 fn literals_that_are_malformed_or_do_not_fit() {
-    let literals = "012 00u 1U 1.0lf 01f 0x 1e 1_000 2147483648i 0x80000000i 4294967296u 9223372036854775808 1e309 \
+    let literals = "012 00u 1U 1.0l 1l 01li 9223372036854775808li 18446744073709551616lu 1e309lf 0x1p-1075lf 01f 0x 1e 1_000 2147483648i 0x80000000i 4294967296u 9223372036854775808 1e309 \
                     0x1p1024 0x1p99999999999999999999 3.5e38f 65505h 0x1p128f 0x1.000001p0f 0x1p-150f 0x1.002p0h 0x1p-25h";
     for literal in literals.split(' ') {
         assert_errors(&format!("const x = {literal};"), &[&format!("invalid-literal at {literal}:")]);

@@ -1,5 +1,6 @@
 //! The parser and the linker, tested on the trees and errors that they give.
 
+mod dialect;
 mod errors;
 mod limits;
 mod literals;

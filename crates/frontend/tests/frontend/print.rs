@@ -135,7 +135,9 @@ impl Printer<'_> {
             ExprKind::Index { base, index } => format!("{}[{}]", self.expr(base), self.expr(index)),
             ExprKind::Member { base, name } => format!("{}.{}", self.expr(base), self.0.names.text(name)),
             ExprKind::Parenthesized(inner) => format!("({})", self.expr(inner)),
+            ExprKind::String(text) => format!("\"{}\"", self.0.names.text(text)),
             ExprKind::Default => "default".into(),
+            ExprKind::Error => "?".into(),
         }
     }
 }

@@ -23,6 +23,7 @@ fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked {
     let defines = defines.map(|(name, value)| (name.to_owned(), value));
     let options = Options {
         root_path: &["app", "main"],
+        dialect: Default::default(),
         defines: &defines,
         strict_features,
         filters: &[],

@@ -39,6 +39,7 @@ fn link_main(text: &str, files: &Files) -> Result<Ast> {
     let is_builtin = shc_sema::is_predeclared;
     let options = Options {
         root_path: &["package", "main"],
+        dialect: Default::default(),
         defines: &[],
         strict_features: true,
         filters: &[],

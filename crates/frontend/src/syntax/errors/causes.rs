@@ -1,11 +1,10 @@
 //! Mistakes that people often make, each recognised from the tokens around a syntax error.
 
-use shc_base::{Diagnostic, Span, quote};
+use shc_base::{Diagnostic, Remedy, Span, quote};
 
 use super::{Failure, is_boundary};
 use crate::ast::{BinaryOp, VariableKind};
 use crate::codes;
-use crate::syntax::conditions::TURN_ON_WESL;
 use crate::tokens::{Kind, words};
 
 /// The first that applies explains the error.
@@ -44,7 +43,7 @@ fn stray_character(failure: &Failure) -> Option<Diagnostic> {
             Diagnostic::error(codes::PREPROCESSOR, span, "WGSL cannot read a `${..}` placeholder")
                 .help("fill it in first, or declare an `override`")
         }
-        '"' | '\'' => error("WGSL has no string or character literals".into()),
+        '\'' => error("WGSL has no string or character literals".into()),
         '\u{FEFF}' => error("WGSL source may not contain a byte order mark (U+FEFF)".into()),
         '!'..='~' => error(format!("unexpected character `{character}`")),
         _ if character.is_whitespace() => {
@@ -73,17 +72,19 @@ fn preprocessor(failure: &Failure, hash: Span) -> Diagnostic {
     let word = if failure.starts_line(next) { "" } else { failure.text(next) };
     let (word, span) =
         if word.starts_with(char::is_alphabetic) { (word, hash.to(failure.span(next))) } else { ("", hash) };
-    let help = match word {
-        "import" | "include" | "define_import_path" => "a `.wesl` file can write `import package::module::name;`",
-        "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
-            "a `.wesl` file can write `@if(FLAG)` before a declaration or statement; set the flag with `-D FLAG`"
-        }
-        "define" => "declare a `const`, an `override` or a function",
-        "version" | "extension" | "pragma" => "this looks like GLSL or HLSL, and shc reads only WGSL and WESL",
-        _ => "run the project's preprocessor first; a `.wesl` file can read `-D NAME=3` as `constants::NAME`",
-    };
     let message = format!("WGSL has no preprocessor, so it cannot read {}", quote(&format!("#{word}")));
-    Diagnostic::error(codes::PREPROCESSOR, span, message).help(help)
+    let error = Diagnostic::error(codes::PREPROCESSOR, span, message);
+    match word {
+        "import" | "include" | "define_import_path" => {
+            error.help("a `.wesl` file can write `import package::module::name;`")
+        }
+        "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => error.remedy(Remedy::ReplaceIfdef),
+        "define" => error.help("declare a `const`, an `override` or a function"),
+        "version" | "extension" | "pragma" => {
+            error.help("this looks like GLSL or HLSL, and shc reads only WGSL and WESL")
+        }
+        _ => error.remedy(Remedy::ReplaceMacro),
+    }
 }
 
 /// In a WESL file these words have kinds of their own, and `::` between names is part of a path.
@@ -98,7 +99,7 @@ fn wesl_in_wgsl(failure: &Failure) -> Option<Diagnostic> {
         _ => return None,
     };
     let message = format!("`{}` is WESL, not WGSL", failure.text(at));
-    Some(Diagnostic::error(codes::NEEDS_WESL, failure.span(at), message).help(TURN_ON_WESL))
+    Some(Diagnostic::error(codes::NEEDS_WESL, failure.span(at), message).remedy(Remedy::TurnOnWesl))
 }
 
 fn attribute_after_visibility(failure: &Failure) -> Option<Diagnostic> {
