@@ -48,7 +48,11 @@ impl Store {
             self.values.zero_structs.insert(id, zero);
             return zero;
         }
-        match self.part_type(ty, 0) {
+        let part = match self.ty(ty) {
+            Type::CooperativeMatrix(matrix) => Some(TypeId::scalar(matrix.scalar)),
+            _ => self.part_type(ty, 0),
+        };
+        match part {
             Some(part) => {
                 let part = self.zero(part);
                 self.splat(ty, part)
@@ -65,6 +69,26 @@ impl Store {
             return Ok(last);
         }
         self.materialize_anew(value, target).inspect(|&result| *self.values.last_conversion(value) = result)
+    }
+
+    /// As [`Store::materialize`], except that a number just above a floating-point type's largest rounds down to it.
+    #[cold]
+    pub fn materialize_rounding(&mut self, value: ValueId, target: TypeId) -> Option<ValueId> {
+        if let Some(&known) = self.values.rounded.get(&(value, target)) {
+            return known;
+        }
+        let result = match (self.materialize(value, target), self.number(value)) {
+            (Ok(exact), _) => Some(exact),
+            (Err(_), Some(number)) if number.scalar == Scalar::AbstractFloat => {
+                self.float(target.component()?, number.float()).ok()
+            }
+            (Err(_), Some(_)) => None,
+            (Err(_), None) => {
+                self.convert_parts(value, target, |store, part, ty| store.materialize_rounding(part, ty).ok_or(())).ok()
+            }
+        };
+        self.values.rounded.insert((value, target), result);
+        result
     }
 
     fn materialize_anew(&mut self, value: ValueId, target: TypeId) -> Result<ValueId, EvalError> {
@@ -94,16 +118,27 @@ impl Store {
     }
 
     fn materialize_parts(&mut self, value: ValueId, target: TypeId) -> Result<ValueId, EvalError> {
-        let count = self.part_count(target).filter(|&count| self.part_count(self.type_of(value)) == Some(count));
-        let Some(count) = count else {
+        if self.part_count(target).is_none_or(|count| self.part_count(self.type_of(value)) != Some(count)) {
             let subject = format!("the conversion of {} to {}", self.display_value(value), self.display(target));
             return Err(EvalError::new(subject, Fault::Unsupported));
-        };
+        }
+        self.convert_parts(value, target, Self::materialize)
+    }
+
+    /// `value` is a composite with as many parts as `target`.
+    fn convert_parts<E>(
+        &mut self,
+        value: ValueId,
+        target: TypeId,
+        convert: impl Fn(&mut Self, ValueId, TypeId) -> Result<ValueId, E>,
+    ) -> Result<ValueId, E> {
+        let count = self.part_count(target).unwrap_or(0);
         let is_splat = matches!(self.value(value), Value::Splat(_)) && !matches!(self.ty(target), Type::Struct(_));
         let mut parts = SmallVec::<[ValueId; 16]>::new();
         for index in 0..if is_splat { 1 } else { count } {
             let ty = self.part_type(target, index).unwrap_or(TypeId::VOID);
-            parts.push(self.materialize(self.part(value, index), ty)?);
+            let part = self.part(value, index);
+            parts.push(convert(self, part, ty)?);
         }
         Ok(self.composite(target, &parts))
     }

@@ -135,7 +135,7 @@ impl Format {
         match scalar {
             Scalar::F16 => Some(Self::Half),
             Scalar::F32 => Some(Self::Single),
-            Scalar::AbstractFloat => Some(Self::Double),
+            Scalar::F64 | Scalar::AbstractFloat => Some(Self::Double),
             Scalar::Bool | Scalar::AbstractInt => None,
             Scalar::I8
             | Scalar::I16

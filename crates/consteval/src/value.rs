@@ -64,6 +64,7 @@ pub(crate) struct Values {
     parts: Vec<ValueId>,
     table: HashTable<ValueId>,
     pub zero_structs: FxHashMap<StructId, ValueId>,
+    pub rounded: FxHashMap<(ValueId, TypeId), Option<ValueId>>,
     pub materialized: FxHashMap<(ValueId, TypeId), Result<ValueId, EvalError>>,
 }
 

@@ -24,13 +24,15 @@ fn known(count: Count, sizes: Sizes<'_>) -> Option<u32> {
 /// Whether [`check_call`] can object to `op`.
 #[inline]
 pub fn has_check(op: Op) -> bool {
-    shc_consteval::has_partial_check(op) || matches!(op, Op::BufferView | Op::BufferArrayView)
+    shc_consteval::has_partial_check(op)
+        || matches!(op, Op::BufferView | Op::BufferArrayView | Op::SubgroupMatrixLoad | Op::SubgroupMatrixStore)
 }
 
 pub struct Call<'a> {
     pub op: Op,
-    /// The first argument's type.
+    /// The types of the first and the third argument.
     pub first: TypeId,
+    pub third: Option<TypeId>,
     pub args: &'a [Option<ValueId>],
     pub result: TypeId,
     pub span: Span,
@@ -39,6 +41,7 @@ pub struct Call<'a> {
 pub fn check_call(store: &Store, call: &Call<'_>, sizes: Sizes<'_>) -> Result<(), Box<Diagnostic>> {
     let outcome = match call.op {
         Op::BufferView | Op::BufferArrayView => check_view(store, call, sizes),
+        Op::SubgroupMatrixLoad | Op::SubgroupMatrixStore => check_matrix_memory(store, call, sizes),
         op => check_partial(store, op, call.first, call.args).map_err(|error| error.to_string()),
     };
     outcome.map_err(|message| Box::new(Diagnostic::error(codes::OUT_OF_RANGE, call.span, message)))
@@ -126,6 +129,42 @@ fn check_view(store: &Store, call: &Call<'_>, sizes: Sizes<'_>) -> Result<(), St
     let Type::Buffer(count) = store.ty(buffer) else { return Ok(()) };
     match known(count, sizes) {
         Some(bytes) if end > bytes.into() => Err(format!("this view needs {end} bytes, but the buffer has {bytes}")),
+        _ => Ok(()),
+    }
+}
+
+/// The rows or columns of a matrix may not overlap in its array, and must end inside it.
+fn check_matrix_memory(store: &Store, call: &Call<'_>, sizes: Sizes<'_>) -> Result<(), String> {
+    let matrix = if call.op == Op::SubgroupMatrixLoad { Some(call.result) } else { call.third };
+    let (
+        Some(Type::CooperativeMatrix(matrix)),
+        Some(Type::Array { element, count }),
+        &[_, offset, .., stride, row_major],
+    ) = (matrix.map(|ty| store.ty(ty)), store.pointee(call.first).map(|ty| store.ty(ty)), call.args)
+    else {
+        return Ok(());
+    };
+    let [offset, stride, row_major] = [offset, stride, row_major].map(|value| store.integer(value?));
+    let (line, lines, length) = if row_major == Some(1) {
+        ("row", matrix.rows, matrix.columns)
+    } else {
+        ("column", matrix.columns, matrix.rows)
+    };
+    let least =
+        i128::from((u64::from(length) * u64::from(matrix.scalar.bytes())).div_ceil(store.info(element).stride()));
+    if let Some(offset) = offset.filter(|offset| *offset < 0) {
+        return Err(format!("the offset must not be negative, but this is {offset}"));
+    }
+    if let Some(stride) = stride.filter(|stride| *stride < least) {
+        return Err(format!(
+            "a {line} of this matrix takes {least} of the array's elements, but the stride is {stride}"
+        ));
+    }
+    let end = offset.unwrap_or(0) + stride.unwrap_or(least) * i128::from(lines - 1) + least;
+    match known(count, sizes) {
+        Some(count) if end > count.into() => {
+            Err(format!("this matrix needs {end} elements, but the array has {count}"))
+        }
         _ => Ok(()),
     }
 }

@@ -10,6 +10,7 @@ mod builtins;
 mod check;
 pub mod codes;
 
+mod filters;
 pub mod interface;
 mod known_arguments;
 pub mod limits;
@@ -19,16 +20,17 @@ pub mod program;
 pub mod record;
 mod uniformity;
 
-pub use pipeline::{OverrideState, Pipeline, Request, specialize};
+pub use pipeline::{OverrideState, OverrideValue, Pipeline, Request, specialize};
 
 use program::{Program, Rule};
 use record::Record;
-use shc_base::{Diagnostic, Names, Severity};
+use shc_base::{Diagnostic, Dialect, Names, Severity};
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
 
 #[derive(Clone, Debug, Default)]
 pub struct CheckOptions {
+    pub dialect: Dialect,
     /// Severities that take the place of the module's `diagnostic` directives. `None` is `off`.
     pub filters: Vec<(Rule, Option<Severity>)>,
 }
@@ -66,16 +68,16 @@ pub fn inspect(ast: &Ast, options: &CheckOptions) -> Inspection {
 fn analyse(mut outcome: check::Outcome, names: Names) -> check::Outcome {
     let check::Outcome { program, store, facts, diagnostics, .. } = &mut outcome;
     program.names = names;
-    if !has_error(diagnostics) {
+    if !has_error(diagnostics) && !facts.has_syntax_error {
         analysis::run(program, store, facts, diagnostics);
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
     outcome
 }
 
-/// Whether an identifier means something in a module that does not declare it.
+/// Whether an identifier means something in a module that does not declare it, wgpu's names and the drafts' aside.
 pub fn is_predeclared(name: &str) -> bool {
-    predeclared::lookup(name).is_some()
+    predeclared::lookup(name).is_some_and(|found| shc_types::Extensions::FAMILIAR.allow(found.extension()))
 }
 
 fn has_error(diagnostics: &[Diagnostic]) -> bool {

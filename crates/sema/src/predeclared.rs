@@ -1,9 +1,12 @@
 //! The names that every module starts with, in a hash table that is built at compile time.
 
-use Predeclared::{Generic, Handle};
+use Predeclared::{Generic, Handle, RayConstant};
 use shc_types::Dimension::{Cube, D1, D2, D3};
 use shc_types::Scalar::{Bool, F16, F32, I32, U32};
-use shc_types::{Access, AddressSpace, Dimension, Op, Scalar, TexelFormat, Texture, TextureClass, TypeId};
+use shc_types::{
+    Access, AddressSpace, Dimension, Extension, Extensions, MatrixRole, Op, RayStruct, Scalar, TexelFormat, Texture,
+    TextureClass, TypeId,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Predeclared {
@@ -18,6 +21,27 @@ pub enum Predeclared {
     Space(AddressSpace),
     Access(Access),
     Format(TexelFormat),
+    RayStruct(RayStruct),
+    HitObject,
+    /// A ray flag or a kind of intersection, which is a u32.
+    RayConstant(u16),
+}
+
+impl Predeclared {
+    /// What a module needs in order to use it.
+    pub fn extension(self) -> Option<Extension> {
+        match self {
+            Self::Numeric(ty) => ty.component()?.info().extension,
+            Self::Generic(generator) => generator.extension(),
+            Self::Builtin(op) => crate::builtins::class(op).extension,
+            Self::Space(AddressSpace::TaskPayload) => Some(Extension::MeshShader),
+            Self::Space(AddressSpace::RayPayload | AddressSpace::IncomingRayPayload) => Some(Extension::RayPipeline),
+            Self::Format(format) => format.channel().info().extension,
+            Self::RayStruct(_) | Self::RayConstant(_) => Some(Extension::RayQuery),
+            Self::HitObject => Some(Extension::InvocationReorder),
+            Self::Handle(_) | Self::Sampler { .. } | Self::Space(_) | Self::Access(_) => None,
+        }
+    }
 }
 
 /// What makes a type from a template list.
@@ -32,6 +56,47 @@ pub enum Generator {
     BindingArray,
     SampledTexture(Layout),
     StorageTexture(Layout),
+    AccelerationStructure,
+    RayQuery,
+    /// wgpu's square matrices, by their size.
+    CooperativeMatrix(u8),
+    SubgroupMatrix(MatrixRole),
+}
+
+impl Generator {
+    pub fn extension(self) -> Option<Extension> {
+        match self {
+            Self::BindingArray => Some(Extension::BindingArray),
+            Self::StorageTexture(Single(Dimension::Buffer)) => Some(Extension::TexelBuffers),
+            Self::AccelerationStructure | Self::RayQuery => Some(Extension::RayQuery),
+            Self::CooperativeMatrix(_) => Some(Extension::CooperativeMatrix),
+            Self::SubgroupMatrix(_) => Some(Extension::SubgroupMatrix),
+            Self::Vector(_)
+            | Self::Matrix(..)
+            | Self::Array
+            | Self::Atomic
+            | Self::Pointer
+            | Self::Buffer
+            | Self::SampledTexture(_)
+            | Self::StorageTexture(_) => None,
+        }
+    }
+
+    /// A template list to show as an example.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Vector(_) | Self::Matrix(..) | Self::SampledTexture(_) => "<f32>",
+            Self::Array | Self::BindingArray => "<element, count>",
+            Self::Atomic => "<u32>",
+            Self::Pointer => "<function, f32>",
+            Self::Buffer => "<bytes>",
+            Self::StorageTexture(Single(Dimension::Buffer)) => "<rgba8unorm, read>",
+            Self::StorageTexture(_) => "<rgba8unorm, write>",
+            Self::AccelerationStructure | Self::RayQuery => "<vertex_return>",
+            Self::CooperativeMatrix(_) => "<f32, A>",
+            Self::SubgroupMatrix(_) => "<f32, columns, rows>",
+        }
+    }
 }
 
 /// How a texture's texels are arranged.
@@ -136,6 +201,42 @@ const TYPES: &[(&str, Predeclared)] = &[
     ("texture_external", Handle(Single(D2).texture(TextureClass::External))),
 ];
 
+/// Of wgpu and of the drafts. What each needs is [`Predeclared::extension`].
+const BEYOND_WGSL: &[Entry] = &[
+    ("i16", vector(1, Scalar::I16)),
+    ("u16", vector(1, Scalar::U16)),
+    ("i64", vector(1, Scalar::I64)),
+    ("u64", vector(1, Scalar::U64)),
+    ("f64", vector(1, Scalar::F64)),
+    ("texel_buffer", Generic(Generator::StorageTexture(Single(Dimension::Buffer)))),
+    ("coop_mat8x8", Generic(Generator::CooperativeMatrix(8))),
+    ("coop_mat16x16", Generic(Generator::CooperativeMatrix(16))),
+    ("subgroup_matrix_left", Generic(Generator::SubgroupMatrix(MatrixRole::Left))),
+    ("subgroup_matrix_right", Generic(Generator::SubgroupMatrix(MatrixRole::Right))),
+    ("subgroup_matrix_result", Generic(Generator::SubgroupMatrix(MatrixRole::Result))),
+    ("acceleration_structure", Generic(Generator::AccelerationStructure)),
+    ("ray_query", Generic(Generator::RayQuery)),
+    ("hit_object", Predeclared::HitObject),
+    ("RayDesc", Predeclared::RayStruct(RayStruct::Desc)),
+    ("RayIntersection", Predeclared::RayStruct(RayStruct::Intersection)),
+    // The flags have the values of SPIR-V's.
+    ("RAY_FLAG_NONE", RayConstant(0)),
+    ("RAY_FLAG_FORCE_OPAQUE", RayConstant(0x1)),
+    ("RAY_FLAG_FORCE_NO_OPAQUE", RayConstant(0x2)),
+    ("RAY_FLAG_TERMINATE_ON_FIRST_HIT", RayConstant(0x4)),
+    ("RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", RayConstant(0x8)),
+    ("RAY_FLAG_CULL_BACK_FACING", RayConstant(0x10)),
+    ("RAY_FLAG_CULL_FRONT_FACING", RayConstant(0x20)),
+    ("RAY_FLAG_CULL_OPAQUE", RayConstant(0x40)),
+    ("RAY_FLAG_CULL_NO_OPAQUE", RayConstant(0x80)),
+    ("RAY_FLAG_SKIP_TRIANGLES", RayConstant(0x100)),
+    ("RAY_FLAG_SKIP_AABBS", RayConstant(0x200)),
+    ("RAY_QUERY_INTERSECTION_NONE", RayConstant(0)),
+    ("RAY_QUERY_INTERSECTION_TRIANGLE", RayConstant(1)),
+    ("RAY_QUERY_INTERSECTION_GENERATED", RayConstant(2)),
+    ("RAY_QUERY_INTERSECTION_AABB", RayConstant(3)),
+];
+
 type Entry = (&'static str, Predeclared);
 
 /// A power of two, with room enough that a miss usually ends at the first slot.
@@ -171,8 +272,10 @@ static TABLE: [Option<Entry>; SLOTS] = {
     insert_each!(entry in TYPES, if true => entry);
     insert_each!(op in Op::ALL, if crate::builtins::is_function(op) => (op.name(), Predeclared::Builtin(op)));
     insert_each!(it in AddressSpace::ALL, if !matches!(it, AddressSpace::Handle) => (it.name(), Predeclared::Space(it)));
-    insert_each!(it in Access::ALL, if true => (it.name(), Predeclared::Access(it)));
+    // The access mode `atomic` shares its name with the type.
+    insert_each!(it in Access::ALL, if !matches!(it, Access::Atomic) => (it.name(), Predeclared::Access(it)));
     insert_each!(it in TexelFormat::ALL, if true => (it.name(), Predeclared::Format(it)));
+    insert_each!(entry in BEYOND_WGSL, if true => entry);
     table
 };
 
@@ -188,6 +291,7 @@ pub fn lookup(name: &str) -> Option<Predeclared> {
     }
 }
 
-pub fn all() -> impl Iterator<Item = Entry> {
-    TABLE.iter().flatten().copied()
+/// The names that these extensions allow.
+pub fn all(extensions: Extensions) -> impl Iterator<Item = Entry> {
+    TABLE.iter().flatten().copied().filter(move |entry| extensions.allow(entry.1.extension()))
 }

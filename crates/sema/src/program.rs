@@ -6,11 +6,12 @@
 //! Override-expressions stay symbolic until a [`crate::Pipeline`] gives them values.
 
 use shc_base::arena::{Arena, Id, List};
-use shc_base::{Diagnostic, Names, Severity, Span, Symbol};
+use shc_base::{Diagnostic, Dialect, Names, Span, Symbol};
 use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::Ident;
-use shc_types::{Access, AddressSpace, Binding, Op, TypeId};
+use shc_types::{Access, AddressSpace, Binding, Extensions, Op, TypeId};
 
+pub use crate::filters::{Filter, Rule};
 use crate::interface::{EntryPoint, Io};
 
 pub type NodeId = Id<Node>;
@@ -21,6 +22,11 @@ pub type FunctionId = Id<Function>;
 /// A valid module. Its types and constants are in the [`shc_consteval::Store`] that came with it.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
+    pub dialect: Dialect,
+    /// Those that something in the module needs, whether a directive or the dialect turned them on.
+    pub used_extensions: Extensions,
+    /// Whether wgpu's dialect may have let a barrier through that only some of a workgroup reach.
+    pub has_divergent_barrier: bool,
     pub names: Names,
     pub nodes: Arena<Node>,
     pub operands: Arena<Operand>,
@@ -55,6 +61,16 @@ impl Program {
             Source::Const(value) => store.type_of(value),
             Source::Node(node) => self.nodes[node].ty,
         }
+    }
+
+    /// What made the value of `node`, past any `let`s that only name it.
+    pub fn origin(&self, mut node: NodeId) -> NodeKind {
+        while let NodeKind::Let { value, .. } = self.nodes[node].kind
+            && let Some(named) = value.as_node()
+        {
+            node = named;
+        }
+        self.nodes[node].kind
     }
 
     /// The functions that `function` calls directly.
@@ -174,6 +190,11 @@ pub enum NodeKind {
         op: Op,
         args: List<Operand>,
     },
+    /// `debugPrintf`. The format has been checked against the arguments, which are scalars of 32 or 64 bits.
+    Print {
+        format: Symbol,
+        args: List<Operand>,
+    },
     /// A pointer to a `buffer` may be passed for a parameter that points to a smaller or unsized one.
     Call {
         function: FunctionId,
@@ -273,6 +294,9 @@ pub struct Global {
     /// The store type.
     pub ty: TypeId,
     pub binding: Option<Binding>,
+    /// `@coherent` and `@volatile`, which only a storage buffer has.
+    pub coherent: bool,
+    pub volatile: bool,
     pub init: Option<Early>,
     pub uses: List<Use>,
 }
@@ -330,23 +354,4 @@ pub enum Use {
 pub struct Scope {
     pub nodes: List<Node>,
     pub span: Span,
-}
-
-shc_types::spelled! {
-    /// The rules whose severity a `diagnostic` filter can set.
-    pub enum Rule {
-        DerivativeUniformity = "derivative_uniformity",
-        SubgroupUniformity = "subgroup_uniformity",
-    }
-}
-
-/// A `diagnostic` directive or attribute. Of those that cover a place, the last in [`Program::filters`] applies.
-#[derive(Clone, Copy, Debug)]
-pub struct Filter {
-    pub rule: Rule,
-    /// Absent for `off`.
-    pub severity: Option<Severity>,
-    /// The function that the attribute is on or in; absent for a directive.
-    pub function: Option<FunctionId>,
-    pub range: Span,
 }

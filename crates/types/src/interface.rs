@@ -7,6 +7,12 @@ spelled! {
         Vertex = "vertex",
         Fragment = "fragment",
         Compute = "compute",
+        Task = "task",
+        Mesh = "mesh",
+        RayGeneration = "ray_generation",
+        AnyHit = "any_hit",
+        ClosestHit = "closest_hit",
+        Miss = "miss",
     }
 }
 
@@ -17,10 +23,17 @@ impl Stage {
     pub const fn has_workgroups(self) -> bool {
         Stages::WITH_WORKGROUPS.contains(self)
     }
+
+    /// The indefinite article that goes before its name.
+    pub const fn article(self) -> &'static str {
+        if matches!(self, Self::AnyHit) { "an" } else { "a" }
+    }
 }
 
 impl Stages {
-    pub const WITH_WORKGROUPS: Self = Self::of(&[Stage::Compute]);
+    pub const WITH_WORKGROUPS: Self = Self::of(&[Stage::Compute, Stage::Task, Stage::Mesh]);
+    /// Those of a ray tracing pipeline.
+    pub const RAY_TRACING: Self = Self::of(&[Stage::RayGeneration, Stage::AnyHit, Stage::ClosestHit, Stage::Miss]);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -51,6 +64,35 @@ spelled! {
         SubgroupSize = "subgroup_size",
         SubgroupId = "subgroup_id",
         NumSubgroups = "num_subgroups",
+        DrawIndex = "draw_index",
+        ViewIndex = "view_index",
+        Barycentric = "barycentric",
+        BarycentricNoPerspective = "barycentric_no_perspective",
+
+        MeshTaskSize = "mesh_task_size",
+        Vertices = "vertices",
+        Primitives = "primitives",
+        VertexCount = "vertex_count",
+        PrimitiveCount = "primitive_count",
+        PointIndex = "point_index",
+        LineIndices = "line_indices",
+        TriangleIndices = "triangle_indices",
+        CullPrimitive = "cull_primitive",
+
+        RayInvocationId = "ray_invocation_id",
+        NumRayInvocations = "num_ray_invocations",
+        InstanceCustomData = "instance_custom_data",
+        GeometryIndex = "geometry_index",
+        WorldRayOrigin = "world_ray_origin",
+        WorldRayDirection = "world_ray_direction",
+        ObjectRayOrigin = "object_ray_origin",
+        ObjectRayDirection = "object_ray_direction",
+        RayTMin = "ray_t_min",
+        RayTCurrentMax = "ray_t_current_max",
+        ObjectToWorld = "object_to_world",
+        WorldToObject = "world_to_object",
+        HitKind = "hit_kind",
+        HitBarycentrics = "hit_barycentrics",
     }
 }
 
@@ -66,6 +108,8 @@ spelled! {
         Perspective = "perspective",
         Linear = "linear",
         Flat = "flat",
+        /// The input is an array of the values at the triangle's three vertices.
+        PerVertex = "per_vertex",
     }
 }
 
@@ -76,5 +120,24 @@ spelled! {
         Sample = "sample",
         First = "first",
         Either = "either",
+    }
+}
+
+spelled! {
+    /// The depth test comes before the shader: always, or as far as this promise about `frag_depth` allows.
+    pub enum EarlyDepthTest {
+        Force = "force",
+        GreaterEqual = "greater_equal",
+        LessEqual = "less_equal",
+        Unchanged = "unchanged",
+    }
+}
+
+spelled! {
+    /// The primitives of a mesh shader.
+    pub enum Topology {
+        Points = "points",
+        Lines = "lines",
+        Triangles = "triangles",
     }
 }

@@ -6,16 +6,22 @@
 mod display;
 mod extension;
 mod interface;
+mod matrix;
 mod op;
+mod ray;
 mod scalar;
 mod spelled;
 mod table;
 mod texture;
 mod types;
 
-pub use extension::{Extension, Extensions};
-pub use interface::{Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Stages};
+pub use extension::{Extension, Extensions, Origin};
+pub use interface::{
+    Binding, BuiltinValue, DepthMode, EarlyDepthTest, Interpolation, Sampling, Stage, Stages, Topology,
+};
+pub use matrix::{CooperativeMatrix, MatrixRole};
 pub use op::{Family, Op};
+pub use ray::RayStruct;
 pub use scalar::{Scalar, ScalarCapability, ScalarInfo, ScalarKind, Scalars};
 pub use table::{Member, ResultStruct, Struct, StructId, Text, TypeTable};
 pub use texture::{Dimension, TexelFormat, Texture, TextureClass};

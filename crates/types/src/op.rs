@@ -26,6 +26,7 @@ operations! {
     Construct {
         /// A vector from one scalar (a splat) or from scalars and vectors; a matrix from columns or from scalars;
         /// an array or a structure from its parts. The arguments already have the result's component types.
+        /// With none it is the zero value.
         Construct = "construct",
         /// A scalar, vector or matrix to the same shape over another scalar, as `u32(x)` does.
         Convert = "convert",
@@ -173,6 +174,12 @@ operations! {
         TextureSampleLevel = "textureSampleLevel",
         TextureSampleBaseClampToEdge = "textureSampleBaseClampToEdge",
         TextureStore = "textureStore",
+        TextureAtomicAdd = "textureAtomicAdd",
+        TextureAtomicMax = "textureAtomicMax",
+        TextureAtomicMin = "textureAtomicMin",
+        TextureAtomicAnd = "textureAtomicAnd",
+        TextureAtomicOr = "textureAtomicOr",
+        TextureAtomicXor = "textureAtomicXor",
     }
 
     Atomic {
@@ -187,12 +194,15 @@ operations! {
         AtomicXor = "atomicXor",
         AtomicExchange = "atomicExchange",
         AtomicCompareExchangeWeak = "atomicCompareExchangeWeak",
+        AtomicStoreMax = "atomicStoreMax",
+        AtomicStoreMin = "atomicStoreMin",
     }
 
     Barrier {
         StorageBarrier = "storageBarrier",
         TextureBarrier = "textureBarrier",
         WorkgroupBarrier = "workgroupBarrier",
+        SubgroupBarrier = "subgroupBarrier",
         WorkgroupUniformLoad = "workgroupUniformLoad",
     }
 
@@ -231,5 +241,60 @@ operations! {
         BufferView = "bufferView",
         BufferArrayView = "bufferArrayView",
         BufferLength = "bufferLength",
+    }
+
+    /// The first argument is a variable of the calling function, or a `let` that points to one.
+    RayQuery {
+        RayQueryInitialize = "rayQueryInitialize",
+        RayQueryProceed = "rayQueryProceed",
+        RayQueryGenerateIntersection = "rayQueryGenerateIntersection",
+        RayQueryConfirmIntersection = "rayQueryConfirmIntersection",
+        RayQueryTerminate = "rayQueryTerminate",
+        RayQueryGetCommittedIntersection = "rayQueryGetCommittedIntersection",
+        RayQueryGetCandidateIntersection = "rayQueryGetCandidateIntersection",
+        GetCommittedHitVertexPositions = "getCommittedHitVertexPositions",
+        GetCandidateHitVertexPositions = "getCandidateHitVertexPositions",
+    }
+
+    /// A payload or a hit object is a whole variable, or a `let` that points to one.
+    RayPipeline {
+        TraceRay = "traceRay",
+        HitObjectTraceRay = "hitObjectTraceRay",
+        HitObjectRecordMiss = "hitObjectRecordMiss",
+        HitObjectRecordFromQuery = "hitObjectRecordFromQuery",
+        HitObjectRecordEmpty = "hitObjectRecordEmpty",
+        HitObjectExecuteShader = "hitObjectExecuteShader",
+        HitObjectIsEmpty = "hitObjectIsEmpty",
+        HitObjectIsHit = "hitObjectIsHit",
+        HitObjectIsMiss = "hitObjectIsMiss",
+        HitObjectGetIntersection = "hitObjectGetIntersection",
+        ReorderThread = "reorderThread",
+    }
+
+    /// Cooperative matrices, in Dawn's spelling and in wgpu's.
+    ///
+    /// However it is spelled, a load has the operands `(array, offset, stride, row_major)` and a store
+    /// `(array, offset, matrix, stride, row_major)`. The array is a pointer, the offset and stride count its elements,
+    /// and `row_major` is a constant.
+    Matrix {
+        /// The value constructor: a matrix with one scalar throughout.
+        MatrixFill = "subgroup_matrix",
+        SubgroupMatrixLoad = "subgroupMatrixLoad",
+        SubgroupMatrixStore = "subgroupMatrixStore",
+        SubgroupMatrixMultiply = "subgroupMatrixMultiply",
+        SubgroupMatrixMultiplyAccumulate = "subgroupMatrixMultiplyAccumulate",
+        SubgroupMatrixScalarAdd = "subgroupMatrixScalarAdd",
+        SubgroupMatrixScalarSubtract = "subgroupMatrixScalarSubtract",
+        SubgroupMatrixScalarMultiply = "subgroupMatrixScalarMultiply",
+        CoopLoad = "coopLoad",
+        CoopLoadT = "coopLoadT",
+        CoopStore = "coopStore",
+        CoopStoreT = "coopStoreT",
+        CoopMultiplyAdd = "coopMultiplyAdd",
+    }
+
+    /// Its format is no value, so a checked program has a node of its own for it.
+    Print {
+        DebugPrintf = "debugPrintf",
     }
 }

@@ -1,6 +1,6 @@
 //! The one table of scalar types.
 
-use crate::{Extension, set_of, spelled};
+use crate::{Extension, Extensions, set_of, spelled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScalarKind {
@@ -28,7 +28,7 @@ pub struct ScalarInfo {
     pub bits: u8,
     /// What ends a literal of this type.
     pub suffix: Option<&'static str>,
-    /// What source needs in order to name it.
+    /// What source needs in order to name it. It names `i8` and `u8` only as the components of a cooperative matrix.
     pub extension: Option<Extension>,
     pub capability: Option<ScalarCapability>,
 }
@@ -64,10 +64,11 @@ scalars! {
     F16           "f16"             Float     16    "h"     F16        Float16;
     I8            "i8"              Signed    8     -       -          Int8;
     U8            "u8"              Unsigned  8     -       -          Int8;
-    I16           "i16"             Signed    16    -       -          Int16;
-    U16           "u16"             Unsigned  16    -       -          Int16;
-    I64           "i64"             Signed    64    -       -          Int64;
-    U64           "u64"             Unsigned  64    -       -          Int64;
+    I16           "i16"             Signed    16    -       Int16      Int16;
+    U16           "u16"             Unsigned  16    -       Int16      Int16;
+    I64           "i64"             Signed    64    "li"    Wgpu       Int64;
+    U64           "u64"             Unsigned  64    "lu"    Wgpu       Int64;
+    F64           "f64"             Float     64    "lf"    F64        Float64;
 }
 
 set_of!(pub struct Scalars(u16) of Scalar);
@@ -162,6 +163,11 @@ impl Scalars {
             Scalar::AbstractFloat => const { targets(Scalar::AbstractFloat, Scalar::ALL) },
             concrete => Self::NONE.with(concrete),
         }
+    }
+
+    /// Those that need no extension but these.
+    pub fn available(extensions: Extensions) -> Self {
+        Self::ALL.iter().filter(|scalar| extensions.allow(scalar.info().extension)).fold(Self::NONE, Self::with)
     }
 
     #[inline]

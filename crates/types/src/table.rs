@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shc_base::arena::{Arena, Id, List, SideTable};
 
 use crate::types::FIXED_TYPES;
-use crate::{Access, AddressSpace, Count, Scalar, Traits, Type, TypeId, TypeInfo};
+use crate::{Access, AddressSpace, CooperativeMatrix, Count, RayStruct, Scalar, Traits, Type, TypeId, TypeInfo};
 
 /// A name held by the [`TypeTable`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +39,8 @@ pub enum ResultStruct {
 pub struct Struct {
     pub name: Text,
     pub result: Option<ResultStruct>,
+    /// No source declares it.
+    pub is_predeclared: bool,
     members: List<Member>,
     ty: TypeId,
 }
@@ -70,7 +72,10 @@ pub struct TypeTable {
     structs: SideTable<StructId, Struct>,
     members: Arena<Member>,
     result_structs: Vec<(ResultStruct, TypeId, TypeId)>,
+    ray_structs: [Option<TypeId>; RayStruct::ALL.len()],
     text: String,
+    /// Cooperative matrices are displayed as wgpu spells them, since the source did.
+    pub spells_wgpu_matrices: bool,
 }
 
 impl TypeTable {
@@ -167,7 +172,21 @@ impl TypeTable {
         let storable = Traits::OF_ALL_PARTS - Traits::CONSTRUCTIBLE;
         match ty {
             Type::Atomic(scalar) => {
-                TypeInfo { ty, traits: storable | Traits::HAS_ATOMIC, ..*self.info(TypeId::scalar(scalar)) }
+                let only = if scalar.is_float() { Traits::HAS_STORAGE_ATOMIC } else { Traits::empty() };
+                TypeInfo { ty, traits: storable | Traits::HAS_ATOMIC | only, ..*self.info(TypeId::scalar(scalar)) }
+            }
+            Type::AtomicVec2u => TypeInfo {
+                ty,
+                traits: storable | Traits::HAS_ATOMIC | Traits::HAS_STORAGE_ATOMIC,
+                depth: 0,
+                align: 8,
+                size: 8,
+            },
+            // It has no layout; the size is that of the whole matrix, as a measure of its cost.
+            Type::CooperativeMatrix(CooperativeMatrix { scalar, rows, columns, .. }) => {
+                let traits = (Traits::OF_ALL_PARTS - Traits::HOST_SHAREABLE) | Traits::HAS_COOPERATIVE_MATRIX;
+                let size = u64::from(rows) * u64::from(columns) * u64::from(scalar.bytes());
+                TypeInfo { ty, traits, depth: 0, align: scalar.bytes(), size }
             }
             Type::Array { element, count } => {
                 let element = self.info(element);
@@ -182,9 +201,14 @@ impl TypeTable {
                 let (traits, size) = sized(storable, count);
                 TypeInfo { ty, traits, depth: 0, align: 1, size }
             }
-            Type::Void | Type::Pointer { .. } | Type::Texture(_) | Type::Sampler { .. } | Type::BindingArray { .. } => {
-                TypeInfo::opaque(ty)
-            }
+            Type::Void
+            | Type::Pointer { .. }
+            | Type::Texture(_)
+            | Type::Sampler { .. }
+            | Type::BindingArray { .. }
+            | Type::AccelerationStructure { .. }
+            | Type::RayQuery { .. }
+            | Type::HitObject => TypeInfo::opaque(ty),
             Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } | Type::Struct(_) => {
                 unreachable!("`intern` knows these without hashing")
             }
@@ -207,7 +231,7 @@ impl TypeTable {
         let ty = Type::Struct(StructId(self.structs.len() as u32));
         let members = self.members.add_all(members.iter().copied());
         let ty = self.add(TypeInfo { ty, traits: all | any, depth, align, size });
-        self.structs.push(Struct { name, result: None, members, ty });
+        self.structs.push(Struct { name, result: None, is_predeclared: false, members, ty });
         ty
     }
 
@@ -224,16 +248,36 @@ impl TypeTable {
                 ("__atomic_compare_exchange_result", "old_value", "exchanged", TypeId::BOOL)
             }
         };
-        let (head, tail) = (*self.info(of), *self.info(ty));
-        let (offset, align) = (head.size.next_multiple_of(tail.align.into()), head.align.max(tail.align));
-        let members = [
-            Member { name: self.add_text(first), ty: of, offset: 0 },
-            Member { name: self.add_text(second), ty, offset: offset as u32 },
-        ];
-        let (name, index) = (self.add_text(name), StructId(self.structs.len() as u32));
-        let made = self.add_struct(name, &members, align, (offset + tail.size).next_multiple_of(align.into()));
+        let index = StructId(self.structs.len() as u32);
+        let made = self.add_predeclared(name, &[(first, of), (second, ty)]);
         self.structs[index].result = Some(kind);
         self.result_structs.push((kind, of, made));
+        made
+    }
+
+    /// `RayDesc` or `RayIntersection`.
+    pub fn ray_struct(&mut self, which: RayStruct) -> TypeId {
+        let made =
+            self.ray_structs[which as usize].unwrap_or_else(|| self.add_predeclared(which.name(), which.members()));
+        *self.ray_structs[which as usize].insert(made)
+    }
+
+    /// Whether [`TypeTable::ray_struct`] gave `ty`.
+    pub fn is_ray_struct(&self, ty: TypeId, which: RayStruct) -> bool {
+        self.ray_structs[which as usize] == Some(ty)
+    }
+
+    fn add_predeclared(&mut self, name: &str, members: &[(&str, TypeId)]) -> TypeId {
+        let (mut end, mut align) = (0u64, 1);
+        let members = Vec::from_iter(members.iter().map(|&(name, ty)| {
+            let info = *self.info(ty);
+            let offset = end.next_multiple_of(info.align.into());
+            (end, align) = (offset + info.size, align.max(info.align));
+            Member { name: self.add_text(name), ty, offset: offset as u32 }
+        }));
+        let (name, index) = (self.add_text(name), StructId(self.structs.len() as u32));
+        let made = self.add_struct(name, &members, align, end.next_multiple_of(align.into()));
+        self.structs[index].is_predeclared = true;
         made
     }
 

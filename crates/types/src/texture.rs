@@ -8,6 +8,8 @@ spelled! {
         D2 = "2d",
         D3 = "3d",
         Cube = "cube",
+        /// A `texel_buffer`, whose class is always storage.
+        Buffer = "buffer",
     }
 }
 
@@ -15,7 +17,7 @@ impl Dimension {
     /// The components of a coordinate, without the array layer.
     pub const fn coordinates(self) -> u8 {
         match self {
-            Self::D1 => 1,
+            Self::D1 | Self::Buffer => 1,
             Self::D2 => 2,
             Self::D3 | Self::Cube => 3,
         }
@@ -110,4 +112,5 @@ texel_formats! {
     Rgb10a2Unorm  "rgb10a2unorm"  F32;
     Rgb10a2Uint   "rgb10a2uint"   U32;
     Rg11b10Ufloat "rg11b10ufloat" F32;
+    R64Uint       "r64uint"       U64;
 }

@@ -1,6 +1,6 @@
 //! WGSL's types. Scalars, vectors and matrices have ids fixed at build time; [`crate::TypeTable`] interns the rest.
 
-use crate::{Scalar, StructId, Texture, spelled};
+use crate::{CooperativeMatrix, Scalar, StructId, Texture, spelled};
 
 spelled! {
     pub enum AddressSpace {
@@ -10,8 +10,28 @@ spelled! {
         Uniform = "uniform",
         Storage = "storage",
         Immediate = "immediate",
-        /// Textures and samplers. Never written in source.
+        /// Textures, samplers and acceleration structures. Never written in source.
         Handle = "handle",
+        /// What a task shader hands to its mesh shaders.
+        TaskPayload = "task_payload",
+        /// What a shader hands to those that its ray runs.
+        RayPayload = "ray_payload",
+        IncomingRayPayload = "incoming_ray_payload",
+    }
+}
+
+impl AddressSpace {
+    /// The access mode where source gives none. Only `storage` may be given another.
+    pub const fn default_access(self) -> Access {
+        match self {
+            Self::Function
+            | Self::Private
+            | Self::Workgroup
+            | Self::TaskPayload
+            | Self::RayPayload
+            | Self::IncomingRayPayload => Access::ReadWrite,
+            Self::Uniform | Self::Storage | Self::Immediate | Self::Handle => Access::Read,
+        }
     }
 }
 
@@ -20,6 +40,8 @@ spelled! {
         Read = "read",
         Write = "write",
         ReadWrite = "read_write",
+        /// Reads, writes and atomic operations. Only a storage texture has it.
+        Atomic = "atomic",
     }
 }
 
@@ -57,6 +79,8 @@ pub enum Type {
         scalar: Scalar,
     },
     Atomic(Scalar),
+    /// `atomic<vec2u>`: in memory a u64, whose low half is `x`.
+    AtomicVec2u,
     Array {
         element: TypeId,
         count: Count,
@@ -72,11 +96,28 @@ pub enum Type {
         comparison: bool,
     },
     Buffer(Count),
-    /// An array of descriptors: textures, samplers or buffer structures.
+    /// An array of descriptors: handles or buffer structures.
     BindingArray {
         element: TypeId,
         count: Count,
     },
+    /// With `vertex_return`, a query can fetch the vertices of the triangle that it hit.
+    AccelerationStructure {
+        vertex_return: bool,
+    },
+    RayQuery {
+        vertex_return: bool,
+    },
+    HitObject,
+    CooperativeMatrix(CooperativeMatrix),
+}
+
+impl Type {
+    /// Whether a value of this type names a descriptor.
+    #[inline]
+    pub const fn is_handle(self) -> bool {
+        matches!(self, Self::Texture(_) | Self::Sampler { .. } | Self::AccelerationStructure { .. })
+    }
 }
 
 /// An interned type: equal ids mean equal types.
@@ -178,10 +219,14 @@ bitflags::bitflags! {
         const ABSTRACT = 1 << 4;
         const HAS_ATOMIC = 1 << 5;
         const HAS_ARRAY = 1 << 6;
-        const HAS_F16 = 1 << 7;
+        /// An f16, i16 or u16.
+        const HAS_16_BITS = 1 << 7;
         const HAS_MATRIX = 1 << 8;
         /// Some of its bytes belong to no scalar.
         const HAS_PADDING = 1 << 9;
+        const HAS_COOPERATIVE_MATRIX = 1 << 10;
+        /// An `atomic<f32>` or an `atomic<vec2u>`, which only a storage buffer may hold.
+        const HAS_STORAGE_ATOMIC = 1 << 11;
     }
 }
 
@@ -231,7 +276,7 @@ impl TypeInfo {
         let traits = Traits::OF_ALL_PARTS
             .difference(when(is_bool || scalar.is_abstract(), Traits::HOST_SHAREABLE))
             .union(when(scalar.is_abstract(), Traits::ABSTRACT))
-            .union(when(matches!(scalar, Scalar::F16), Traits::HAS_F16))
+            .union(when(bytes == 2, Traits::HAS_16_BITS))
             .union(when(columns > 1, Traits::HAS_MATRIX))
             .union(when(columns > 1 && rows == 3, Traits::HAS_PADDING));
         Self { ty, traits, depth, align, size: size as u64 }

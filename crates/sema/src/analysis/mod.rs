@@ -5,12 +5,13 @@ mod call_graph;
 mod stages;
 
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, quote};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Span, quote};
 use shc_consteval::Store;
 use shc_frontend::ast::Ident;
 use shc_types::Stages;
 
-use crate::program::{FunctionId, NodeKind, Program};
+use crate::codes;
+use crate::program::{FunctionId, Node, NodeKind, Program, Rule};
 
 /// What the checker noticed on its way, so that an analysis with nothing to find is skipped.
 #[derive(Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Facts {
     pub stages: SideTable<FunctionId, Stages>,
     pub has_pointer_parameters: bool,
     pub needs_uniformity: bool,
+    /// The tree has a hole where the parser found an error, so the program is incomplete.
+    pub has_syntax_error: bool,
 }
 
 /// Completes a well-typed program with its call order and its entry points' variables, and checks it.
@@ -34,7 +37,16 @@ pub fn run(program: &mut Program, store: &Store, facts: &Facts, diagnostics: &mu
     }
     diagnostics.append(&mut errors.0);
     if facts.needs_uniformity {
-        diagnostics.extend(crate::uniformity::analyze(program, store));
+        let mut found = crate::uniformity::analyze(program, store);
+        // Where a filter has turned the rule off, or the list is full, no warning tells of one.
+        program.has_divergent_barrier = program.dialect == Dialect::Wgpu
+            && (found.len() >= MAX_DIAGNOSTICS
+                || found.iter().any(|warning| warning.code == codes::BARRIER_UNIFORMITY)
+                || program
+                    .filters
+                    .iter()
+                    .any(|filter| filter.rule == Rule::BarrierUniformity && filter.severity.is_none()));
+        diagnostics.append(&mut found);
     }
 }
 
@@ -55,17 +67,15 @@ fn name(program: &Program, name: Ident) -> String {
 }
 
 /// Where `function` first has a node that `is_sought`.
-fn find(program: &Program, function: FunctionId, is_sought: impl Fn(NodeKind) -> bool) -> Option<(NodeKind, Span)> {
-    program.nodes[program.functions[function].body]
-        .iter()
-        .find(|node| is_sought(node.kind))
-        .map(|node| (node.kind, node.span))
+fn find(program: &Program, function: FunctionId, is_sought: impl Fn(&Node) -> bool) -> Option<&Node> {
+    program.nodes[program.functions[function].body].iter().find(|node| is_sought(node))
 }
 
 /// Where `caller` first calls `callee`.
 fn call_site(program: &Program, caller: FunctionId, callee: FunctionId) -> Span {
-    let found = find(program, caller, |kind| matches!(kind, NodeKind::Call { function, .. } if function == callee));
-    found.map_or(program.functions[caller].name.span, |(_, span)| span)
+    let found =
+        find(program, caller, |node| matches!(node.kind, NodeKind::Call { function, .. } if function == callee));
+    found.map_or(program.functions[caller].name.span, |node| node.span)
 }
 
 /// Labels the first few calls along `path`, in which each function calls the next.

@@ -4,15 +4,16 @@
 //! list. So `fn f() { _ = dpdx(1.0); }` is for the fragment stage alone, as is every function that calls it, and a
 //! `@compute` function among those is an error.
 
-use shc_base::Diagnostic;
 use shc_base::arena::SideTable;
+use shc_base::{Diagnostic, Dialect, Remedy};
 use shc_consteval::Store;
-use shc_types::{Access, AddressSpace, Stage, Stages, Texture, TextureClass, Type};
+use shc_types::{Access, AddressSpace, Op, Stage, Stages, Texture, TextureClass, Traits, Type};
 
 use super::{Errors, find, label_calls, name};
+use crate::builtins::{self, Effect};
 use crate::interface::EntryPoint;
-use crate::program::{FunctionId, Global, GlobalId, NodeKind, Program, Use};
-use crate::{builtins, codes, limits};
+use crate::program::{FunctionId, GlobalId, Node, NodeKind, Operand, Program, Use};
+use crate::{codes, limits};
 
 type Allowed = SideTable<FunctionId, Stages>;
 
@@ -23,7 +24,7 @@ pub(super) fn check(program: &mut Program, store: &Store, own: &Allowed, errors:
         let uses = program.uses[program.functions[function].uses].iter();
         allowed[function] = uses.fold(allowed[function], |stages, used| match *used {
             Use::Function(callee) => stages.intersection(allowed[callee]),
-            Use::Global(global) => stages.intersection(variable_stages(store, &program.globals[global])),
+            Use::Global(global) => stages.intersection(variable_stages(program, store, global)),
             Use::Override(_) | Use::Size(_) => stages,
         });
     }
@@ -43,12 +44,14 @@ pub(super) fn check(program: &mut Program, store: &Store, own: &Allowed, errors:
         }
         walk.found.sort_unstable_by_key(|global| global.index());
         program.entry_points[id].globals = program.global_lists.add_all(walk.found.iter().copied());
+        check_payload(program, &entry, &walk.found, errors);
         check_resources(program, &entry, &mut walk.found, errors);
     }
 }
 
 /// The stages that may use a variable.
-fn variable_stages(store: &Store, global: &Global) -> Stages {
+fn variable_stages(program: &Program, store: &Store, id: GlobalId) -> Stages {
+    let global = &program.globals[id];
     let ty = match store.ty(global.ty) {
         Type::BindingArray { element, .. } => store.ty(element),
         ty => ty,
@@ -59,8 +62,12 @@ fn variable_stages(store: &Store, global: &Global) -> Stages {
     };
     match global.space {
         AddressSpace::Workgroup => Stages::WITH_WORKGROUPS,
-        AddressSpace::Storage | AddressSpace::Handle if is_written => {
-            const { Stages::of(&[Stage::Fragment, Stage::Compute]) }
+        AddressSpace::TaskPayload => const { Stages::of(&[Stage::Task, Stage::Mesh]) },
+        AddressSpace::RayPayload => builtins::TRACING_STAGES,
+        AddressSpace::IncomingRayPayload => const { Stages::of(&[Stage::AnyHit, Stage::ClosestHit, Stage::Miss]) },
+        AddressSpace::Private if store.is(global.ty, Traits::HAS_COOPERATIVE_MATRIX) => builtins::MATRIX_STAGES,
+        AddressSpace::Storage | AddressSpace::Handle if is_written && program.dialect == Dialect::Wgsl => {
+            builtins::AFTER_VERTEX
         }
         AddressSpace::Storage
         | AddressSpace::Handle
@@ -110,6 +117,26 @@ fn reaches_too_much(program: &Program, entry: &EntryPoint) -> Diagnostic {
         .help("split the entry points among several modules")
 }
 
+/// An entry point may use only the payload that its attribute names.
+fn check_payload(program: &Program, entry: &EntryPoint, globals: &[GlobalId], errors: &mut Errors) {
+    let (space, attribute) = match entry.stage {
+        Stage::Task | Stage::Mesh => (AddressSpace::TaskPayload, "payload"),
+        Stage::AnyHit | Stage::ClosestHit | Stage::Miss => (AddressSpace::IncomingRayPayload, "incoming_payload"),
+        Stage::Vertex | Stage::Fragment | Stage::Compute | Stage::RayGeneration => return,
+    };
+    for &id in globals.iter().filter(|&&id| program.globals[id].space == space && entry.payload != Some(id)) {
+        errors.add(|| {
+            let (variable, function) = (program.globals[id].name, program.functions[entry.function].name);
+            let message = format!(
+                "{} uses {}, which is not its `@{attribute}`",
+                name(program, function),
+                name(program, variable)
+            );
+            Diagnostic::error(codes::INVALID_INTERFACE, function.span, message).label(variable.span, "declared here")
+        });
+    }
+}
+
 /// No two resources of one entry point may share a binding, and it has one immediate variable at most.
 fn check_resources(program: &Program, entry: &EntryPoint, globals: &mut Vec<GlobalId>, errors: &mut Errors) {
     globals.retain(|&id| program.globals[id].binding.is_some() || program.globals[id].space == AddressSpace::Immediate);
@@ -135,36 +162,68 @@ fn check_resources(program: &Program, entry: &EntryPoint, globals: &mut Vec<Glob
 /// Follows the calls down to what the stage lacks.
 fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, allowed: &Allowed) -> Diagnostic {
     let stage = entry.stage;
-    let is_culprit = |kind| match kind {
-        NodeKind::Call { function, .. } => !allowed[function].contains(stage),
-        NodeKind::Op { op, .. } => !builtins::class(op).stages.contains(stage),
-        NodeKind::Global(global) => !variable_stages(store, &program.globals[global]).contains(stage),
-        NodeKind::Discard => !builtins::DISCARD_STAGES.contains(stage),
-        _ => false,
+    let lacks = |stages: Stages| !stages.contains(stage);
+    let writes_payload = |pointer: Operand| {
+        lacks(builtins::TASK_STAGES)
+            && matches!(
+                store.ty(program.type_of(store, pointer)),
+                Type::Pointer { space: AddressSpace::TaskPayload, .. }
+            )
+    };
+    // What the node uses that the stage lacks. For a call that is not known yet.
+    let fault = |node: &Node| match node.kind {
+        NodeKind::Call { function, .. } if lacks(allowed[function]) => Some(String::new()),
+        NodeKind::Op { op: Op::MatrixFill, .. } if lacks(builtins::MATRIX_STAGES) => {
+            Some("a cooperative matrix".into())
+        }
+        NodeKind::Op { op, .. } if lacks(builtins::class(op).stages(program.dialect)) => Some(format!("`{op}`")),
+        NodeKind::Op { op, args }
+            if builtins::class(op).effect.contains(Effect::WRITE)
+                && program.operands[args].first().is_some_and(|&first| writes_payload(first)) =>
+        {
+            Some(format!("`{op}` on the task payload"))
+        }
+        NodeKind::Store { pointer, .. } if writes_payload(Operand::node(pointer)) => {
+            Some("an assignment to the task payload".into())
+        }
+        NodeKind::Global(id) if lacks(variable_stages(program, store, id)) => {
+            let global = &program.globals[id];
+            let kind = if global.binding.is_some() {
+                "writable resource".into()
+            } else {
+                format!("{} variable", global.space)
+            };
+            Some(format!("the {kind} {}", name(program, global.name)))
+        }
+        NodeKind::Discard if lacks(builtins::DISCARD_STAGES) => Some("`discard`".into()),
+        _ => (lacks(builtins::MATRIX_STAGES)
+            && store.is(store.pointee(node.ty).unwrap_or(node.ty), Traits::HAS_COOPERATIVE_MATRIX))
+        .then(|| "a cooperative matrix".into()),
     };
     let mut path = vec![entry.function];
-    let mut culprit = find(program, entry.function, is_culprit);
-    while let Some((NodeKind::Call { function, .. }, _)) = culprit {
+    let mut culprit = find(program, entry.function, |node| fault(node).is_some());
+    while let Some(&Node { kind: NodeKind::Call { function, .. }, .. }) =
+        culprit.filter(|node| fault(node).as_deref() == Some(""))
+    {
         path.push(function);
-        culprit = find(program, function, is_culprit);
+        culprit = find(program, function, |node| fault(node).is_some());
     }
-    let what = match culprit {
-        Some((NodeKind::Op { op, .. }, _)) => format!("`{op}`"),
-        Some((NodeKind::Global(id), _)) => {
-            let global = &program.globals[id];
-            let kind = if global.space == AddressSpace::Workgroup { "workgroup variable" } else { "writable resource" };
-            format!("the {kind} {}", name(program, global.name))
-        }
-        _ => "`discard`".into(),
-    };
+    let what = culprit.and_then(fault).unwrap_or_default();
+    let article = stage.article();
     let error = Diagnostic::error(
         codes::WRONG_STAGE,
-        culprit.map(|found| found.1),
-        format!("{what} cannot be used in a {stage} shader"),
-    );
-    label_calls(
-        program,
-        error.label(program.functions[entry.function].name.span, format!("reached from this `@{stage}` function")),
-        &path,
+        culprit.map(|node| node.span),
+        format!("{what} cannot be used in {article} {stage} shader"),
     )
+    .label(program.functions[entry.function].name.span, format!("reached from this `@{stage}` function"));
+    let error = match culprit.map(|node| node.kind) {
+        Some(NodeKind::Global(id)) if program.globals[id].binding.is_some() => error.remedy(Remedy::UseWgpuDialect),
+        Some(NodeKind::Op { op, .. })
+            if !lacks(builtins::class(op).stages(Dialect::Wgpu)) && stage == Stage::Vertex =>
+        {
+            error.remedy(Remedy::UseWgpuDialect)
+        }
+        _ => error,
+    };
+    label_calls(program, error, &path)
 }

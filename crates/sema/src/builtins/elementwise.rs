@@ -68,7 +68,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_full_search() {
-        let types = Scalar::ALL[..=Scalar::F16 as usize].iter().flat_map(|&scalar| {
+        let types = Scalar::ALL.iter().flat_map(|&scalar| {
             [TypeId::scalar(scalar), TypeId::vector(2, scalar), TypeId::vector(3, scalar), TypeId::matrix(2, 2, scalar)]
         });
         let choices: Vec<_> = types.map(|ty| (ty, ty.component().is_some_and(Scalar::is_abstract))).collect();

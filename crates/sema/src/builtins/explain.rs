@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use shc_base::{Diagnostic, Span, quote};
 use shc_consteval::Store;
-use shc_types::{Op, Scalar, Texture};
+use shc_types::{Extensions, Op, Scalar, Scalars, Texture};
 
 use super::advice::advice;
 use super::pattern::{Component, Pattern, Shape, Size, Textures};
@@ -14,13 +14,23 @@ use crate::codes;
 
 const OVERLOADS_SHOWN: usize = 3;
 
-/// The error for a call of `op` that [`super::resolve`] refused. `spans` are those of `args`.
+/// The error for a call of `op` that [`super::resolve`] refused. `spans` are those of `args`, and the message
+/// mentions only what `offered` allows.
 #[cold]
-pub fn explain(store: &Store, op: Op, args: &[impl Argument], spans: &[Span], call: Span) -> Diagnostic {
+pub fn explain(
+    store: &Store,
+    op: Op,
+    args: &[impl Argument],
+    spans: &[Span],
+    call: Span,
+    offered: Extensions,
+) -> Diagnostic {
     let all_const = args.iter().all(Argument::is_const);
     let mut attempts: Vec<_> = (BUILTINS[op as usize].overloads.iter())
+        .filter(|overload| offered.allow(overload.extension))
         .filter_map(|overload| {
             let mut signature = Signature::new(overload, all_const);
+            signature.scalars = signature.scalars.intersection(Scalars::available(offered));
             signature.bind_all(store, args).err().map(|mismatch| (signature, mismatch))
         })
         .collect();
@@ -57,7 +67,7 @@ pub fn explain(store: &Store, op: Op, args: &[impl Argument], spans: &[Span], ca
         }
     };
     for (signature, _) in attempts.iter().take(OVERLOADS_SHOWN) {
-        error = error.note(format!("candidate: {}", spell_overload(op, symbol, signature)));
+        error = error.note(format!("candidate: {}", spell_overload(op, symbol, signature, offered)));
     }
     match attempts.first().and_then(|(closest, mismatch)| advice(store, op, closest, *mismatch, args)) {
         Some(help) => error.help(help),
@@ -84,8 +94,9 @@ fn list(scalars: &[Scalar]) -> String {
 }
 
 /// An overload in general, except that what follows from the call's texture is filled in.
-fn spell_overload(op: Op, symbol: &str, attempt: &Signature) -> String {
-    let general = Signature { texture: attempt.texture, ..Signature::new(attempt.overload, false) };
+fn spell_overload(op: Op, symbol: &str, attempt: &Signature, offered: Extensions) -> String {
+    let mut general = Signature { texture: attempt.texture, ..Signature::new(attempt.overload, false) };
+    general.scalars = general.scalars.intersection(Scalars::available(offered));
     let spell = |pattern| match pattern {
         Pattern::Numeric(Shape::Either, Component::T) => "V".to_owned(),
         Pattern::Numeric(Shape::Either, _) if !is_function(op) => format!("({})", spell(&general, pattern)),
@@ -93,7 +104,7 @@ fn spell_overload(op: Op, symbol: &str, attempt: &Signature) -> String {
     };
     let params = general.params().map(|(name, pattern)| match pattern {
         _ if !is_function(op) => spell(pattern),
-        Pattern::Offset => format!("[{name}: {}]", spell(pattern)),
+        Pattern::Offset | Pattern::LineOffset => format!("[{name}: {}]", spell(pattern)),
         Pattern::Layer if general.texture.is_none() => format!("[{name}: {}]", spell(pattern)),
         _ => format!("{name}: {}", spell(pattern)),
     });
@@ -114,14 +125,47 @@ fn spell(signature: &Signature, pattern: Pattern) -> String {
     if let Some((shape, component)) = pattern.as_numeric() {
         return spell_numeric(signature, shape, component);
     }
+    let numbers =
+        |writes| format!("{} array of numbers in `storage` or `workgroup`", if writes { "a writable" } else { "an" });
     match pattern {
         Pattern::Texture(set) => signature.texture.map_or_else(|| spell_textures(set), |texture| texture.to_string()),
         Pattern::Sampler { comparison: true } => "sampler_comparison".into(),
         Pattern::Sampler { comparison: false } => "sampler".into(),
-        Pattern::AtomicPointer => "a pointer to an atomic".into(),
+        Pattern::AtomicPointer { writes } => {
+            // Only wgpu's dialect has atomics that some operations do not take.
+            let takes_floats = signature.overload.scalars.contains(Scalar::F32);
+            let is_wide = signature.scalars.contains(Scalar::U64);
+            let kind = if is_wide && !takes_floats {
+                "a writable integer"
+            } else if is_wide && writes {
+                "a writable"
+            } else {
+                "an"
+            };
+            format!("a pointer to {kind} atomic")
+        }
+        Pattern::AtomicPairPointer => "a pointer to an `atomic<vec2u>`".into(),
+        Pattern::AccelerationStructure => "an acceleration structure".into(),
+        Pattern::Ray(which) => format!("a `{which}`"),
+        Pattern::RayQueryPointer { vertex_return: false } => "a pointer to a `ray_query`".into(),
+        Pattern::RayQueryPointer { vertex_return: true } => "a pointer to a `ray_query<vertex_return>`".into(),
+        Pattern::HitObjectPointer => "a pointer to a `hit_object`".into(),
+        Pattern::PayloadPointer => "a pointer to a `ray_payload` or `incoming_ray_payload` variable".into(),
+        Pattern::Matrix(None) | Pattern::Unnamed => "a cooperative matrix".into(),
+        Pattern::Matrix(Some(role)) => format!("a {role} ({}) cooperative matrix", role.letter()),
+        Pattern::ArrayPointer { writes } => format!("a pointer to {}", numbers(writes)),
+        Pattern::ElementPointer { writes } => format!("a pointer to an element of {}", numbers(writes)),
+        Pattern::Triangle => "array<vec3<f32>, 3>".into(),
+        Pattern::Loaded => "what the pointer points to".into(),
+        Pattern::View => "a pointer to the template's type".into(),
+        Pattern::Struct(_) => "a structure of two members".into(),
+        Pattern::Void => "nothing".into(),
+        Pattern::Numeric(..) | Pattern::Layer | Pattern::Offset | Pattern::LineOffset | Pattern::ConstBelow(_) => {
+            unreachable!("these are numeric")
+        }
         Pattern::RuntimeArrayPointer => "a pointer to a runtime-sized array".into(),
         Pattern::WorkgroupPointer => "a workgroup pointer to an atomic or a constructible type".into(),
-        _ => "a pointer to a buffer".into(),
+        Pattern::BufferPointer => "a pointer to a buffer".into(),
     }
 }
 
@@ -161,6 +205,8 @@ fn spell_textures(set: Textures) -> String {
         names.map(digit_first).collect::<Vec<_>>().join("/")
     };
     match (set.contains(Textures::CLASSES), set.contains(Textures::LAYOUTS)) {
+        (true, _) if set.contains(Textures::BUFFER) => "a texel buffer".into(),
+        (false, _) if set.contains(Textures::BUFFER) => "a `read_write` texel buffer".into(),
         (true, true) => "a texture".into(),
         (true, false) => format!("a {} texture", words(Textures::LAYOUTS)),
         _ => format!("a {} texture ({})", words(Textures::CLASSES), words(Textures::LAYOUTS)),

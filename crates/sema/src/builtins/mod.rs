@@ -1,6 +1,7 @@
 //! Operators and builtin functions: one table drives overload resolution, stage and uniformity rules, and errors.
 
 mod advice;
+mod classes;
 mod elementwise;
 mod explain;
 mod pattern;
@@ -13,6 +14,7 @@ pub use explain::explain;
 pub use pattern::Pattern;
 
 pub use resolve::{Argument, Signature, resolve};
+use shc_base::Dialect;
 use shc_types::{Extension, Op, Scalars, Stage, Stages};
 
 /// What a call demands of the control flow around it.
@@ -22,6 +24,7 @@ pub enum Uniformity {
     Derivative,
     Barrier,
     Subgroup,
+    Matrix,
 }
 
 /// What decides whether a call's result is uniform.
@@ -46,6 +49,34 @@ bitflags::bitflags! {
 }
 
 pub const DISCARD_STAGES: Stages = Stages::of(&[Stage::Fragment]);
+/// The stages that may write to a resource in WGSL.
+pub const AFTER_VERTEX: Stages = Stages::WITH_WORKGROUPS.union(Stages::RAY_TRACING).with(Stage::Fragment);
+/// The stages that may trace a ray through the pipeline.
+pub const TRACING_STAGES: Stages = Stages::of(&[Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
+pub const MATRIX_STAGES: Stages = Stages::of(&[Stage::Compute]);
+/// The stages that may write to a task payload.
+pub const TASK_STAGES: Stages = Stages::of(&[Stage::Task]);
+
+/// The arguments that must be uniform wherever control flow must.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UniformArguments {
+    None,
+    /// Its position and its name.
+    One(u8, &'static str),
+    All,
+}
+
+/// What checks a call, beyond the table's overloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Plain,
+    /// It takes a type in a template list.
+    Templated,
+    /// Its pointers must be whole variables that agree with one another.
+    Ray,
+    /// Its matrices' sizes must agree.
+    Matrix,
+}
 
 /// The rules that a family of builtins shares.
 #[derive(Clone, Copy, Debug)]
@@ -54,21 +85,30 @@ pub struct Class {
     is_function: bool,
     pub is_const: bool,
     pub must_use: bool,
-    /// Takes a type in a template list.
-    pub templated: bool,
-    /// Where it may be called.
-    pub stages: Stages,
+    pub form: Form,
+    stages: Stages,
+    /// Where wgpu's dialect allows it as well.
+    wgpu_stages: Stages,
     pub uniformity: Uniformity,
-    /// The position and name of an argument that must be uniform wherever control flow must.
-    pub uniform_argument: Option<(u8, &'static str)>,
+    pub uniform_arguments: UniformArguments,
     pub outcome: Outcome,
     /// What it does through its first argument, if that is a pointer.
     pub effect: Effect,
     pub extension: Option<Extension>,
 }
 
+impl Class {
+    /// Where it may be called.
+    #[inline]
+    pub fn stages(&self, dialect: Dialect) -> Stages {
+        if dialect == Dialect::Wgpu { self.stages.union(self.wgpu_stages) } else { self.stages }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Overload {
+    /// What this overload needs, beyond its class's extension.
+    extension: Option<Extension>,
     /// What the type parameter `T` may be.
     scalars: Scalars,
     params: &'static [(&'static str, Pattern)],

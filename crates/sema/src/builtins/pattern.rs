@@ -1,6 +1,6 @@
 //! The vocabulary in which the table describes parameters and results.
 
-use shc_types::{Access, Dimension, ResultStruct, Scalar, Texture, TextureClass};
+use shc_types::{Access, Dimension, MatrixRole, RayStruct, ResultStruct, Scalar, Texture, TextureClass};
 
 /// A size that all its mentions in an overload share.
 #[derive(Clone, Copy, Debug)]
@@ -52,12 +52,41 @@ pub enum Pattern {
     Offset,
     /// An i32 or u32 const-expression from 0 to below the bound.
     ConstBelow(u8),
+    /// As `Offset`, for a 1D texture.
+    LineOffset,
     /// To an `atomic<T>`.
-    AtomicPointer,
+    AtomicPointer {
+        writes: bool,
+    },
+    /// To an `atomic<vec2u>`.
+    AtomicPairPointer,
     RuntimeArrayPointer,
     /// To something constructible or to an atomic, in the workgroup.
     WorkgroupPointer,
     BufferPointer,
+    AccelerationStructure,
+    Ray(RayStruct),
+    /// To a `ray_query`, which must have `vertex_return` if this does.
+    RayQueryPointer {
+        vertex_return: bool,
+    },
+    HitObjectPointer,
+    /// Into `ray_payload` or `incoming_ray_payload`.
+    PayloadPointer,
+    /// A cooperative matrix in this role. With no role it is `M`, one type for all its mentions, whose components are `T`.
+    Matrix(Option<MatrixRole>),
+    /// To an array of numeric scalars or vectors, in storage or in the workgroup.
+    ArrayPointer {
+        writes: bool,
+    },
+    /// To an element of such an array.
+    ElementPointer {
+        writes: bool,
+    },
+    /// Result only: the positions of a triangle's vertices.
+    Triangle,
+    /// Result only: a cooperative matrix that follows from the template list.
+    Unnamed,
     /// Result only: what the pointer argument points to, less any `atomic`.
     Loaded,
     /// Result only: the pointer argument, pointing to the template's type.
@@ -77,6 +106,7 @@ bitflags::bitflags! {
         const READABLE_STORAGE = 1 << 3;
         const WRITABLE_STORAGE = 1 << 4;
         const EXTERNAL = 1 << 5;
+        const ATOMIC_STORAGE = 1 << 6;
 
         const D1 = 1 << 8;
         const D2 = 1 << 9;
@@ -85,12 +115,14 @@ bitflags::bitflags! {
         const CUBE = 1 << 12;
         const CUBE_ARRAY = 1 << 13;
         const MULTISAMPLED = 1 << 14;
+        const BUFFER = 1 << 15;
     }
 }
 
 impl Textures {
     pub const CLASSES: Self = Self::from_bits_truncate(0xFF);
-    pub const LAYOUTS: Self = Self::CLASSES.complement();
+    /// Those of true textures.
+    pub const LAYOUTS: Self = Self::CLASSES.complement().difference(Self::BUFFER);
 
     pub fn accepts(self, texture: Texture) -> bool {
         let class = match texture.class {
@@ -100,10 +132,14 @@ impl Textures {
             TextureClass::Storage(_, Access::Read) => Self::READABLE_STORAGE,
             TextureClass::Storage(_, Access::Write) => Self::WRITABLE_STORAGE,
             TextureClass::Storage(_, Access::ReadWrite) => Self::READABLE_STORAGE | Self::WRITABLE_STORAGE,
+            TextureClass::Storage(_, Access::Atomic) => {
+                Self::READABLE_STORAGE | Self::WRITABLE_STORAGE | Self::ATOMIC_STORAGE
+            }
             TextureClass::External => Self::EXTERNAL,
         };
         let layout = match (texture.dimension, texture.arrayed) {
             _ if texture.multisampled => Self::MULTISAMPLED,
+            (Dimension::Buffer, _) => Self::BUFFER,
             (Dimension::D1, _) => Self::D1,
             (Dimension::D2, false) => Self::D2,
             (Dimension::D2, true) => Self::D2_ARRAY,
@@ -116,6 +152,12 @@ impl Textures {
 }
 
 impl Pattern {
+    /// Whether a call may leave this last argument out.
+    #[inline]
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::Offset | Self::LineOffset)
+    }
+
     /// Whether a parameter of this pattern exists for the texture that the call uses.
     #[inline]
     pub fn applies_to(self, texture: Option<Texture>) -> bool {

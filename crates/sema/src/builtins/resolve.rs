@@ -6,7 +6,7 @@
 //! and `x` leaves f16.
 
 use shc_consteval::Store;
-use shc_types::{AddressSpace, Count, Op, Scalar, Scalars, Texture, Traits, Type, TypeId};
+use shc_types::{Access, AddressSpace, Count, Extension, Op, Scalar, Scalars, Texture, Traits, Type, TypeId};
 
 use super::pattern::{Component, Pattern, Shape, Size};
 use super::{BUILTINS, Overload};
@@ -36,6 +36,8 @@ pub struct Signature {
     /// Indexed by [`Size`]; 0 until an argument decides.
     pub(super) sizes: [u8; 3],
     pub(super) texture: Option<Texture>,
+    /// The last cooperative matrix among the arguments.
+    pub(super) matrix: Option<TypeId>,
 }
 
 /// Why an overload does not apply.
@@ -63,7 +65,7 @@ impl Signature {
     #[inline]
     pub(super) fn new(overload: &'static Overload, all_const: bool) -> Self {
         let scalars = if all_const { overload.scalars } else { overload.scalars.concrete() };
-        Self { overload, scalars, sizes: [0; 3], texture: None }
+        Self { overload, scalars, sizes: [0; 3], texture: None, matrix: None }
     }
 
     #[inline]
@@ -76,7 +78,7 @@ impl Signature {
             match args.get(position) {
                 Some(arg) if self.bind(store, param.1, arg.ty()) => position += 1,
                 Some(_) => return Err(Mismatch::Argument(position, param)),
-                None if matches!(param.1, Pattern::Offset) => {}
+                None if param.1.is_optional() => {}
                 None => return Err(Mismatch::Missing(param)),
             }
         }
@@ -100,8 +102,33 @@ impl Signature {
                 true
             }
             (Pattern::Sampler { comparison: wanted }, Type::Sampler { comparison }) => comparison == wanted,
-            (_, Type::Pointer { space, pointee, .. }) => match (pattern, store.ty(pointee)) {
-                (Pattern::AtomicPointer, Type::Atomic(scalar)) => self.bind_scalar(Component::T, scalar),
+            (Pattern::AccelerationStructure, Type::AccelerationStructure { .. }) => true,
+            (Pattern::Ray(which), _) => store.is_ray_struct(ty, which),
+            (Pattern::Matrix(Some(role)), Type::CooperativeMatrix(matrix)) => {
+                self.matrix = Some(ty);
+                matrix.role == role
+            }
+            (Pattern::Matrix(None), Type::CooperativeMatrix(matrix)) => {
+                *self.matrix.get_or_insert(ty) == ty && self.bind_scalar(Component::T, matrix.shader_scalar())
+            }
+            (_, Type::Pointer { space, access, pointee }) => match (pattern, store.ty(pointee)) {
+                (
+                    Pattern::AtomicPointer { writes: true }
+                    | Pattern::AtomicPairPointer
+                    | Pattern::ArrayPointer { writes: true }
+                    | Pattern::ElementPointer { writes: true },
+                    _,
+                ) if access == Access::Read => false,
+                (Pattern::AtomicPointer { .. }, Type::Atomic(scalar)) => self.bind_scalar(Component::T, scalar),
+                (Pattern::AtomicPairPointer, Type::AtomicVec2u) | (Pattern::HitObjectPointer, Type::HitObject) => true,
+                (Pattern::RayQueryPointer { vertex_return: needed }, Type::RayQuery { vertex_return }) => {
+                    vertex_return || !needed
+                }
+                (Pattern::PayloadPointer, _) => {
+                    matches!(space, AddressSpace::RayPayload | AddressSpace::IncomingRayPayload)
+                }
+                (Pattern::ArrayPointer { .. }, Type::Array { element, .. }) => backs_matrix(space, element),
+                (Pattern::ElementPointer { .. }, _) => backs_matrix(space, pointee),
                 (Pattern::RuntimeArrayPointer, Type::Array { count: Count::Runtime, .. }) => true,
                 (Pattern::BufferPointer, Type::Buffer(_)) => true,
                 (Pattern::WorkgroupPointer, loaded) => {
@@ -146,7 +173,7 @@ impl Signature {
                 !narrowed.is_empty()
             }
             Component::Is(wanted) => scalar.converts_to(wanted),
-            Component::Index => scalar.is_int(),
+            Component::Index => matches!(scalar, Scalar::I32 | Scalar::U32 | Scalar::AbstractInt),
             Component::Exponent => {
                 if scalar == Scalar::I32 {
                     self.scalars = self.scalars.concrete();
@@ -155,6 +182,12 @@ impl Signature {
             }
             Component::Channel => self.texture.is_some_and(|texture| scalar.converts_to(texture.channel())),
         }
+    }
+
+    /// What this overload needs, beyond its builtin's extension.
+    #[inline]
+    pub fn extension(&self) -> Option<Extension> {
+        self.overload.extension
     }
 
     /// The name and pattern of each argument in turn.
@@ -196,6 +229,11 @@ impl Signature {
             (Pattern::View, Type::Pointer { space, access, .. }) => {
                 store.intern(Type::Pointer { space, access, pointee: template })
             }
+            (Pattern::Ray(which), _) => store.ray_struct(which),
+            (Pattern::Triangle, _) => {
+                store.intern(Type::Array { element: TypeId::vector(3, Scalar::F32), count: Count::Fixed(3) })
+            }
+            (Pattern::Matrix(_), _) => self.matrix.unwrap_or(TypeId::VOID),
             _ => TypeId::VOID,
         }
     }
@@ -225,13 +263,20 @@ impl Signature {
     }
 }
 
+/// Whether a cooperative matrix can be loaded from an array of `element` in this address space.
+fn backs_matrix(space: AddressSpace, element: TypeId) -> bool {
+    matches!(space, AddressSpace::Storage | AddressSpace::Workgroup)
+        && element.lanes().is_some()
+        && element.component() != Some(Scalar::Bool)
+}
+
 impl Pattern {
     #[inline]
     pub(super) fn as_numeric(self) -> Option<(Shape, Component)> {
         match self {
             Self::Numeric(shape, component) => Some((shape, component)),
             Self::Layer | Self::ConstBelow(_) => Some((Shape::Lanes(1), Component::Index)),
-            Self::Offset => Some((Shape::Coordinates, Component::Is(Scalar::I32))),
+            Self::Offset | Self::LineOffset => Some((Shape::Coordinates, Component::Is(Scalar::I32))),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! Advice for what people bring from other languages and from older WGSL, and for mistakes with types.
 
-use shc_base::{Diagnostic, Span, abridge};
-use shc_types::{Scalar, Type, TypeId, TypeTable};
+use shc_base::{Diagnostic, Remedy, Span, abridge, quote};
+use shc_types::{Extension, Extensions, Scalar, Type, TypeId, TypeTable};
 
 use super::type_rules::{override_size, spell};
 use super::typed::Typed;
@@ -94,7 +94,7 @@ const TRANSLATIONS: &[(&str, &str)] = &[
 
 /// Names that WGSL has nothing like, and what to do without them.
 const ABSENT: &[(&[&str], &str)] = &[
-    (&["f64", "i64", "u64", "i16", "u16", "i8", "u8"], "WGSL's scalar types are bool, i32, u32, f32 and f16"),
+    (&["i8", "u8"], "WGSL's scalar types are bool, i32, u32, f32 and f16"),
     (&["void"], "a function that returns nothing has no `->`"),
     (&["inverse"], "WGSL cannot invert a matrix; pass the inverse from the host"),
     (
@@ -114,8 +114,14 @@ const ATTRIBUTE_WORDS: &[(&str, &str)] = &[
     ("local_invocation_idx", "local_invocation_index"),
 ];
 
-/// Adds what a foreign attribute, or word in an attribute, is in WGSL, or else the nearest of the `known` words.
-pub fn suggest_word(error: Diagnostic, text: &str, known: Vec<&str>) -> Diagnostic {
+/// The error for an attribute, or a word in one, that is not among `known`. It offers WGSL's form of a foreign word, or
+/// else the nearest known one.
+#[cold]
+pub fn unknown_word(what: &str, text: &str, span: Span, known: Vec<&str>) -> Diagnostic {
+    let mut error = Diagnostic::error(codes::INVALID_ATTRIBUTE, span, format!("unknown {what} {}", quote(text)));
+    if !known.is_empty() {
+        error = error.note(format!("possible here: {}", known.join(", ")));
+    }
     match ATTRIBUTE_WORDS.iter().find(|(foreign, _)| *foreign == text) {
         Some((_, wgsl)) => error.help(format!("use `{wgsl}`")),
         None => error.suggest(text, known),
@@ -194,5 +200,20 @@ pub fn wrong_parts(store: &TypeTable, ty: TypeId, args: &[Typed], wanted: &str, 
             error.help(format!("to drop components, write `.{}`", &"xyz"[..ty.lanes().unwrap_or(1).into()]))
         }
         _ => error,
+    }
+}
+
+#[cold]
+pub fn missing_extension(extension: Extension, what: &str, span: Span) -> Diagnostic {
+    let Some(directive) = extension.directive() else {
+        return Diagnostic::error(codes::MISSING_ENABLE, span, format!("`{what}` is not WGSL"))
+            .remedy(Remedy::UseWgpuDialect);
+    };
+    let error = Diagnostic::error(codes::MISSING_ENABLE, span, format!("`{what}` needs the `{extension}` extension"));
+    let help = format!("add `{directive} {extension};` at the top of the file");
+    if Extensions::WGPU.contains(extension) {
+        error.remedy(Remedy::RewriteOrUseWgpuDialect { help })
+    } else {
+        error.help(help)
     }
 }

@@ -32,7 +32,7 @@ use self::module::check_declarations;
 use self::typer::Typer;
 use crate::CheckOptions;
 use crate::analysis::Facts;
-use crate::program::Program;
+use crate::program::{Program, Rule};
 use crate::record::Record;
 
 pub struct Outcome {
@@ -46,12 +46,14 @@ pub struct Outcome {
 
 /// `record` is filled in, if there is one.
 pub fn check(ast: &Ast, options: &CheckOptions, record: Option<Box<Record>>) -> Outcome {
-    let mut typer = Typer::new(ast, record);
+    let mut typer = Typer::new(ast, options.dialect, record);
     check_declarations(&mut typer, options);
     for function in typer.program.functions.ids() {
         check_body(&mut typer, function);
     }
-    let Typer { mut program, store, facts, report, record, .. } = typer;
+    let Typer { mut program, store, facts, mut report, record, .. } = typer;
+    report.leniencies.extend(ast.leniencies.iter().map(|warning| (Rule::CPrecedence, warning.clone())));
+    report.filter_leniencies(&program);
     let functions = &program.functions;
     program.entry_points.sort_by_key(|entry| functions[entry.function].span.start);
     Outcome { program, store, facts, diagnostics: report.diagnostics, record }

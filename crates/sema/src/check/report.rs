@@ -4,6 +4,9 @@ use std::fmt;
 
 use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span};
 
+use crate::filters::Filters;
+use crate::program::{Program, Rule};
+
 /// Proof that an error was reported, here or at the declaration of a poisoned name.
 #[derive(Clone, Copy, Debug)]
 pub struct Reported;
@@ -14,6 +17,8 @@ pub type Checked<T> = Result<T, Reported>;
 #[derive(Default)]
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
+    /// What wgpu's dialect let through. These wait until every `diagnostic` filter has been read.
+    pub leniencies: Vec<(Rule, Diagnostic)>,
     errors: usize,
 }
 
@@ -37,6 +42,19 @@ impl Report {
     #[inline]
     pub fn check<T>(&mut self, outcome: Result<T, Box<Diagnostic>>) -> Checked<T> {
         outcome.map_err(|error| self.add(*error))
+    }
+
+    /// Reports each leniency with the severity that its rule has there.
+    pub fn filter_leniencies(&mut self, program: &Program) {
+        if self.leniencies.is_empty() {
+            return;
+        }
+        let filters = Filters::new(&program.filters, program.dialect);
+        for (rule, diagnostic) in std::mem::take(&mut self.leniencies) {
+            if let Some(severity) = filters.severity(rule, diagnostic.span.unwrap_or_default()) {
+                self.add(diagnostic.severity(severity));
+            }
+        }
     }
 
     /// Whether the same has been said of another place. One wrong declaration can make every use of a name fail.

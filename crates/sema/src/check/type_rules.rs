@@ -1,7 +1,9 @@
 //! What follows from types alone: which convert to which, and where each may be used.
 
 use shc_base::{Diagnostic, Span, quote};
-use shc_types::{Access, AddressSpace, Count, SizeId, Traits, Type, TypeId, TypeTable};
+use shc_types::{
+    Access, AddressSpace, Count, Dimension, SizeId, TexelFormat, Texture, TextureClass, Traits, Type, TypeId, TypeTable,
+};
 
 use super::typed::Typed;
 use crate::codes;
@@ -63,8 +65,7 @@ pub fn concrete_type(store: &mut TypeTable, ty: TypeId) -> TypeId {
 #[inline]
 pub fn is_passable(store: &TypeTable, ty: TypeId) -> bool {
     let info = store.info(ty);
-    info.traits.contains(Traits::CONSTRUCTIBLE)
-        || matches!(info.ty, Type::Pointer { .. } | Type::Texture(_) | Type::Sampler { .. })
+    info.traits.contains(Traits::CONSTRUCTIBLE) || matches!(info.ty, Type::Pointer { .. }) || info.ty.is_handle()
 }
 
 /// Whether a `buffer` may be viewed as this type.
@@ -83,7 +84,9 @@ pub fn is_nestable(store: &TypeTable, ty: TypeId) -> bool {
 #[inline]
 pub fn override_size(store: &TypeTable, ty: TypeId) -> Option<SizeId> {
     match store.ty(store.pointee(ty).unwrap_or(ty)) {
-        Type::Array { count: Count::Override(size), .. } | Type::Buffer(Count::Override(size)) => Some(size),
+        Type::Array { count: Count::Override(size), .. }
+        | Type::BindingArray { count: Count::Override(size), .. }
+        | Type::Buffer(Count::Override(size)) => Some(size),
         _ => None,
     }
 }
@@ -96,12 +99,20 @@ pub fn check_store_type(
     ty: TypeId,
     span: Span,
 ) -> Result<(), Box<Diagnostic>> {
-    use AddressSpace::{Function, Handle, Immediate, Private, Storage, Uniform, Workgroup};
+    use AddressSpace::{
+        Function, Handle, Immediate, IncomingRayPayload, Private, RayPayload, Storage, TaskPayload, Uniform, Workgroup,
+    };
     let info = store.info(ty);
     let has = |traits| info.traits.contains(traits);
-    let is_handle = matches!(info.ty, Type::Texture(_) | Type::Sampler { .. });
+    let is_handle = info.ty.is_handle();
     let is_shared = matches!(space, Uniform | Storage | Immediate);
     let reason = match space {
+        _ if matches!(info.ty, Type::RayQuery { .. } | Type::HitObject) => {
+            if space == Function {
+                return Ok(());
+            }
+            "it can only be a `var` inside a function"
+        }
         Handle if is_handle => return Ok(()),
         Handle => {
             let error = Diagnostic::error(
@@ -113,10 +124,17 @@ pub fn check_store_type(
                 error.help("write `var<private>`, `var<workgroup>`, `var<uniform>` or `var<storage>`"),
             ));
         }
+        _ if matches!(info.ty, Type::AccelerationStructure { .. }) => "it is declared at module scope as a plain `var`",
         _ if is_handle => "a texture or sampler is declared at module scope as a plain `var`, with no address space",
         _ if matches!(info.ty, Type::Pointer { .. }) => "a pointer cannot be stored; name it with `let`",
         _ if matches!(info.ty, Type::BindingArray { .. }) => "only a bound variable can be a binding array",
-        _ if has(Traits::HAS_ATOMIC) && !(space == Workgroup || space == Storage && access == Access::ReadWrite) => {
+        _ if has(Traits::HAS_COOPERATIVE_MATRIX) && !matches!(space, Function | Private) => {
+            "a cooperative matrix has no layout; keep its components in an array, and load it from there"
+        }
+        _ if has(Traits::HAS_STORAGE_ATOMIC) && space != Storage => "this kind of atomic lives only in `storage`",
+        _ if has(Traits::HAS_ATOMIC)
+            && !(matches!(space, Workgroup | TaskPayload) || space == Storage && access == Access::ReadWrite) =>
+        {
             "atomics live only in `workgroup` and in `storage, read_write`"
         }
         _ if space != Workgroup && has(Traits::FIXED_FOOTPRINT) && !has(Traits::CREATION_FIXED) => {
@@ -124,13 +142,30 @@ pub fn check_store_type(
         }
         _ if space != Storage && !has(Traits::FIXED_FOOTPRINT) => "only a `storage` variable can be runtime-sized",
         _ if is_shared && !has(Traits::HOST_SHAREABLE) => "`bool` has no layout that the host can share; use `u32`",
-        Function | Private | Immediate if matches!(info.ty, Type::Buffer(Count::Fixed(_))) => {
+        Function | Private | Immediate | TaskPayload | RayPayload | IncomingRayPayload
+            if matches!(info.ty, Type::Buffer(Count::Fixed(_))) =>
+        {
             "a `buffer` lives in `storage`, `uniform` or `workgroup`"
         }
         Immediate if has(Traits::HAS_ARRAY) => "immediate data cannot hold arrays",
         _ => return Ok(()),
     };
     let message = format!("{} cannot be in the `{space}` address space: {reason}", spell(store, ty));
+    Err(Box::new(Diagnostic::error(codes::INVALID_TYPE, span, message)))
+}
+
+/// Checks the access mode of a storage texture or a texel buffer.
+pub fn check_texture_access(texture: Texture, span: Span) -> Result<(), Box<Diagnostic>> {
+    use TexelFormat::{R32Sint, R32Uint, R64Uint};
+    let message = match (texture.dimension, texture.class) {
+        (Dimension::Buffer, TextureClass::Storage(_, Access::Write | Access::Atomic)) => {
+            "a `texel_buffer` is either `read` or `read_write`"
+        }
+        (_, TextureClass::Storage(format, Access::Atomic)) if !matches!(format, R32Uint | R32Sint | R64Uint) => {
+            "an `atomic` texture has the format `r32uint`, `r32sint` or `r64uint`"
+        }
+        _ => return Ok(()),
+    };
     Err(Box::new(Diagnostic::error(codes::INVALID_TYPE, span, message)))
 }
 

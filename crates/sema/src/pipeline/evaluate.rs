@@ -162,6 +162,7 @@ impl<'a> Evaluator<'a> {
             let call = Call {
                 op,
                 first: self.program.type_of(self.store, args[0]),
+                third: args.get(2).map(|&arg| self.program.type_of(self.store, arg)),
                 args: &known().collect::<SmallVec<[_; 4]>>(),
                 result: node.ty,
                 span: node.span,

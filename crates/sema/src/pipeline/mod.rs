@@ -21,9 +21,16 @@ pub struct Request<'a> {
     /// Absent for every entry point.
     pub entry: Option<&'a str>,
     /// By name or decimal `@id`. A bool is 0 or 1.
-    pub overrides: &'a [(String, f64)],
+    pub overrides: &'a [(String, OverrideValue)],
     /// Leaves the overrides that are given no value as specialization constants.
     pub keep_symbolic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OverrideValue {
+    Float(f64),
+    /// Exact, which a double is not for every 64-bit integer.
+    Integer(i128),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

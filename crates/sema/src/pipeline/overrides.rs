@@ -6,8 +6,8 @@ use shc_base::{Diagnostic, Remedy, abridge, quote};
 use shc_consteval::{Store, ValueId};
 use shc_types::Scalar;
 
-use super::OverrideState;
 use super::evaluate::Evaluator;
+use super::{OverrideState, OverrideValue};
 use crate::codes;
 use crate::program::{Override, OverrideId, Program};
 
@@ -17,7 +17,7 @@ type Given = SideTable<OverrideId, Option<ValueId>>;
 pub(super) fn given_values(
     program: &Program,
     store: &mut Store,
-    given: &[(String, f64)],
+    given: &[(String, OverrideValue)],
 ) -> Result<Given, Vec<Diagnostic>> {
     let mut values = SideTable::filled(program.overrides.len(), None);
     if given.is_empty() {
@@ -52,8 +52,12 @@ pub(super) fn given_values(
         let declared = &program.overrides[id];
         values[id] = declared.ty.component().and_then(|scalar| convert(store, scalar, *number));
         if values[id].is_none() {
+            let number = match number {
+                OverrideValue::Float(number) => format!("{number:?}"),
+                OverrideValue::Integer(number) => number.to_string(),
+            };
             let message = format!(
-                "the value {number:?} does not fit {}, which is `{}`",
+                "the value {number} does not fit {}, which is `{}`",
                 quote(name(id)),
                 store.display(declared.ty)
             );
@@ -64,7 +68,12 @@ pub(super) fn given_values(
 }
 
 /// Converts as WebGPU does: an integer drops its fraction, and what is not finite or not in range is refused.
-fn convert(store: &mut Store, scalar: Scalar, number: f64) -> Option<ValueId> {
+fn convert(store: &mut Store, scalar: Scalar, value: OverrideValue) -> Option<ValueId> {
+    let number = match value {
+        OverrideValue::Integer(number) if scalar.is_int() => return store.int(scalar, number).ok(),
+        OverrideValue::Integer(number) => number as f64,
+        OverrideValue::Float(number) => number,
+    };
     match scalar {
         _ if !number.is_finite() => None,
         Scalar::Bool => Some(store.bool(number != 0.0)),

@@ -1,4 +1,4 @@
-//! Uniformity analysis: derivatives, barriers and subgroup operations need all invocations to reach them together.
+//! Uniformity analysis: derivatives, barriers and the operations of a subgroup need invocations to reach them together.
 //!
 //! The model is a graph whose vertices are values and points of control flow, with an edge from each to what it
 //! depends on. A *requirement* is a vertex that must be uniform, and it fails if a path leads from it to a *source*:
@@ -19,7 +19,6 @@
 //! start. Both are implicit here: control flow joins a value only where the value outlives it, and a caller adds its own
 //! to whatever a call does. Most expressions then need no vertex at all.
 
-mod filters;
 mod graph;
 mod report;
 mod rules;
@@ -31,10 +30,10 @@ use shc_base::arena::{Arena, Id, List, SideTable};
 use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Severity};
 use shc_consteval::Store;
 
-use self::filters::Filters;
 use self::graph::{Graph, Vertex};
 use self::rules::Scope;
 use self::walk::{Scratch, Walk};
+use crate::filters::Filters;
 use crate::interface::EntryPoint;
 use crate::program::{FunctionId, Node, NodeId, Program};
 use crate::{codes, limits};
@@ -44,7 +43,7 @@ pub(crate) fn analyze(program: &Program, store: &Store) -> Vec<Diagnostic> {
     let mut analysis = Analysis {
         program,
         store,
-        filters: Filters::new(&program.filters),
+        filters: Filters::new(&program.filters, program.dialect),
         scope: Scope::Stage,
         uses_subgroups: false,
         summaries: SideTable::default(),

@@ -6,8 +6,8 @@ use shc_types::{AddressSpace, Op, Type};
 use super::graph::{Step, Vertex};
 use super::rules::Scope;
 use super::{Analysis, Requirement};
-use crate::builtins::{Uniformity, class, uniformity};
-use crate::codes::{BARRIER_UNIFORMITY, DERIVATIVE_UNIFORMITY, SUBGROUP_UNIFORMITY};
+use crate::builtins::{UniformArguments, Uniformity, class, uniformity};
+use crate::codes::{BARRIER_UNIFORMITY, DERIVATIVE_UNIFORMITY, MATRIX_UNIFORMITY, SUBGROUP_UNIFORMITY};
 use crate::interface::IoKind;
 use crate::program::{NodeId, NodeKind};
 
@@ -52,9 +52,11 @@ impl Analysis<'_> {
     fn headline(&self, requirement: Requirement) -> Diagnostic {
         let node = &self.program.nodes[requirement.call];
         let op = if let NodeKind::Op { op, .. } = node.kind { op } else { Op::WorkgroupBarrier };
-        let message = match requirement.argument.and(class(op).uniform_argument) {
-            Some((_, name)) => format!("the {name} passed to `{op}` must be uniform"),
-            None => format!("`{op}` must only be called from uniform control flow"),
+        let name = if op == Op::MatrixFill { "a cooperative matrix's constructor".into() } else { quote(op.name()) };
+        let message = match (requirement.argument, class(op).uniform_arguments) {
+            (Some(_), UniformArguments::One(_, argument)) => format!("the {argument} passed to {name} must be uniform"),
+            (Some(_), UniformArguments::All) => format!("every argument of {name} must be uniform"),
+            (None, _) | (_, UniformArguments::None) => format!("{name} must only be called from uniform control flow"),
         };
         let (code, help) = match (uniformity(op), op) {
             (_, Op::TextureSample | Op::TextureSampleBias) => (
@@ -75,7 +77,11 @@ impl Analysis<'_> {
                 SUBGROUP_UNIFORMITY,
                 "make the whole subgroup agree, or accept the risk with `diagnostic(off, subgroup_uniformity);`",
             ),
-            _ => (
+            (Uniformity::Matrix, _) => (
+                MATRIX_UNIFORMITY,
+                "make the whole subgroup agree, or accept the risk with `diagnostic(off, chromium.subgroup_matrix_uniformity);`",
+            ),
+            (Uniformity::Barrier | Uniformity::None, _) => (
                 BARRIER_UNIFORMITY,
                 "make the whole workgroup agree; `workgroupUniformLoad` reads a workgroup variable as a uniform value",
             ),

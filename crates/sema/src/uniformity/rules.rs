@@ -22,12 +22,13 @@ impl Analysis<'_> {
     #[inline]
     pub(super) fn severity(&self, op: Op, call: Span) -> Option<Severity> {
         match (uniformity(op), self.scope) {
-            (Uniformity::Barrier, Scope::Stage) => Some(Severity::Error),
+            (Uniformity::Barrier, Scope::Stage) => self.filters.severity(Rule::BarrierUniformity, call),
+            (Uniformity::Matrix, Scope::Subgroup) => self.filters.severity(Rule::MatrixUniformity, call),
             (Uniformity::Derivative, Scope::Stage) => self.filters.severity(Rule::DerivativeUniformity, call),
             (Uniformity::Subgroup, Scope::Subgroup) => self.filters.severity(Rule::SubgroupUniformity, call),
             (Uniformity::None, _)
             | (Uniformity::Barrier | Uniformity::Derivative, Scope::Subgroup)
-            | (Uniformity::Subgroup, Scope::Stage) => None,
+            | (Uniformity::Subgroup | Uniformity::Matrix, Scope::Stage) => None,
         }
     }
 
@@ -40,7 +41,10 @@ impl Analysis<'_> {
 }
 
 pub(super) fn is_read_write_texture(store: &Store, ty: TypeId) -> bool {
-    matches!(store.ty(ty), Type::Texture(Texture { class: TextureClass::Storage(_, Access::ReadWrite), .. }))
+    matches!(
+        store.ty(ty),
+        Type::Texture(Texture { class: TextureClass::Storage(_, Access::ReadWrite | Access::Atomic), .. })
+    )
 }
 
 /// What is known about the memory behind a pointer.
@@ -58,7 +62,11 @@ pub(super) fn memory(store: &Store, ty: TypeId) -> Option<Memory> {
     let Type::Pointer { space, access, .. } = store.ty(ty) else { return None };
     Some(match space {
         AddressSpace::Function => Memory::Local,
-        AddressSpace::Private | AddressSpace::Workgroup => Memory::Mutable,
+        AddressSpace::Private
+        | AddressSpace::Workgroup
+        | AddressSpace::TaskPayload
+        | AddressSpace::RayPayload
+        | AddressSpace::IncomingRayPayload => Memory::Mutable,
         AddressSpace::Storage if access != Access::Read => Memory::Mutable,
         AddressSpace::Storage | AddressSpace::Uniform | AddressSpace::Immediate | AddressSpace::Handle => {
             Memory::ReadOnly
@@ -69,9 +77,13 @@ pub(super) fn memory(store: &Store, ty: TypeId) -> Option<Memory> {
 fn is_uniform_input(input: &Io, stage: Stage, scope: Scope) -> bool {
     let IoKind::Builtin { value, .. } = input.kind else { return false };
     match value {
-        BuiltinValue::WorkgroupId | BuiltinValue::NumWorkgroups | BuiltinValue::NumSubgroups => true,
-        BuiltinValue::SubgroupSize => stage == Stage::Compute,
+        BuiltinValue::WorkgroupId
+        | BuiltinValue::NumWorkgroups
+        | BuiltinValue::NumSubgroups
+        | BuiltinValue::NumRayInvocations => true,
+        BuiltinValue::SubgroupSize => stage.has_workgroups(),
         BuiltinValue::SubgroupId => scope == Scope::Subgroup,
+        // To take a value as varying is always safe.
         _ => false,
     }
 }

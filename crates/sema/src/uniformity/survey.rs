@@ -6,7 +6,7 @@ use shc_types::TypeId;
 use super::graph::Vertex;
 use super::rules::{Memory, memory};
 use super::{Analysis, Requirement};
-use crate::builtins::{Uniformity, class, uniformity};
+use crate::builtins::{UniformArguments, Uniformity, class, uniformity};
 use crate::program::{FunctionId, Node, NodeId, NodeKind};
 
 impl Analysis<'_> {
@@ -27,9 +27,9 @@ impl Analysis<'_> {
             next += 1;
             let (severity, cause, has_arguments) = match node.kind {
                 NodeKind::Op { op, .. } if uniformity(op) != Uniformity::None => {
-                    self.uses_subgroups |= uniformity(op) == Uniformity::Subgroup;
+                    self.uses_subgroups |= matches!(uniformity(op), Uniformity::Subgroup | Uniformity::Matrix);
                     let Some(severity) = self.severity(op, node.span) else { continue };
-                    (severity, None, class(op).uniform_argument.is_some())
+                    (severity, None, class(op).uniform_arguments != UniformArguments::None)
                 }
                 NodeKind::Call { function: callee, .. } => {
                     self.callees.add(callee);

@@ -1,12 +1,12 @@
 //! Pipeline creation: the errors that wait for the overrides' values.
 
-use shc_sema::{CheckOptions, Request, check, specialize};
+use shc_sema::{CheckOptions, OverrideValue, Request, check, specialize};
 
 /// The code of the first error when `n` has this value, or `ok`.
 fn verdict(declarations: &str, body: &str, n: Option<f64>) -> &'static str {
     let source = format!("override n: i32; {declarations} @compute @workgroup_size(1) fn main() {{ {body} }}");
     let (program, mut store) = check(crate::parse(&source), &CheckOptions::default()).expect("the module is valid");
-    let overrides = Vec::from_iter(n.map(|n| ("n".to_owned(), n)));
+    let overrides = Vec::from_iter(n.map(|n| ("n".to_owned(), OverrideValue::Float(n))));
     specialize(&program, &mut store, &Request { overrides: &overrides, ..Request::default() })
         .map_or_else(|errors| errors[0].code.0, |_| "ok")
 }

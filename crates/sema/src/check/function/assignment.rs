@@ -1,20 +1,36 @@
 //! Assignments and increments.
 
-use shc_base::{Diagnostic, Span};
+use shc_base::{Diagnostic, Remedy, Span};
 use shc_frontend::ast::{BinaryOp, ExprId, ExprKind};
-use shc_types::{AddressSpace, Op, Traits};
+use shc_types::{AddressSpace, Op, Scalar, Traits, Type};
 
 use super::FunctionChecker;
 use crate::check::report::{Checked, Reported};
 use crate::check::scope::Entity;
 use crate::check::typed::{Reference, Typed};
+use crate::check::typer::Typer;
 use crate::check::typer::expressions::binary_op;
-use crate::codes;
-use crate::program::NodeKind;
+use crate::program::{NodeKind, Rule};
+use crate::{builtins, codes};
+
+const ATOMIC_HELP: &str = "write an atomic with `atomicStore(&.., value)`";
+
+#[derive(PartialEq)]
+enum Assignment {
+    Plain,
+    /// In wgpu's dialect, `a = 1` stands for `atomicStore(&a, 1)`.
+    Atomic,
+}
 
 impl FunctionChecker<'_, '_> {
     pub fn assign(&mut self, target: ExprId, op: Option<BinaryOp>, value: ExprId, span: Span) -> Checked<()> {
-        let target = self.assignable(target).map_err(|_| self.typer.salvage(&[value]))?;
+        let id = target;
+        let target = self.typer.expression(id).map_err(|_| self.typer.salvage(&[value]))?;
+        if self.check_assignable(id, target, op.is_none()).map_err(|_| self.typer.salvage(&[value]))?
+            == Assignment::Atomic
+        {
+            return self.assign_atomic(target, value, span);
+        }
         let value = match op {
             Some(op) => self.typer.binary(op, target, value, span)?,
             None => self.typer.value(value)?,
@@ -22,11 +38,23 @@ impl FunctionChecker<'_, '_> {
         self.store_to(target, value, span)
     }
 
-    pub fn increment(&mut self, target: ExprId, op: BinaryOp, span: Span) -> Checked<()> {
-        let target = self.assignable(target)?;
-        self.typer.require_integer(target).inspect_err(|_| {
-            self.typer.report.amend(|error| error.help("`++` and `--` are only for integers; write `+= 1` or `-= 1`"));
-        })?;
+    #[cold]
+    fn assign_atomic(&mut self, target: Typed, value: ExprId, span: Span) -> Checked<()> {
+        let pointer = Typed { ty: self.typer.program.nodes[target.node()].ty, reference: None, ..target };
+        let value = self.typer.value(value)?;
+        self.typer.apply(Op::AtomicStore, &mut [pointer, value], span).map(drop)
+    }
+
+    pub fn increment(&mut self, id: ExprId, op: BinaryOp, span: Span) -> Checked<()> {
+        let target = self.typer.expression(id)?;
+        self.check_assignable(id, target, false)?;
+        if !(target.ty.is_scalar() && target.ty.component().is_some_and(Scalar::is_int)) {
+            self.typer.require_integer(target).inspect_err(|_| {
+                self.typer
+                    .report
+                    .amend(|error| error.help("`++` and `--` are only for integers; write `+= 1` or `-= 1`"));
+            })?;
+        }
         let one = target.ty.component().map(|scalar| self.typer.store.scalar(scalar, 1)).ok_or(Reported)?;
         let args = [self.typer.load(target)?, Typed::constant(one, target.ty, span)];
         let value = self.typer.operate(binary_op(op).unwrap_or(Op::Add), &args, target.ty, span)?;
@@ -43,22 +71,41 @@ impl FunctionChecker<'_, '_> {
         Ok(())
     }
 
+    /// `id` is the expression that gave `target`.
     #[inline]
-    fn assignable(&mut self, id: ExprId) -> Checked<Typed> {
-        let target = self.typer.expression(id)?;
-        if target.reference.is_some_and(Reference::is_writable) && self.typer.store.is(target.ty, Traits::CONSTRUCTIBLE)
-        {
-            Ok(target)
-        } else {
-            Err(self.cannot_assign(id, target))
+    fn check_assignable(&mut self, id: ExprId, target: Typed, is_simple: bool) -> Checked<Assignment> {
+        let Some(reference) = target.reference.filter(|reference| reference.is_writable()) else {
+            return Err(self.cannot_assign(id, target));
+        };
+        if reference.space == AddressSpace::TaskPayload {
+            self.typer.restrict(builtins::TASK_STAGES);
         }
+        if self.typer.store.is(target.ty, Traits::CONSTRUCTIBLE) {
+            return Ok(Assignment::Plain);
+        }
+        if !is_simple || !matches!(self.typer.store.ty(target.ty), Type::Atomic(_)) {
+            return Err(self.cannot_assign(id, target));
+        }
+        let warning = |_: &Typer<'_>| {
+            Diagnostic::error(codes::ATOMIC_ASSIGNMENT, target.span, "WGSL cannot assign to an atomic")
+                .help(ATOMIC_HELP)
+        };
+        if self.typer.tolerate(Rule::AtomicAssignment, warning) {
+            return Ok(Assignment::Atomic);
+        }
+        let reported = self.cannot_assign(id, target);
+        self.typer.report.amend(|error| error.remedy(Remedy::RewriteOrUseWgpuDialect { help: ATOMIC_HELP.into() }));
+        Err(reported)
     }
 
     #[cold]
     fn cannot_assign(&mut self, id: ExprId, target: Typed) -> Reported {
         let (what, help) = match target.reference.or_else(|| self.typer.swizzled_memory(target)) {
             Some(reference) if reference.is_writable() && self.typer.store.is(target.ty, Traits::HAS_ATOMIC) => {
-                (self.typer.spell(target.ty), "write an atomic with `atomicStore(&.., value)`")
+                (self.typer.spell(target.ty), ATOMIC_HELP)
+            }
+            Some(_) if matches!(self.typer.store.ty(target.ty), Type::RayQuery { .. } | Type::HitObject) => {
+                (self.typer.spell(target.ty), "pass a pointer to it to the builtins that set it")
             }
             Some(reference) if reference.is_writable() => {
                 (self.typer.spell(target.ty), "assign to its elements one by one")

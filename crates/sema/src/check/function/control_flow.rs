@@ -120,7 +120,7 @@ impl FunctionChecker<'_, '_> {
                 return Err(self.typer.report.add(error.label(first, "the first is here")));
             }
         }
-        if default.is_none() {
+        if default.is_none() && !self.is_incomplete() {
             bail!(
                 self.typer,
                 INVALID_SWITCH,
@@ -208,7 +208,9 @@ impl FunctionChecker<'_, '_> {
         behavior.set(Behavior::NEXT, both.contains(Behavior::BREAK));
         if behavior.is_empty() {
             let error = Diagnostic::error(codes::CONTROL_FLOW, open.span, "this loop can never end");
-            self.typer.report.add(error.help("give it a `break`, a `break if` or a `return`"));
+            if !self.is_incomplete() {
+                self.typer.report.add(error.help("give it a `break`, a `break if` or a `return`"));
+            }
             behavior = Behavior::RETURN;
         }
         self.typer.program.nodes[open.marker].kind = NodeKind::Loop { behavior, body };

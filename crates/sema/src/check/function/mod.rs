@@ -5,14 +5,15 @@ mod control_flow;
 mod statements;
 mod variables;
 
-use shc_base::{Diagnostic, Span};
+use shc_base::{Diagnostic, Remedy, Span};
+use shc_frontend::ast::{Ast, Block, BlockId, ExprKind, StmtKind};
 use shc_types::{Stages, TypeId};
 
 use self::control_flow::Jumps;
 use super::report::Reported;
 use super::typer::Typer;
 use crate::codes;
-use crate::program::{Behavior, Function, FunctionId, NodeKind, Operand, Phase};
+use crate::program::{Behavior, Function, FunctionId, NodeKind, Operand, Phase, Rule, Use};
 
 /// What lasts while one body is checked.
 pub struct FunctionChecker<'t, 'a> {
@@ -23,10 +24,13 @@ pub struct FunctionChecker<'t, 'a> {
     first_continue: Option<Span>,
     /// The condition that ends the `continuing` block just checked.
     break_if: Option<Operand>,
+    /// Whether the parser dropped a part of it, once that has been asked.
+    is_incomplete: Option<bool>,
 }
 
 pub fn check_body(typer: &mut Typer<'_>, id: FunctionId) {
-    FunctionChecker { typer, id, jumps: Jumps::default(), first_continue: None, break_if: None }.function_body();
+    FunctionChecker { typer, id, jumps: Jumps::default(), first_continue: None, break_if: None, is_incomplete: None }
+        .function_body();
 }
 
 impl FunctionChecker<'_, '_> {
@@ -38,6 +42,12 @@ impl FunctionChecker<'_, '_> {
             (program.nodes.next_id(), program.scopes.next_id(), program.uses.next_id());
         program.uses.extend_from_within(function.uses.range());
         self.typer.scopes.begin_declaration();
+        for used in function.uses.ids() {
+            // A variable that an attribute names is listed already.
+            if let Use::Global(global) = self.typer.program.uses[used] {
+                self.typer.scopes.is_first_mention(self.typer.program.globals[global].name.symbol);
+            }
+        }
         self.typer.stages = Stages::ALL;
         self.typer.range_filters(signature.attributes, Some(id), function.span);
 
@@ -54,14 +64,12 @@ impl FunctionChecker<'_, '_> {
         let behavior = self.statements(block);
         self.typer.scopes.leave(scope);
 
-        if function.result != TypeId::VOID && behavior.contains(Behavior::NEXT) && !self.typer.report.has_given_up() {
-            let message =
-                format!("{} can reach its end without returning a value", self.typer.name(function.name.symbol));
-            let error = Diagnostic::error(codes::CONTROL_FLOW, Span::new(block.span.end - 1, block.span.end), message);
-            self.typer.report.add(
-                error
-                    .label(signature.syntax.result.map_or(block.span, |id| self.typer.span(id)), "it must return this"),
-            );
+        if function.result != TypeId::VOID
+            && behavior.contains(Behavior::NEXT)
+            && !self.typer.report.has_given_up()
+            && !self.is_incomplete()
+        {
+            self.missing_return(block);
         }
         let program = &mut self.typer.program;
         let (body, scopes, uses) =
@@ -69,4 +77,47 @@ impl FunctionChecker<'_, '_> {
         program.functions[id] = Function { params, body, scopes, uses, ..function };
         self.typer.facts.stages.push(self.typer.stages);
     }
+
+    /// With a syntax error in it, what seems to be missing may only be unreadable.
+    #[cold]
+    pub fn is_incomplete(&mut self) -> bool {
+        let (exprs, span) = (&self.typer.ast.exprs, self.typer.program.functions[self.id].span);
+        *self
+            .is_incomplete
+            .get_or_insert_with(|| exprs.iter().any(|it| matches!(it.kind, ExprKind::Error) && span.contains(it.span)))
+    }
+
+    #[cold]
+    fn missing_return(&mut self, body: &Block) {
+        let (function, syntax) = (self.typer.program.functions[self.id], self.typer.signatures[self.id].syntax);
+        let end = Span::new(body.span.end - 1, body.span.end);
+        let message = format!("{} can reach its end without returning a value", self.typer.name(function.name.symbol));
+        let result = syntax.result.map_or(body.span, |id| self.typer.span(id));
+        let error = |code| Diagnostic::error(code, end, &*message).label(result, "it must return this");
+        let help = "a discarded invocation runs on; add a `return` after the `discard`";
+        if !ends_by_discarding(self.typer.ast, body) {
+            self.typer.report.add(error(codes::CONTROL_FLOW));
+        } else if self.typer.tolerate(Rule::DiscardEndsFunction, |_| error(codes::DISCARD_ENDS_FUNCTION).help(help)) {
+            let value = Some(Operand::constant(self.typer.store.zero(function.result)));
+            self.typer.emit_effect(NodeKind::Return { value }, end);
+        } else {
+            self.typer
+                .report
+                .add(error(codes::CONTROL_FLOW).remedy(Remedy::RewriteOrUseWgpuDialect { help: help.into() }));
+        }
+    }
+}
+
+/// Whether each way through the block has a `discard` or a `return` as its last statement.
+fn ends_by_discarding(ast: &Ast, block: &Block) -> bool {
+    let ends = |block: BlockId| ends_by_discarding(ast, &ast.blocks[block]);
+    ast.stmt_lists[block.stmts].last().is_some_and(|&last| match ast.stmts[last].kind {
+        StmtKind::Discard | StmtKind::Return(_) => true,
+        StmtKind::Block(inner) => ends(inner),
+        StmtKind::If { arms, otherwise } => {
+            otherwise.is_some_and(ends) && ast.if_arms[arms].iter().all(|arm| ends(arm.body))
+        }
+        StmtKind::Switch { clauses, .. } => ast.clauses[clauses].iter().all(|clause| ends(clause.body)),
+        _ => false,
+    })
 }

@@ -109,7 +109,7 @@ impl FunctionChecker<'_, '_> {
                 }
             }
             StmtKind::Discard => {
-                self.typer.stages = self.typer.stages.intersection(builtins::DISCARD_STAGES);
+                self.typer.restrict(builtins::DISCARD_STAGES);
                 self.typer.emit_effect(NodeKind::Discard, span);
             }
             _ => unreachable!("`statement` takes the control flow"),

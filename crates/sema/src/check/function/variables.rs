@@ -4,6 +4,7 @@ use shc_frontend::ast::{Ident, Variable, VariableKind};
 use shc_types::{Access, AddressSpace, Traits};
 
 use super::FunctionChecker;
+use crate::builtins;
 use crate::check::report::Checked;
 use crate::check::type_rules::{check_store_type, is_passable};
 use crate::check::typed::{Part, Reference, Typed};
@@ -53,6 +54,9 @@ impl FunctionChecker<'_, '_> {
                 ty,
                 self.typer.type_span(variable),
             ))?;
+        }
+        if self.typer.store.is(ty, Traits::HAS_COOPERATIVE_MATRIX) {
+            self.typer.restrict(builtins::MATRIX_STAGES);
         }
         let kind = NodeKind::Var { name: variable.name.symbol, init: init.map(|init| init.operand) };
         Ok(self.typer.emit_reference(kind, ty, Reference { space, access, part: Part::Whole }, variable.name.span))

@@ -29,17 +29,21 @@ const LANGUAGE_EXTENSIONS: &[&str] = &[
     "swizzle_assignment",
 ];
 
+/// What `enable`, or `requires`, may name.
+pub fn extension_names(directive: &str) -> Vec<&'static str> {
+    let always_on = if directive == "requires" { LANGUAGE_EXTENSIONS } else { &[] };
+    let named = Extension::ALL.iter().filter(|extension| extension.directive() == Some(directive));
+    always_on.iter().copied().chain(named.map(|extension| extension.name())).collect()
+}
+
 impl ModuleChecker<'_, '_> {
     pub fn directives(&mut self, options: &CheckOptions) {
         let mut earlier = FxHashMap::default();
         for &directive in &self.typer.ast.directives {
             match directive {
-                Directive::Enable(name) => match Extension::from_name(self.typer.text(name.symbol)) {
-                    Some(extension) => self.typer.enable(extension),
-                    None => self.unknown_extension(name, "enable"),
-                },
+                Directive::Enable(name) => self.turn_on(name, "enable"),
                 Directive::Requires(name) if LANGUAGE_EXTENSIONS.contains(&self.typer.text(name.symbol)) => {}
-                Directive::Requires(name) => self.unknown_extension(name, "requires"),
+                Directive::Requires(name) => self.turn_on(name, "requires"),
                 Directive::Diagnostic { args, span } => {
                     let Ok(control) = self.typer.control(&self.typer.ast.expr_lists[args], span) else { continue };
                     let (severity, first) = *earlier.entry(control.name).or_insert((control.severity, span));
@@ -59,14 +63,23 @@ impl ModuleChecker<'_, '_> {
         }));
     }
 
+    fn turn_on(&mut self, name: Ident, directive: &str) {
+        let extension = match self.typer.text(name.symbol) {
+            // The proposal's own name for what Dawn calls `texel_buffers`.
+            "texel_buffer" => Some(Extension::TexelBuffers),
+            text => Extension::from_name(text),
+        };
+        match extension.filter(|extension| extension.directive() == Some(directive)) {
+            Some(extension) => self.typer.enable(extension),
+            None => self.unknown_extension(name, directive),
+        }
+    }
+
     #[cold]
     fn unknown_extension(&mut self, name: Ident, directive: &str) {
         let text = self.typer.text(name.symbol);
-        let enabled: Vec<_> = Extension::ALL.iter().map(|extension| extension.name()).collect();
-        let (known, others, other_directive) = match directive {
-            "enable" => (&enabled[..], LANGUAGE_EXTENSIONS, "requires"),
-            _ => (LANGUAGE_EXTENSIONS, &enabled[..], "enable"),
-        };
+        let other_directive = if directive == "enable" { "requires" } else { "enable" };
+        let (known, others) = (extension_names(directive), extension_names(other_directive));
         let message = format!("`{directive}` has no extension {}", self.typer.name(name.symbol));
         let error = Diagnostic::error(codes::UNKNOWN_EXTENSION, name.span, message);
         self.typer.report.add(if others.contains(&text) {

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::{Diagnostic, Span};
-use shc_types::{
-    BuiltinValue, Count, DepthMode, Extension, Interpolation, Sampling, Scalar, Stage, Stages, Type, TypeId,
-};
+use shc_types::{BuiltinValue, Count, DepthMode, Extension, Interpolation, Sampling, Scalar, Type, TypeId, TypeTable};
 
 use super::ModuleChecker;
+use super::builtin_values::builtin_rule;
 use crate::check::report::Checked;
 use crate::check::typer::attributes::{Applied, Attributes, Kind};
 use crate::codes;
@@ -20,45 +19,16 @@ pub struct Declared {
     pub span: Span,
 }
 
-pub struct BuiltinRule {
-    /// Absent for `clip_distances`, which is an array of any length up to [`MAX_CLIP_DISTANCES`].
-    ty: Option<TypeId>,
-    pub input_of: Stages,
-    pub output_of: Stages,
-    extension: Option<Extension>,
-}
-
-const MAX_CLIP_DISTANCES: u32 = 8;
-
-pub fn builtin_rule(value: BuiltinValue) -> BuiltinRule {
-    use BuiltinValue::*;
-    use Stage::{Compute, Fragment, Vertex};
-    const U32: Option<TypeId> = Some(TypeId::U32);
-    const VEC3U: Option<TypeId> = Some(TypeId::vector(3, Scalar::U32));
-    let (ty, input_of, output_of, extension): (_, &[_], &[_], _) = match value {
-        VertexIndex | InstanceIndex => (U32, &[Vertex], &[], None),
-        ClipDistances => (None, &[], &[Vertex], Some(Extension::ClipDistances)),
-        Position => (Some(TypeId::vector(4, Scalar::F32)), &[Fragment], &[Vertex], None),
-        FrontFacing => (Some(TypeId::BOOL), &[Fragment], &[], None),
-        FragDepth => (Some(TypeId::F32), &[], &[Fragment], None),
-        PrimitiveIndex => (U32, &[Fragment], &[], Some(Extension::PrimitiveIndex)),
-        SampleIndex => (U32, &[Fragment], &[], None),
-        SampleMask => (U32, &[Fragment], &[Fragment], None),
-        LocalInvocationId | GlobalInvocationId | WorkgroupId | NumWorkgroups => (VEC3U, &[Compute], &[], None),
-        LocalInvocationIndex | GlobalInvocationIndex | WorkgroupIndex => (U32, &[Compute], &[], None),
-        SubgroupInvocationId | SubgroupSize => (U32, &[Compute, Fragment], &[], Some(Extension::Subgroups)),
-        SubgroupId | NumSubgroups => (U32, &[Compute], &[], Some(Extension::Subgroups)),
-    };
-    BuiltinRule { ty, input_of: Stages::of(input_of), output_of: Stages::of(output_of), extension }
-}
-
 impl ModuleChecker<'_, '_> {
     /// `span` is where the declaration is named.
     pub fn declared_io(&mut self, attributes: &Attributes, ty: TypeId, span: Span) -> Checked<Option<Declared>> {
         let location = self.typer.number(attributes, Kind::Location)?;
         if location.is_none()
-            && let Some(stray) =
-                self.typer.applied(attributes, Kind::Interpolate).or(self.typer.applied(attributes, Kind::BlendSrc))
+            && let Some(stray) = self
+                .typer
+                .applied(attributes, Kind::Interpolate)
+                .or(self.typer.applied(attributes, Kind::BlendSrc))
+                .or(self.typer.applied(attributes, Kind::PerPrimitive))
         {
             bail!(self.typer, INVALID_ATTRIBUTE, stray.span, "`@{}` needs a `@location` beside it", stray.kind);
         }
@@ -85,11 +55,12 @@ impl ModuleChecker<'_, '_> {
     }
 
     fn builtin_io(&mut self, Applied { args, span, .. }: Applied<'_>, invariant: bool, ty: TypeId) -> Checked<IoKind> {
-        let value = self.typer.word(args[0], "built-in value", BuiltinValue::ALL, BuiltinValue::name)?;
+        let value =
+            self.typer.gated_word(args[0], "built-in value", BuiltinValue::ALL, BuiltinValue::name, |value| {
+                builtin_rule(value).extension
+            })?;
         let rule = builtin_rule(value);
-        if let Some(extension) = rule.extension {
-            self.typer.require(extension, value.name(), span);
-        }
+        self.typer.require(rule.extension, value.name(), span);
         let depth_mode = match args.get(1) {
             Some(&mode) if value == BuiltinValue::FragDepth => {
                 Some(self.typer.word(mode, "depth mode", DepthMode::ALL, DepthMode::name)?)
@@ -104,19 +75,29 @@ impl ModuleChecker<'_, '_> {
             }
             None => None,
         };
-        match (rule.ty, self.typer.store.ty(ty)) {
-            (Some(wanted), _) if wanted == ty => {}
-            (None, Type::Array { element: TypeId::F32, count: Count::Fixed(..=MAX_CLIP_DISTANCES) }) => {}
-            (wanted, _) => {
-                let wanted = wanted
-                    .map_or_else(|| format!("an array of up to {MAX_CLIP_DISTANCES} `f32`"), |ty| self.typer.spell(ty));
-                bail!(self.typer, TYPE_MISMATCH, span, "`{value}` must be {wanted}, not {}", self.typer.spell(ty));
-            }
+        if !rule.shape.accepts(&self.typer.store, ty) {
+            let wanted = rule.shape.describe(&self.typer.store);
+            bail!(self.typer, TYPE_MISMATCH, span, "`{value}` must be {wanted}, not {}", self.typer.spell(ty));
         }
         Ok(IoKind::Builtin { value, invariant, depth_mode })
     }
 
     fn location_io(&mut self, attributes: &Attributes, (location, span): (u32, Span), ty: TypeId) -> Checked<IoKind> {
+        let (mut interpolation, mut sampling) = match self.typer.applied(attributes, Kind::Interpolate) {
+            Some(interpolate) => self.interpolation(interpolate)?,
+            None => (Interpolation::Perspective, Sampling::Center),
+        };
+        let ty = match (interpolation, self.typer.store.ty(ty)) {
+            (Interpolation::PerVertex, Type::Array { element, count: Count::Fixed(3) }) => element,
+            (Interpolation::PerVertex, _) => bail!(
+                self.typer,
+                INVALID_TYPE,
+                span,
+                "a `per_vertex` input is an `array<T, 3>`, not {}",
+                self.typer.spell(ty)
+            ),
+            _ => ty,
+        };
         if ty.lanes().is_none() || ty.component() == Some(Scalar::Bool) {
             bail!(
                 self.typer,
@@ -127,27 +108,44 @@ impl ModuleChecker<'_, '_> {
             );
         }
         let blend_src = self.typer.number(attributes, Kind::BlendSrc)?;
-        if let Some((source, span)) = blend_src {
-            self.typer.require(Extension::DualSourceBlending, "@blend_src", span);
-            if source > 1 || location != 0 {
-                bail!(self.typer, INVALID_ATTRIBUTE, span, "`@blend_src` must be 0 or 1, and beside `@location(0)`");
+        if let Some((source, span)) = blend_src
+            && (source > 1 || location != 0)
+        {
+            bail!(self.typer, INVALID_ATTRIBUTE, span, "`@blend_src` must be 0 or 1, and beside `@location(0)`");
+        }
+        let per_primitive = self.typer.applied(attributes, Kind::PerPrimitive);
+        if let Some(attribute) = per_primitive {
+            if interpolation == Interpolation::PerVertex {
+                bail!(
+                    self.typer,
+                    INVALID_ATTRIBUTE,
+                    attribute.span,
+                    "`@per_primitive` and `per_vertex` exclude each other"
+                );
+            }
+            // Nothing is interpolated here, but Vulkan wants to be told so of such a type.
+            if must_be_flat(ty) {
+                (interpolation, sampling) = (Interpolation::Flat, Sampling::First);
             }
         }
-        let (interpolation, sampling) = match self.typer.applied(attributes, Kind::Interpolate) {
-            Some(interpolate) => self.interpolation(interpolate)?,
-            None => (Interpolation::Perspective, Sampling::Center),
-        };
-        Ok(IoKind::Location { location, blend_src: blend_src.map(|source| source.0), interpolation, sampling })
+        let (blend_src, per_primitive) = (blend_src.map(|source| source.0), per_primitive.is_some());
+        Ok(IoKind::Location { location, blend_src, interpolation, sampling, per_primitive })
     }
 
     fn interpolation(&mut self, Applied { args, span, .. }: Applied<'_>) -> Checked<(Interpolation, Sampling)> {
-        let interpolation = self.typer.word(args[0], "interpolation type", Interpolation::ALL, Interpolation::name)?;
+        let extension = |interpolation| (interpolation == Interpolation::PerVertex).then_some(Extension::PerVertex);
+        let interpolation =
+            self.typer.gated_word(args[0], "interpolation type", Interpolation::ALL, Interpolation::name, extension)?;
+        self.typer.require(extension(interpolation), interpolation.name(), span);
         let is_flat = interpolation == Interpolation::Flat;
         let sampling = match args.get(1) {
             Some(&sampling) => self.typer.word(sampling, "sampling", Sampling::ALL, Sampling::name)?,
             None if is_flat => Sampling::First,
             None => Sampling::Center,
         };
+        if interpolation == Interpolation::PerVertex && sampling != Sampling::Center {
+            bail!(self.typer, INVALID_ATTRIBUTE, span, "`per_vertex` takes no sampling");
+        }
         if is_flat != matches!(sampling, Sampling::First | Sampling::Either) {
             let allowed = if is_flat { "`first` or `either`" } else { "`center`, `centroid` or `sample`" };
             bail!(self.typer, INVALID_ATTRIBUTE, span, "`{interpolation}` is sampled at {allowed}, not `{sampling}`");
@@ -156,18 +154,34 @@ impl ModuleChecker<'_, '_> {
     }
 }
 
+/// Whether a scalar or vector is one that cannot be interpolated.
+pub fn must_be_flat(ty: TypeId) -> bool {
+    ty.component().is_some_and(|scalar| scalar.is_int() || scalar.bits() == 64)
+}
+
+/// A location holds this many bytes, so a wider vector takes the next one too.
+const LOCATION_BYTES: u64 = 16;
+
 /// Checks that no location is taken twice, and that blend sources come as a pair with nothing else.
-pub fn check_locations<'d>(all: impl Iterator<Item = &'d Declared>) -> Result<(), Box<Diagnostic>> {
+pub fn check_locations<'d>(types: &TypeTable, all: impl Iterator<Item = &'d Declared>) -> Result<(), Box<Diagnostic>> {
     let (mut taken, mut blended) = (FxHashMap::default(), None);
     for declared in all {
         let IoKind::Location { location, blend_src, .. } = declared.kind else { continue };
-        if let Some(first) = taken.insert((location, blend_src), declared) {
-            let error = Diagnostic::error(
-                codes::INVALID_INTERFACE,
-                declared.span,
-                format!("location {location} is used twice"),
-            );
-            return Err(Box::new(error.label(first.span, "first used here")));
+        // Only a `per_vertex` input is an array, and its elements share their location.
+        let ty = if declared.ty.lanes().is_some() {
+            declared.ty
+        } else {
+            types.part_type(declared.ty, 0).unwrap_or(declared.ty)
+        };
+        for location in (u64::from(location)..).take(types.info(ty).size.div_ceil(LOCATION_BYTES) as usize) {
+            if let Some(first) = taken.insert((location, blend_src), declared) {
+                let error = Diagnostic::error(
+                    codes::INVALID_INTERFACE,
+                    declared.span,
+                    format!("location {location} is used twice"),
+                );
+                return Err(Box::new(error.label(first.span, "first used here")));
+            }
         }
         blended = blend_src.and(Some(declared.span)).or(blended);
     }

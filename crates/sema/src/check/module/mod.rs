@@ -1,9 +1,12 @@
 //! Module-scope declarations: types, variables, and functions' signatures and interfaces.
 
+mod builtin_values;
 mod directives;
 mod entry_points;
 mod io;
+mod mesh;
 mod order;
+mod ports;
 mod signatures;
 mod structs;
 mod variables;
@@ -12,7 +15,7 @@ use rustc_hash::FxHashMap;
 use shc_base::Span;
 use shc_base::arena::Id;
 use shc_frontend::ast::{Declaration, DeclarationKind};
-use shc_types::StructId;
+use shc_types::{StructId, TypeId};
 
 use self::io::Declared;
 use super::report::Checked;
@@ -26,11 +29,18 @@ pub struct ModuleChecker<'t, 'a> {
     /// The structures' members that can be inputs or outputs.
     member_io: FxHashMap<(StructId, u32), Declared>,
     override_ids: FxHashMap<u16, Span>,
+    /// The structures that wgpu aligns less than WGSL does, since it ignores their members' `@align`.
+    wgpu_alignments: FxHashMap<TypeId, u32>,
 }
 
 /// Checks everything but the bodies of functions.
 pub fn check_declarations(typer: &mut Typer<'_>, options: &CheckOptions) {
-    let mut checker = ModuleChecker { typer, member_io: FxHashMap::default(), override_ids: FxHashMap::default() };
+    let mut checker = ModuleChecker {
+        typer,
+        member_io: FxHashMap::default(),
+        override_ids: FxHashMap::default(),
+        wgpu_alignments: FxHashMap::default(),
+    };
     checker.directives(options);
     checker.declarations();
 }

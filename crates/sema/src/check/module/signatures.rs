@@ -3,7 +3,7 @@
 use shc_base::Diagnostic;
 use shc_base::arena::List;
 use shc_frontend::ast::{self, Declaration, ExprId};
-use shc_types::{Traits, TypeId};
+use shc_types::{Traits, Type, TypeId};
 
 use super::ModuleChecker;
 use crate::check::report::{Checked, Reported};
@@ -22,6 +22,15 @@ const FUNCTION_ATTRIBUTES: &[Kind] = &[
     Kind::SubgroupSize,
     Kind::MustUse,
     Kind::Diagnostic,
+    Kind::EarlyDepthTest,
+    Kind::Task,
+    Kind::Mesh,
+    Kind::Payload,
+    Kind::RayGeneration,
+    Kind::AnyHit,
+    Kind::ClosestHit,
+    Kind::Miss,
+    Kind::IncomingPayload,
 ];
 
 impl ModuleChecker<'_, '_> {
@@ -80,7 +89,12 @@ impl ModuleChecker<'_, '_> {
         if !is_passable(&self.typer.store, ty) {
             let message = format!("{} cannot be passed by value", self.typer.spell(ty));
             let error = Diagnostic::error(codes::INVALID_TYPE, self.typer.span(id), message);
-            return Err(self.typer.report.add(error.help("pass a pointer to it")));
+            let is_local = matches!(self.typer.store.ty(ty), Type::RayQuery { .. } | Type::HitObject);
+            return Err(self.typer.report.add(error.help(if is_local {
+                "declare it in the function that uses it"
+            } else {
+                "pass a pointer to it"
+            })));
         }
         self.typer.facts.has_pointer_parameters |= self.typer.store.pointee(ty).is_some();
         Ok(ty)

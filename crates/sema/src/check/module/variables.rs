@@ -3,12 +3,11 @@
 use shc_base::arena::{Id, List};
 use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Attribute, Variable, VariableKind};
-use shc_types::{Access, AddressSpace, Binding, Type, TypeId};
+use shc_types::{Access, AddressSpace, Binding, Extension, Traits, Type, TypeId};
 
 use super::ModuleChecker;
 use crate::check::report::Checked;
 use crate::check::scope::Entity;
-use crate::check::type_rules::check_store_type;
 use crate::check::typer::attributes::Kind;
 use crate::codes;
 use crate::program::{Early, Global, Override};
@@ -73,7 +72,11 @@ impl ModuleChecker<'_, '_> {
 
     fn global(&mut self, attributes: List<Attribute>, variable: &Variable) -> Checked<Entity> {
         let (first_use, name) = (self.typer.program.uses.next_id(), variable.name);
-        let attributes = self.typer.attributes(attributes, &[Kind::Group, Kind::Binding], "a `var`")?;
+        let attributes = self.typer.attributes(
+            attributes,
+            &[Kind::Group, Kind::Binding, Kind::Coherent, Kind::Volatile],
+            "a `var`",
+        )?;
         let (group, binding) =
             (self.typer.number(&attributes, Kind::Group)?, self.typer.number(&attributes, Kind::Binding)?);
         let (space, access) = self.typer.var_template(variable)?.unwrap_or((AddressSpace::Handle, Access::Read));
@@ -90,13 +93,28 @@ impl ModuleChecker<'_, '_> {
             Type::BindingArray { element, .. } if is_resource(space) => element,
             _ => ty,
         };
-        self.typer.report.check(check_store_type(
-            &self.typer.store,
-            space,
-            access,
-            element,
-            self.typer.type_span(variable),
-        ))?;
+        self.typer.store_type(space, access, element, self.typer.type_span(variable))?;
+        if self.typer.store.is(ty, Traits::HAS_COOPERATIVE_MATRIX)
+            && !self.typer.enabled.contains(Extension::CooperativeMatrix)
+        {
+            bail!(
+                self.typer,
+                INVALID_TYPE,
+                self.typer.type_span(variable),
+                "a subgroup matrix can only be in a function's own `var`"
+            );
+        }
+        let [coherent, volatile] = [Kind::Coherent, Kind::Volatile].map(|kind| self.typer.applied(&attributes, kind));
+        if let Some(stray) = coherent.or(volatile).filter(|_| space != AddressSpace::Storage) {
+            bail!(
+                self.typer,
+                INVALID_ATTRIBUTE,
+                stray.span,
+                "`@{}` can only be applied to a `var<storage>`",
+                stray.kind
+            );
+        }
+        let (coherent, volatile) = (coherent.is_some(), volatile.is_some());
         if let Some(init) = init.filter(|_| space != AddressSpace::Private) {
             bail!(
                 self.typer,
@@ -125,7 +143,17 @@ impl ModuleChecker<'_, '_> {
             }
         };
         let uses = self.typer.program.uses.since(first_use);
-        Ok(Entity::Global(self.typer.program.globals.add(Global { name, space, access, ty, binding, init, uses })))
+        Ok(Entity::Global(self.typer.program.globals.add(Global {
+            name,
+            space,
+            access,
+            ty,
+            binding,
+            coherent,
+            volatile,
+            init,
+            uses,
+        })))
     }
 }
 

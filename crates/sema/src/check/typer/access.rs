@@ -15,7 +15,7 @@ use crate::program::{NodeKind, Phase};
 impl Typer<'_> {
     #[inline(never)]
     pub fn index(&mut self, base: Typed, index: ExprId, span: Span) -> Checked<Typed> {
-        let index = self.integer(index)?;
+        let index = self.index_value(index)?;
         match base.swizzled() {
             Some(components) => self.index_swizzle(base, components, index, span),
             None => self.element(base, index, span),
@@ -113,13 +113,11 @@ impl Typer<'_> {
 
     #[inline]
     pub fn member_index(&self, id: StructId, name: Symbol) -> Option<u32> {
-        match self.store.structure(id).result {
-            None => self.member_indices.get(&(id, name)).copied(),
-            // These members' names are in no source, so they have no symbols.
-            Some(_) => (0..)
-                .zip(self.store.members(id))
-                .find(|(_, member)| self.store.text(member.name) == self.text(name))
-                .map(|found| found.0),
+        if !self.store.structure(id).is_predeclared {
+            return self.member_indices.get(&(id, name)).copied();
         }
+        // These members' names are in no source, so they have no symbols.
+        let position = self.store.members(id).iter().position(|member| self.store.text(member.name) == self.text(name));
+        position.map(|position| position as u32)
     }
 }

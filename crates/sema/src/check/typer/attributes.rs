@@ -1,13 +1,13 @@
 //! The form and placement of attributes. What each one means is checked with the thing that it is on.
 
 use shc_base::arena::{Id, List};
-use shc_base::{Diagnostic, Span, quote};
+use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
-use shc_types::spelled;
+use shc_types::{Extension, spelled};
 
 use super::Typer;
-use crate::check::hints::suggest_word;
-use crate::check::report::{Checked, Reported};
+use crate::check::hints::unknown_word;
+use crate::check::report::Checked;
 use crate::codes;
 
 spelled! {
@@ -30,6 +30,19 @@ spelled! {
         SubgroupSize = "subgroup_size",
         Vertex = "vertex",
         WorkgroupSize = "workgroup_size",
+
+        AnyHit = "any_hit",
+        ClosestHit = "closest_hit",
+        Coherent = "coherent",
+        EarlyDepthTest = "early_depth_test",
+        IncomingPayload = "incoming_payload",
+        Mesh = "mesh",
+        Miss = "miss",
+        Payload = "payload",
+        PerPrimitive = "per_primitive",
+        RayGeneration = "ray_generation",
+        Task = "task",
+        Volatile = "volatile",
     }
 }
 
@@ -38,16 +51,48 @@ impl Kind {
     fn arity(self) -> (usize, usize) {
         match self {
             Self::Compute | Self::Const | Self::Fragment | Self::Invariant | Self::MustUse | Self::Vertex => (0, 0),
+            Self::Task | Self::RayGeneration | Self::AnyHit | Self::ClosestHit | Self::Miss => (0, 0),
+            Self::Coherent | Self::Volatile | Self::PerPrimitive => (0, 0),
             Self::Builtin | Self::Interpolate => (1, 2),
             Self::Diagnostic => (2, 2),
             Self::WorkgroupSize => (1, 3),
-            _ => (1, 1),
+            Self::Align | Self::Binding | Self::BlendSrc | Self::Group | Self::Id | Self::Location | Self::Size => {
+                (1, 1)
+            }
+            Self::SubgroupSize | Self::EarlyDepthTest | Self::IncomingPayload | Self::Mesh | Self::Payload => (1, 1),
+        }
+    }
+
+    pub fn extension(self) -> Option<Extension> {
+        match self {
+            Self::BlendSrc => Some(Extension::DualSourceBlending),
+            Self::SubgroupSize => Some(Extension::SubgroupSizeControl),
+            Self::Task | Self::Mesh | Self::Payload | Self::PerPrimitive => Some(Extension::MeshShader),
+            Self::RayGeneration | Self::AnyHit | Self::ClosestHit | Self::Miss | Self::IncomingPayload => {
+                Some(Extension::RayPipeline)
+            }
+            Self::Coherent | Self::Volatile | Self::EarlyDepthTest => Some(Extension::Wgpu),
+            Self::Align
+            | Self::Binding
+            | Self::Builtin
+            | Self::Compute
+            | Self::Const
+            | Self::Diagnostic
+            | Self::Fragment => None,
+            Self::Group
+            | Self::Id
+            | Self::Interpolate
+            | Self::Invariant
+            | Self::Location
+            | Self::MustUse
+            | Self::Size => None,
+            Self::Vertex | Self::WorkgroupSize => None,
         }
     }
 
     /// The others take words that only look like names, and do not resolve to declarations.
     pub fn takes_expressions(self) -> bool {
-        !matches!(self, Self::Builtin | Self::Interpolate | Self::Diagnostic)
+        !matches!(self, Self::Builtin | Self::Interpolate | Self::Diagnostic | Self::EarlyDepthTest)
     }
 }
 
@@ -81,10 +126,14 @@ impl<'a> Typer<'a> {
     fn attribute_kind(&mut self, attribute: &Attribute, allowed: &[Kind], place: &str) -> Checked<Kind> {
         let (name, span) = (self.text(attribute.name), attribute.span);
         let Some(kind) = Kind::from_name(name) else {
-            return Err(self.unknown_word("attribute", name, span, allowed.iter().map(|kind| kind.name())));
+            let known = allowed.iter().filter(|kind| self.offered().allow(kind.extension())).map(|kind| kind.name());
+            return Err(self.report.add(unknown_word("attribute", name, span, known.collect())));
         };
         if !allowed.contains(&kind) {
             bail!(self, INVALID_ATTRIBUTE, span, "`@{kind}` cannot be applied to {place}");
+        }
+        if let Some(extension) = kind.extension() {
+            self.require(extension, &format!("@{kind}"), span);
         }
         match (kind.arity(), attribute.args.map(List::len)) {
             ((0, 0), None) => Ok(kind),
@@ -119,27 +168,26 @@ impl<'a> Typer<'a> {
 
     /// Reads an argument that is one of a fixed set of words, such as the name of a built-in value.
     pub fn word<T: Copy>(&mut self, id: ExprId, what: &str, all: &[T], name: impl Fn(T) -> &'static str) -> Checked<T> {
-        let ExprKind::Name(symbol) = self.ast.exprs[id].kind else {
-            bail!(self, INVALID_ATTRIBUTE, self.span(id), "expected the bare name of the {what} here");
-        };
-        let text = self.text(symbol);
-        let found = all.iter().copied().find(|&word| name(word) == text);
-        found.ok_or_else(|| self.unknown_word(what, text, self.span(id), all.iter().map(|&word| name(word))))
+        self.gated_word(id, what, all, name, |_| None)
     }
 
-    #[cold]
-    fn unknown_word(
+    /// As [`Self::word`], where an error lists no word whose `extension` is unfamiliar and off. It requires none.
+    pub fn gated_word<T: Copy>(
         &mut self,
+        id: ExprId,
         what: &str,
-        text: &str,
-        span: Span,
-        known: impl Iterator<Item = &'static str>,
-    ) -> Reported {
-        let known: Vec<_> = known.collect();
-        let mut error = Diagnostic::error(codes::INVALID_ATTRIBUTE, span, format!("unknown {what} {}", quote(text)));
-        if !known.is_empty() {
-            error = error.note(format!("possible here: {}", known.join(", ")));
-        }
-        self.report.add(suggest_word(error, text, known))
+        all: &[T],
+        name: impl Fn(T) -> &'static str,
+        extension: impl Fn(T) -> Option<Extension>,
+    ) -> Checked<T> {
+        let text = match self.ast.exprs[id].kind {
+            ExprKind::Name(symbol) => self.text(symbol),
+            ExprKind::Error => return Err(self.hole()),
+            _ => bail!(self, INVALID_ATTRIBUTE, self.span(id), "expected the bare name of the {what} here"),
+        };
+        all.iter().copied().find(|&word| name(word) == text).ok_or_else(|| {
+            let known = all.iter().copied().filter(|&word| self.offered().allow(extension(word))).map(&name).collect();
+            self.report.add(unknown_word(what, text, self.span(id), known))
+        })
     }
 }

@@ -4,15 +4,15 @@ use shc_base::arena::List;
 use shc_base::{Diagnostic, Span};
 use shc_consteval::{ValueId, eval};
 use shc_frontend::ast::ExprId;
-use shc_types::{Op, Traits, TypeId};
+use shc_types::{AddressSpace, Extension, Op, Scalar, Traits, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::Typer;
 use super::types::Named;
-use crate::builtins::{self, Pattern, Uniformity};
+use crate::builtins::{self, Effect, Form, Pattern, Uniformity};
 use crate::check::report::{Checked, Reported};
 use crate::check::scope::Entity;
-use crate::check::type_rules::{is_viewable, narrows_buffer};
+use crate::check::type_rules::{converts, is_viewable, narrows_buffer};
 use crate::check::typed::Typed;
 use crate::codes;
 use crate::known_arguments::{self, NO_SIZES};
@@ -50,8 +50,11 @@ impl<'a> Typer<'a> {
     }
 
     fn call(&mut self, callee: Named<'a>, args: List<ExprId>, span: Span) -> Checked<Typed> {
-        let mut values = SmallVec::<[Typed; 4]>::with_capacity(args.len());
         let mut rest = &self.ast.expr_lists[args];
+        if let Entity::Predeclared(Predeclared::Builtin(Op::DebugPrintf)) = callee.entity {
+            return self.print(callee, rest, span);
+        }
+        let mut values = SmallVec::<[Typed; 4]>::with_capacity(args.len());
         while let Some(&arg) = rest.split_off_first() {
             values.push(self.value(arg).map_err(|_| self.salvage(rest))?);
         }
@@ -119,12 +122,23 @@ impl<'a> Typer<'a> {
         if let Some(extension) = class.extension {
             self.require(extension, op.name(), callee.span);
         }
-        self.stages = self.stages.intersection(class.stages);
+        self.restrict(class.stages(self.program.dialect));
         self.facts.needs_uniformity |= class.uniformity != Uniformity::None;
-        if !class.templated {
-            self.no_template(callee)?;
-            return self.apply(op, args, span);
+        if class.effect.contains(Effect::WRITE)
+            && let Some(Type::Pointer { space: AddressSpace::TaskPayload, .. }) =
+                args.first().map(|arg| self.store.ty(arg.ty))
+        {
+            self.restrict(builtins::TASK_STAGES);
         }
+        match class.form {
+            Form::Plain => self.no_template(callee).and_then(|()| self.apply(op, args, span)),
+            Form::Templated => self.call_templated(op, callee, args, span),
+            Form::Ray => self.no_template(callee).and_then(|()| self.ray_call(op, args, span)),
+            Form::Matrix => self.matrix_call(op, callee, args, span),
+        }
+    }
+
+    fn call_templated(&mut self, op: Op, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let &[template] = callee.args else {
             bail!(
                 self,
@@ -172,23 +186,58 @@ impl<'a> Typer<'a> {
 
     /// `template` is the type in the call's template list.
     fn apply_overload(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
+        let signature = self.bind(op, args, span)?;
+        let first = args.first().map_or(TypeId::VOID, |arg| arg.ty);
+        let ty = signature.result_type(&mut self.store, first, template);
+        match signature.extension() {
+            None => self.operate(op, args, ty, span),
+            Some(extension) => self.operate_beyond_wgsl(extension, op, args, ty, span),
+        }
+    }
+
+    /// Where an extension's overload only spells one of WGSL's otherwise, later stages get WGSL's.
+    #[cold]
+    fn operate_beyond_wgsl(
+        &mut self,
+        extension: Extension,
+        op: Op,
+        args: &[Typed],
+        ty: TypeId,
+        span: Span,
+    ) -> Checked<Typed> {
+        let types = Vec::from_iter(args.iter().map(|arg| self.store.display(arg.ty).to_string()));
+        self.require(extension, &format!("{op}({})", types.join(", ")), span);
+        match (op, args) {
+            (Op::SubgroupBallot, []) => {
+                let all = Typed::constant(self.store.bool(true), TypeId::BOOL, span);
+                self.operate(op, &[all], ty, span)
+            }
+            (Op::Shl | Op::Shr, &[value, count]) => {
+                let count = self.operate(Op::Convert, &[count], count.ty.with_component(Scalar::U32), count.span)?;
+                self.operate(op, &[value, count], ty, span)
+            }
+            _ => self.operate(op, args, ty, span),
+        }
+    }
+
+    /// Finds the overload that takes `args`, and converts them to its parameters' types.
+    #[inline(always)]
+    pub fn bind(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<builtins::Signature> {
         let Some(signature) = builtins::resolve(&self.store, op, args) else {
             let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
-            return Err(self.report.add(builtins::explain(&self.store, op, args, &spans, span)));
+            return Err(self.report.add(builtins::explain(&self.store, op, args, &spans, span, self.offered())));
         };
         for (arg, (name, pattern)) in args.iter_mut().zip(signature.params()) {
             if arg.phase == Phase::Const {
                 *arg = self.convert(*arg, signature.param_type(pattern, arg.ty))?;
             }
             match pattern {
-                Pattern::Offset => self.const_in_range(*arg, name, -8, 7)?,
+                Pattern::Offset | Pattern::LineOffset => self.const_in_range(*arg, name, -8, 7)?,
                 Pattern::ConstBelow(bound) => self.const_in_range(*arg, name, 0, i128::from(bound) - 1)?,
                 _ => {}
             }
         }
-        let first = args.first().map_or(TypeId::VOID, |arg| arg.ty);
-        let ty = signature.result_type(&mut self.store, first, template);
-        self.operate(op, args, ty, span)
+        Ok(signature)
     }
 
     #[inline(never)]
@@ -221,14 +270,27 @@ impl<'a> Typer<'a> {
     #[inline(never)]
     fn evaluate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let values: SmallVec<[ValueId; 16]> = args.iter().filter_map(|arg| arg.operand.as_constant()).collect();
-        let outcome = eval(&mut self.store, op, ty, &values);
-        self.evaluated(outcome, ty, span)
+        match (eval(&mut self.store, op, ty, &values), op, args) {
+            (Err(error), Op::Bitcast, &[arg]) if !self.unevaluated => self.bitcast_later(arg, ty, &error, span),
+            (Err(error), Op::Convert, &[arg]) if !self.unevaluated && converts(&self.store, arg.ty, ty) => {
+                self.round_into_range(Typed { span, ..arg }, ty, &error)
+            }
+            (outcome, ..) => self.evaluated(outcome, ty, span),
+        }
     }
 
     #[inline(never)]
     fn check_known_arguments(&mut self, op: Op, args: &[Typed], result: TypeId, span: Span) -> Checked<()> {
-        let known: [_; 4] = std::array::from_fn(|position| args.get(position)?.operand.as_constant());
-        let call = known_arguments::Call { op, first: args[0].ty, args: &known[..args.len()], result, span };
+        // No operation with such a check has more arguments.
+        let known: [_; 5] = std::array::from_fn(|position| args.get(position)?.operand.as_constant());
+        let call = known_arguments::Call {
+            op,
+            first: args[0].ty,
+            third: args.get(2).map(|arg| arg.ty),
+            args: &known[..args.len()],
+            result,
+            span,
+        };
         known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report.add(*error))
     }
 }

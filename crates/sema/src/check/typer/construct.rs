@@ -2,7 +2,7 @@
 
 use shc_base::{Span, quote};
 use shc_consteval::{Value, ValueId};
-use shc_types::{Count, Extension, Op, Scalar, Traits, Type, TypeId};
+use shc_types::{Count, Extensions, Op, Scalar, Traits, Type, TypeId};
 
 use super::Typer;
 use super::types::Named;
@@ -17,7 +17,9 @@ use crate::predeclared::{Generator, Predeclared};
 impl Typer<'_> {
     pub fn construct(&mut self, callee: Named<'_>, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let ty = match callee.entity {
-            Entity::Predeclared(Predeclared::Generic(generator)) if callee.args.is_empty() => {
+            Entity::Predeclared(Predeclared::Generic(generator))
+                if callee.args.is_empty() && generator.extension().is_none() =>
+            {
                 self.infer(generator, callee, args)?
             }
             Entity::Predeclared(_) | Entity::Type(_) => self.named_type(callee)?,
@@ -25,6 +27,9 @@ impl Typer<'_> {
         };
         if !self.store.is(ty, Traits::CONSTRUCTIBLE) {
             bail!(self, INVALID_TYPE, callee.span, "{} has no constructor", self.spell(ty));
+        }
+        if self.store.is(ty, Traits::HAS_COOPERATIVE_MATRIX) {
+            return self.construct_matrices(ty, args, span);
         }
         match (self.store.ty(ty), &*args) {
             (_, []) => Ok(Typed::constant(self.store.zero(ty), ty, span)),
@@ -108,7 +113,7 @@ impl Typer<'_> {
     }
 
     /// An array or a structure.
-    fn aggregate(&mut self, ty: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
+    pub fn aggregate(&mut self, ty: TypeId, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let count = self.store.part_count(ty).unwrap_or(0);
         if args.len() != count as usize {
             let parts = if matches!(self.store.ty(ty), Type::Struct(_)) { "member" } else { "element" };
@@ -167,9 +172,15 @@ impl Typer<'_> {
             bail!(self, NO_OVERLOAD, span, "`bitcast` gives a numeric scalar or vector, not {}", self.spell(target));
         };
         // An abstract argument takes the first concrete type that has the target's width.
+        let is_wgpu = target.component().is_some_and(|scalar| !Extensions::FAMILIAR.allow(scalar.info().extension));
         let choices: &[Scalar] = match arg.ty.component() {
+            Some(Scalar::AbstractInt) if is_wgpu && target.component().is_some_and(Scalar::is_unsigned_int) => {
+                &[Scalar::U32, Scalar::U64, Scalar::U16]
+            }
+            Some(Scalar::AbstractInt) if is_wgpu => &[Scalar::I32, Scalar::I64, Scalar::I16],
             Some(Scalar::AbstractInt) if target.component() == Some(Scalar::U32) => &[Scalar::U32, Scalar::F16],
             Some(Scalar::AbstractInt) => &[Scalar::I32, Scalar::F16],
+            Some(Scalar::AbstractFloat) if is_wgpu => &[Scalar::F32, Scalar::F64, Scalar::F16],
             Some(Scalar::AbstractFloat) => &[Scalar::F32, Scalar::F16],
             Some(scalar) => &[scalar],
             None => &[],
@@ -185,8 +196,8 @@ impl Typer<'_> {
                 "`bitcast` to {to} needs a numeric scalar or vector of {wanted} bits, not {from}"
             );
         };
-        if source != arg.ty && source.component() == Some(Scalar::F16) {
-            self.require(Extension::F16, "f16", arg.span);
+        if let Some(scalar) = source.component().filter(|_| source != arg.ty) {
+            self.require(scalar.info().extension, scalar.name(), arg.span);
         }
         *arg = self.convert(*arg, source)?;
         if source == target { Ok(Typed { span, ..*arg }) } else { self.operate(Op::Bitcast, args, target, span) }

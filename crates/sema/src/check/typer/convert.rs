@@ -3,7 +3,7 @@
 use shc_base::{Diagnostic, Span};
 use shc_consteval::{EvalError, ValueId};
 use shc_frontend::ast::ExprId;
-use shc_types::{Type, TypeId};
+use shc_types::{Op, Scalar, Type, TypeId};
 
 use super::Typer;
 use crate::check::hints::mismatch;
@@ -52,10 +52,11 @@ impl Typer<'_> {
 
     fn materialize(&mut self, value: Typed, target: TypeId) -> Checked<Typed> {
         match value.operand.as_constant() {
-            Some(constant) if converts(&self.store, value.ty, target) => {
-                let converted = self.store.materialize(constant, target);
-                self.evaluated(converted, target, value.span)
-            }
+            Some(constant) if converts(&self.store, value.ty, target) => match self.store.materialize(constant, target)
+            {
+                Err(error) if !self.unevaluated => self.round_into_range(value, target, &error),
+                outcome => self.evaluated(outcome, target, value.span),
+            },
             _ => Err(self.report.add(mismatch(&self.store, value, target))),
         }
     }
@@ -100,6 +101,30 @@ impl Typer<'_> {
         let value = self.value(id)?;
         self.require_integer(value)?;
         self.concretize(value)
+    }
+
+    /// Checks an index, which may be an integer of any width, and gives it as an i32 or u32.
+    pub fn index_value(&mut self, id: ExprId) -> Checked<Typed> {
+        let value = self.value(id)?;
+        match self.store.ty(value.ty) {
+            Type::Scalar(scalar) if scalar.is_int() && scalar.concrete().bits() != 32 => {
+                self.resize_index(value, scalar)
+            }
+            _ => self.require_integer(value).and_then(|()| self.concretize(value)),
+        }
+    }
+
+    /// An index that is out of range stays so.
+    #[cold]
+    fn resize_index(&mut self, index: Typed, scalar: Scalar) -> Checked<Typed> {
+        let (span, narrow) = (index.span, if scalar.is_signed_int() { Scalar::I32 } else { Scalar::U32 });
+        let mut index = index;
+        if scalar.bits() > 32 {
+            let [low, high] = if scalar.is_signed_int() { [-1, i32::MAX.into()] } else { [0, i64::from(u32::MAX)] }
+                .map(|bound| Typed::constant(self.store.scalar(scalar, bound as u64), index.ty, span));
+            index = self.operate(Op::Clamp, &[index, low, high], index.ty, span)?;
+        }
+        self.operate(Op::Convert, &[index], TypeId::scalar(narrow), span)
     }
 
     #[inline]

@@ -3,13 +3,14 @@
 use shc_base::arena::Id;
 use shc_base::{Diagnostic, Span, Symbol};
 use shc_frontend::ast::{BinaryOp, Expr, ExprId, ExprKind, FloatSuffix, IntSuffix, UnaryOp};
-use shc_types::{AddressSpace, Extension, Op, Scalar, Type, TypeId};
+use shc_types::{AddressSpace, Op, Scalar, Type, TypeId};
 
 use super::Typer;
 use crate::check::report::{Checked, Reported};
 use crate::check::scope::{Entity, Local};
 use crate::check::typed::{Part, Reference, Typed};
 use crate::codes;
+use crate::predeclared::Predeclared;
 use crate::program::{NodeKind, Phase, Use};
 
 /// The operation behind an operator. Only `&&` and `||` have none.
@@ -69,6 +70,10 @@ impl Typer<'_> {
             ExprKind::Int(IntSuffix::None, value) => Ok(self.scalar_literal(Scalar::AbstractInt, value, span)),
             ExprKind::Int(IntSuffix::I, value) => Ok(self.scalar_literal(Scalar::I32, value, span)),
             ExprKind::Int(IntSuffix::U, value) => Ok(self.scalar_literal(Scalar::U32, value, span)),
+            ExprKind::Int(IntSuffix::Li, value) => Ok(self.wide_literal(Scalar::I64, value, span)),
+            ExprKind::Int(IntSuffix::Lu, value) => Ok(self.wide_literal(Scalar::U64, value, span)),
+            ExprKind::String(_) => Err(self.stray_string(span)),
+            ExprKind::Error => Err(self.hole()),
             ExprKind::Float(suffix, value) => self.float_literal(suffix, value, span),
             ExprKind::Call { callee, args } => self.call_expression(callee, args, span),
             ExprKind::Unary { op, operand } => self.unary(op, operand, span),
@@ -132,16 +137,27 @@ impl Typer<'_> {
         Typed::constant(self.store.scalar(scalar, value as u64), TypeId::scalar(scalar), span)
     }
 
+    #[cold]
+    fn wide_literal(&mut self, scalar: Scalar, value: i64, span: Span) -> Typed {
+        self.require(scalar.info().extension, scalar.name(), span);
+        self.scalar_literal(scalar, value, span)
+    }
+
+    #[cold]
+    fn stray_string(&mut self, span: Span) -> Reported {
+        let error = Diagnostic::error(codes::WRONG_KIND, span, "WGSL has no strings");
+        self.report.add(error.note("only wgpu's `debugPrintf` takes one, as its first argument"))
+    }
+
     #[inline(never)]
     fn float_literal(&mut self, suffix: FloatSuffix, value: f64, span: Span) -> Checked<Typed> {
         let scalar = match suffix {
             FloatSuffix::None => Scalar::AbstractFloat,
             FloatSuffix::F => Scalar::F32,
-            FloatSuffix::H => {
-                self.require(Extension::F16, "f16", span);
-                Scalar::F16
-            }
+            FloatSuffix::H => Scalar::F16,
+            FloatSuffix::Lf => Scalar::F64,
         };
+        self.require(scalar.info().extension, scalar.name(), span);
         match self.store.float(scalar, value) {
             Ok(value) => Ok(Typed::constant(value, TypeId::scalar(scalar), span)),
             Err(error) => bail!(self, EVALUATION, span, "{error}"),
@@ -172,6 +188,10 @@ impl Typer<'_> {
                 let global = &self.program.globals[id];
                 let reference = Reference { space: global.space, access: global.access, part: Part::Whole };
                 Ok(self.emit_reference(NodeKind::Global(id), global.ty, reference, span))
+            }
+            Entity::Predeclared(found @ Predeclared::RayConstant(value)) => {
+                self.require(found.extension(), self.text(symbol), span);
+                Ok(Typed::constant(self.store.u32(value.into()), TypeId::U32, span))
             }
             other => Err(self.wrong_kind(symbol, span, other, "a value")),
         }
@@ -219,6 +239,9 @@ impl Typer<'_> {
     fn address_of(&mut self, operand: Typed, span: Span) -> Checked<Typed> {
         match operand.reference {
             None => bail!(self, INVALID_ACCESS, span, "only a `var`, or a part of one, has an address"),
+            Some(_) if matches!(self.store.ty(operand.ty), Type::AccelerationStructure { .. }) => {
+                bail!(self, INVALID_ACCESS, span, "an acceleration structure has no address; pass it by value")
+            }
             Some(Reference { space: AddressSpace::Handle, .. }) => {
                 bail!(self, INVALID_ACCESS, span, "a texture or sampler has no address; pass it by value")
             }

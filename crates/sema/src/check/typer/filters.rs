@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::List;
-use shc_base::{Diagnostic, Severity, Span, Symbol};
+use shc_base::{Diagnostic, Dialect, Severity, Span, Symbol};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
+use shc_types::Extension;
 
 use super::Typer;
 use super::attributes::Kind;
@@ -75,13 +76,23 @@ impl Typer<'_> {
         let Some(name @ (vendor, word)) = name else {
             bail!(self, INVALID_ATTRIBUTE, span, "expected a rule's name, such as `derivative_uniformity`");
         };
-        let rule = Rule::from_name(self.text(word)).filter(|_| vendor.is_none());
-        // A rule with a prefix is another compiler's, and is ignored without a word.
+        // A rule beyond WGSL may go without its prefix where its feature is on.
+        let is_known = |rule: Rule| match rule.vendor() {
+            None => true,
+            Some(_) => {
+                self.program.dialect == Dialect::Wgpu
+                    || rule == Rule::MatrixUniformity && self.enabled.contains(Extension::SubgroupMatrix)
+            }
+        };
+        let rule = Rule::from_name(self.text(word)).filter(|&rule| match vendor {
+            Some(vendor) => rule.vendor() == Some(self.text(vendor)),
+            None => is_known(rule),
+        });
+        // Any other rule with a prefix is another compiler's, and is ignored without a word.
         if rule.is_none() && vendor.is_none() {
             let warning = Diagnostic::error(codes::UNKNOWN_RULE, span, format!("unknown rule {}", self.name(word)));
-            self.report.add(
-                warning.severity(Severity::Warning).suggest(self.text(word), Rule::ALL.iter().map(|rule| rule.name())),
-            );
+            let known = Rule::ALL.iter().filter(|&&rule| is_known(rule)).map(|rule| rule.name());
+            self.report.add(warning.severity(Severity::Warning).suggest(self.text(word), known));
         }
         Ok(Control { severity, name, rule })
     }

@@ -11,19 +11,24 @@ mod convert;
 pub mod expressions;
 mod filters;
 mod initializers;
+mod leniencies;
+mod matrices;
 mod names;
+mod print;
+mod rays;
 mod recording;
 mod swizzles;
 mod types;
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::{Arena, List, SideTable};
-use shc_base::{Diagnostic, Span, Symbol, quote};
+use shc_base::{Dialect, Span, Symbol, quote};
 use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::{self, Ast, Attribute, ExprId};
 use shc_types::{Extension, Extensions, SizeId, Stages, StructId, TypeId};
 
-use super::report::{Checked, Report};
+use super::hints::missing_extension;
+use super::report::{Checked, Report, Reported};
 use super::scope::Scopes;
 use super::type_rules::spell;
 use super::typed::Typed;
@@ -68,9 +73,10 @@ pub struct Signature {
 }
 
 impl<'a> Typer<'a> {
-    pub fn new(ast: &'a Ast, record: Option<Box<Record>>) -> Self {
+    pub fn new(ast: &'a Ast, dialect: Dialect, record: Option<Box<Record>>) -> Self {
         let declarations = ast.declarations.len();
         let program = Program {
+            dialect,
             nodes: Arena::with_capacity(ast.exprs.len() + ast.stmts.len()),
             operands: Arena::with_capacity(ast.exprs.len()),
             globals: Arena::with_capacity(declarations),
@@ -86,7 +92,7 @@ impl<'a> Typer<'a> {
             store: Store::with_capacity(declarations, ast.fields.len()),
             facts: Facts::default(),
             report: Report::default(),
-            enabled: Extensions::NONE,
+            enabled: if dialect == Dialect::Wgpu { Extensions::WGPU } else { Extensions::NONE },
             scopes: Scopes::new(ast),
             signatures: SideTable::default(),
             params: Arena::with_capacity(ast.fields.len()),
@@ -117,21 +123,34 @@ impl<'a> Typer<'a> {
         self.program.nodes.add(Node { kind, phase: Phase::Runtime, ty: TypeId::VOID, span })
     }
 
-    /// `what` names the feature that needs the extension.
+    /// The extensions whose names a message may suggest.
+    pub fn offered(&self) -> Extensions {
+        self.enabled.union(Extensions::FAMILIAR)
+    }
+
+    /// Notes that the current function does something that only these stages have.
     #[inline]
-    pub fn require(&mut self, extension: Extension, what: &str, span: Span) {
+    pub fn restrict(&mut self, stages: Stages) {
+        self.stages = self.stages.intersection(stages);
+    }
+
+    /// `what` names the feature that needs the extension, if it needs one.
+    #[inline]
+    pub fn require(&mut self, extension: impl Into<Option<Extension>>, what: &str, span: Span) {
+        let Some(extension) = extension.into() else { return };
+        self.program.used_extensions = self.program.used_extensions.with(extension);
         if !self.enabled.contains(extension) {
-            self.report_missing(extension, what, span);
+            self.report.add(missing_extension(extension, what, span));
+            // One missing directive is one error, however often the feature is used.
+            self.enable(extension);
         }
     }
 
+    /// Stops at a hole in the tree, whose error the parser has reported.
     #[cold]
-    fn report_missing(&mut self, extension: Extension, what: &str, span: Span) {
-        let message = format!("`{what}` needs the `{extension}` extension");
-        let help = format!("add `enable {extension};` at the top of the file");
-        self.report.add(Diagnostic::error(crate::codes::MISSING_ENABLE, span, message).help(help));
-        // One missing directive is one error, however often the feature is used.
-        self.enable(extension);
+    pub fn hole(&mut self) -> Reported {
+        self.facts.has_syntax_error = true;
+        Reported
     }
 
     #[inline]

@@ -70,7 +70,7 @@ impl Typer<'_> {
             !matches!(self.scopes.meanings[symbol], Entity::Unknown | Entity::Poisoned | Entity::Predeclared(_))
         });
         let own = locals.chain(declared).take(CANDIDATES).map(|symbol| self.text(symbol));
-        error.suggest(text, own.chain(predeclared::all().map(|entry| entry.0)))
+        error.suggest(text, own.chain(predeclared::all(self.offered()).map(|entry| entry.0)))
     }
 
     /// The closest declaration of the name in the current function, which must be out of scope at `used`.
@@ -90,12 +90,14 @@ impl Typer<'_> {
             Entity::Predeclared(Predeclared::Space(_)) => "an address space",
             Entity::Predeclared(Predeclared::Access(_)) => "an access mode",
             Entity::Predeclared(Predeclared::Format(_)) => "a texel format",
+            Entity::Predeclared(Predeclared::RayConstant(_)) => "a value",
             Entity::Predeclared(_) | Entity::Type(_) => "a type",
             Entity::Global(_) => "a variable",
             _ => "a value",
         };
         let error = Diagnostic::error(codes::WRONG_KIND, span, format!("expected {wanted}, but {name} is {found}"));
-        let hides = !matches!(entity, Entity::Predeclared(_)) && predeclared::lookup(self.text(symbol)).is_some();
+        let hides = !matches!(entity, Entity::Predeclared(_))
+            && predeclared::lookup(self.text(symbol)).is_some_and(|found| self.offered().allow(found.extension()));
         self.report.add(match entity {
             _ if hides && self.report.is_repeat(&error) => return Reported,
             Entity::Local(index) if hides => {
@@ -109,14 +111,7 @@ impl Typer<'_> {
     /// Reports a type generator with the wrong number of template arguments.
     #[cold]
     pub fn wrong_template(&mut self, named: Named<'_>, generator: Generator) -> Reported {
-        let form = match generator {
-            Generator::Vector(_) | Generator::Matrix(..) | Generator::SampledTexture(_) => "<f32>",
-            Generator::Array | Generator::BindingArray => "<element, count>",
-            Generator::Atomic => "<u32>",
-            Generator::Pointer => "<function, f32>",
-            Generator::Buffer => "<bytes>",
-            Generator::StorageTexture(_) => "<rgba8unorm, write>",
-        };
+        let form = generator.example();
         let name = self.text(named.symbol);
         let fault = if named.args.is_empty() { "needs" } else { "has the wrong number of" };
         let error = Diagnostic::error(codes::INVALID_TYPE, named.span, format!("`{name}` {fault} template arguments"));

@@ -2,12 +2,12 @@
 
 use shc_base::{Span, Symbol};
 use shc_frontend::ast::{ExprId, ExprKind};
-use shc_types::{Access, AddressSpace, Count, Extension, Scalar, SizeId, TextureClass, Type, TypeId};
+use shc_types::{Access, AddressSpace, Count, Extension, Scalar, Scalars, SizeId, TextureClass, Type, TypeId};
 
 use super::Typer;
 use crate::check::report::Checked;
 use crate::check::scope::Entity;
-use crate::check::type_rules::{check_store_type, is_nestable, is_viewable, override_size};
+use crate::check::type_rules::{check_texture_access, is_nestable, is_viewable, override_size};
 use crate::known_arguments::check_size;
 use crate::limits;
 use crate::predeclared::{Generator, Predeclared};
@@ -31,6 +31,7 @@ impl<'a> Typer<'a> {
         let (symbol, args) = match ast.exprs[id].kind {
             ExprKind::Name(symbol) => (symbol, &[][..]),
             ExprKind::Templated { name, args } => (name, &ast.expr_lists[args]),
+            ExprKind::Error => return Err(self.hole()),
             _ => bail!(self, WRONG_KIND, span, "expected {wanted}, but this is a value"),
         };
         let entity = self.lookup(symbol, span);
@@ -62,10 +63,18 @@ impl<'a> Typer<'a> {
         let ty = match named.entity {
             Entity::Predeclared(Predeclared::Generic(generator)) => return self.generate(generator, named),
             Entity::Predeclared(Predeclared::Numeric(ty)) => {
-                if ty.component() == Some(Scalar::F16) {
-                    self.require(Extension::F16, self.text(named.symbol), named.span);
+                if let Some(extension) = ty.component().and_then(|scalar| scalar.info().extension) {
+                    self.require(extension, self.text(named.symbol), named.span);
                 }
                 ty
+            }
+            Entity::Predeclared(found @ Predeclared::RayStruct(which)) => {
+                self.require(found.extension(), which.name(), named.span);
+                self.store.ray_struct(which)
+            }
+            Entity::Predeclared(found @ Predeclared::HitObject) => {
+                self.require(found.extension(), self.text(named.symbol), named.span);
+                self.store.intern(Type::HitObject)
             }
             Entity::Predeclared(Predeclared::Handle(texture)) => self.store.intern(Type::Texture(texture)),
             Entity::Predeclared(Predeclared::Sampler { comparison }) => self.store.intern(Type::Sampler { comparison }),
@@ -90,13 +99,19 @@ impl<'a> Typer<'a> {
 
     #[inline(never)]
     fn generate(&mut self, generator: Generator, named: Named<'_>) -> Checked<TypeId> {
-        use Scalar::{Bool, F16, F32, I32, U32};
+        use Scalar::{Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
+        if let Some(extension) = generator.extension() {
+            self.require(extension, self.text(named.symbol), named.span);
+        }
         let ty = match (generator, named.args) {
             (Generator::Vector(size), &[scalar]) => {
-                return Ok(TypeId::vector(size, self.scalar_argument(scalar, &[F32, U32, I32, F16, Bool])?));
+                return Ok(TypeId::vector(
+                    size,
+                    self.scalar_argument(scalar, &[F32, U32, I32, F16, Bool, F64, U64, I64, U16, I16])?,
+                ));
             }
             (Generator::Matrix(columns, rows), &[scalar]) => {
-                return Ok(TypeId::matrix(columns, rows, self.scalar_argument(scalar, &[F32, F16])?));
+                return Ok(TypeId::matrix(columns, rows, self.scalar_argument(scalar, &[F32, F16, F64])?));
             }
             (Generator::Array, &[element, ref count @ ..]) if count.len() <= 1 => {
                 let element = self.type_expression(element)?;
@@ -106,7 +121,7 @@ impl<'a> Typer<'a> {
             (Generator::BindingArray, &[element, ref count @ ..]) if count.len() <= 1 => {
                 self.binding_array_type(element, count.first(), named.span)?
             }
-            (Generator::Atomic, &[scalar]) => Type::Atomic(self.scalar_argument(scalar, &[U32, I32])?),
+            (Generator::Atomic, &[scalar]) => self.atomic_type(scalar)?,
             (Generator::Pointer, &[space, pointee, ref access @ ..]) if access.len() <= 1 => {
                 self.pointer_type(space, pointee, access.first())?
             }
@@ -121,20 +136,57 @@ impl<'a> Typer<'a> {
                     Predeclared::Format(format) => Some(format),
                     _ => None,
                 })?;
-                Type::Texture(layout.texture(TextureClass::Storage(format, self.access_mode(access)?)))
+                let texture = layout.texture(TextureClass::Storage(format, self.access_mode(access)?));
+                self.report.check(check_texture_access(texture, self.span(access)))?;
+                Type::Texture(texture)
+            }
+            (Generator::AccelerationStructure, flag @ ([] | [_])) => {
+                Type::AccelerationStructure { vertex_return: self.ray_flag(flag.first())? }
+            }
+            (Generator::RayQuery, flag @ ([] | [_])) => Type::RayQuery { vertex_return: self.ray_flag(flag.first())? },
+            (Generator::CooperativeMatrix(size), &[scalar, role]) => self.wgpu_matrix(size, scalar, role)?,
+            (Generator::SubgroupMatrix(role), &[scalar, columns, rows]) => {
+                self.subgroup_matrix(role, [scalar, columns, rows])?
             }
             _ => return Err(self.wrong_template(named, generator)),
         };
         Ok(self.store.intern(ty))
     }
 
-    fn scalar_argument(&mut self, id: ExprId, allowed: &[Scalar]) -> Checked<Scalar> {
+    fn atomic_type(&mut self, id: ExprId) -> Checked<Type> {
+        use Scalar::{F32, I32, I64, U32, U64};
+        const PAIR: TypeId = TypeId::vector(2, U32);
+        let (ty, span) = (self.type_expression(id)?, self.span(id));
+        match ty {
+            PAIR => {
+                self.require(Extension::AtomicVec2uMinMax, "atomic<vec2u>", span);
+                Ok(Type::AtomicVec2u)
+            }
+            TypeId::F32 => {
+                self.require(Extension::Wgpu, "atomic<f32>", span);
+                Ok(Type::Atomic(F32))
+            }
+            _ => self.scalar_among(ty, &[U32, I32, U64, I64], span).map(Type::Atomic),
+        }
+    }
+
+    pub fn scalar_argument(&mut self, id: ExprId, allowed: &[Scalar]) -> Checked<Scalar> {
         let ty = self.type_expression(id)?;
+        self.scalar_among(ty, allowed, self.span(id))
+    }
+
+    fn scalar_among(&mut self, ty: TypeId, allowed: &[Scalar], span: Span) -> Checked<Scalar> {
         match allowed.iter().find(|&&scalar| TypeId::scalar(scalar) == ty) {
             Some(&scalar) => Ok(scalar),
             None => {
-                let names = allowed.iter().map(|scalar| scalar.name()).collect::<Vec<_>>().join(", ");
-                bail!(self, INVALID_TYPE, self.span(id), "expected one of {names} here, but found {}", self.spell(ty))
+                let offered = Scalars::available(self.offered());
+                let names = allowed
+                    .iter()
+                    .filter(|&&scalar| offered.contains(scalar))
+                    .map(|scalar| scalar.name())
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                bail!(self, INVALID_TYPE, span, "expected one of {names} here, but found {}", self.spell(ty))
             }
         }
     }
@@ -142,16 +194,23 @@ impl<'a> Typer<'a> {
     fn enumerant<T>(&mut self, id: ExprId, wanted: &str, pick: impl Fn(Predeclared) -> Option<T>) -> Checked<T> {
         let named = self.named(id, wanted)?;
         self.no_template(named)?;
-        let found = if let Entity::Predeclared(found) = named.entity { pick(found) } else { None };
-        found.ok_or_else(|| self.wrong_kind(named.symbol, named.span, named.entity, wanted))
+        if let Entity::Predeclared(found) = named.entity
+            && let Some(picked) = pick(found)
+        {
+            self.require(found.extension(), self.text(named.symbol), named.span);
+            return Ok(picked);
+        }
+        Err(self.wrong_kind(named.symbol, named.span, named.entity, wanted))
     }
 
     fn access_mode(&mut self, id: ExprId) -> Checked<Access> {
-        self.enumerant(
-            id,
-            "an access mode",
-            |found| if let Predeclared::Access(access) = found { Some(access) } else { None },
-        )
+        let access = self.enumerant(id, "an access mode", |found| match found {
+            Predeclared::Access(access) => Some(access),
+            Predeclared::Generic(Generator::Atomic) => Some(Access::Atomic),
+            _ => None,
+        })?;
+        self.require((access == Access::Atomic).then_some(Extension::Wgpu), "<.., atomic>", self.span(id));
+        Ok(access)
     }
 
     /// The address space and access mode of a `var` or `ptr`.
@@ -160,8 +219,7 @@ impl<'a> Typer<'a> {
             if let Predeclared::Space(space) = found { Some(space) } else { None }
         })?;
         let Some(&id) = access else {
-            let writable = matches!(space, AddressSpace::Function | AddressSpace::Private | AddressSpace::Workgroup);
-            return Ok((space, if writable { Access::ReadWrite } else { Access::Read }));
+            return Ok((space, space.default_access()));
         };
         match (space, self.access_mode(id)?) {
             (AddressSpace::Storage, Access::Write) => {
@@ -172,6 +230,12 @@ impl<'a> Typer<'a> {
                     "`storage` is either `read` or `read_write`, never `write` alone"
                 )
             }
+            (AddressSpace::Storage, Access::Atomic) => bail!(
+                self,
+                INVALID_TYPE,
+                self.span(id),
+                "only a storage texture is `atomic`; a buffer of atomics is `read_write`"
+            ),
             (AddressSpace::Storage, access) => Ok((space, access)),
             _ => bail!(
                 self,
@@ -185,12 +249,21 @@ impl<'a> Typer<'a> {
     fn pointer_type(&mut self, space: ExprId, pointee: ExprId, access: Option<&ExprId>) -> Checked<Type> {
         let (space, access) = self.space_and_access(space, access)?;
         let (span, pointee) = (self.span(pointee), self.type_expression(pointee)?);
+        if matches!(self.store.ty(pointee), Type::RayQuery { .. } | Type::HitObject) {
+            bail!(
+                self,
+                INVALID_TYPE,
+                span,
+                "a {} stays in the function that declares it, so it has no pointer type",
+                self.spell(pointee)
+            );
+        }
         // A buffer view can point to a runtime-sized type even where no variable could have one.
         let is_view =
             matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup) && is_viewable(&self.store, pointee);
         let is_unsized_buffer = self.store.ty(pointee) == Type::Buffer(Count::Runtime);
         if !(is_view || is_unsized_buffer && matches!(space, AddressSpace::Uniform | AddressSpace::Workgroup)) {
-            self.report.check(check_store_type(&self.store, space, access, pointee, span))?;
+            self.store_type(space, access, pointee, span)?;
         }
         Ok(Type::Pointer { space, access, pointee })
     }
@@ -210,9 +283,8 @@ impl<'a> Typer<'a> {
     }
 
     fn binding_array_type(&mut self, element: ExprId, count: Option<&ExprId>, span: Span) -> Checked<Type> {
-        self.require(Extension::BindingArray, "binding_array", span);
         let (element, count) = (self.type_expression(element)?, self.count(count, 1)?);
-        if !matches!(self.store.ty(element), Type::Texture(_) | Type::Sampler { .. } | Type::Struct(_)) {
+        if !matches!(self.store.ty(element), Type::Struct(_)) && !self.store.ty(element).is_handle() {
             bail!(
                 self,
                 INVALID_TYPE,
@@ -221,9 +293,7 @@ impl<'a> Typer<'a> {
                 self.spell(element)
             );
         }
-        if let Count::Override(_) = count {
-            bail!(self, NOT_CONSTANT, span, "the count of a binding array must be a const-expression");
-        }
+
         Ok(Type::BindingArray { element, count })
     }
 

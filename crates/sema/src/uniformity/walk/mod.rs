@@ -12,7 +12,7 @@ use super::graph::{Step, Vertex};
 use super::rules::{self, Memory, Scope};
 use super::variables::{Arrivals, Variable, Variables};
 use super::{Analysis, Requirement};
-use crate::builtins::{self, Outcome};
+use crate::builtins::{self, Outcome, UniformArguments};
 use crate::limits;
 use crate::program::{FunctionId, NodeId, NodeKind, Operand};
 
@@ -258,9 +258,14 @@ impl<'w, 'a> Walk<'w, 'a> {
         {
             let flow = Requirement { vertex: self.flow, severity, call, argument: None, cause: None };
             self.analysis.requirements.add(flow);
-            if let Some((index, _)) = class.uniform_argument {
-                let vertex = self.operand(args[usize::from(index)]);
-                self.analysis.requirements.add(Requirement { vertex, argument: Some(index.into()), ..flow });
+            let positions = match class.uniform_arguments {
+                UniformArguments::None => 0..0,
+                UniformArguments::One(position, _) => u32::from(position)..u32::from(position) + 1,
+                UniformArguments::All => 0..args.len() as u32,
+            };
+            for position in positions {
+                let vertex = self.operand(args[position as usize]);
+                self.analysis.requirements.add(Requirement { vertex, argument: Some(position), ..flow });
             }
         }
         let is_read_write =
