@@ -1,6 +1,6 @@
 //! What each instruction does besides computing its result, which every pass must respect.
 
-use crate::{Kind, Level};
+use crate::{Kind, Level, MatrixOp, Ray};
 
 bitflags::bitflags! {
     /// An instruction that has none of these but `SPECULATABLE` is *pure*: its result depends on its operands alone.
@@ -35,6 +35,7 @@ impl Kind {
                 match self { $($pattern => const { Effects::empty()$(.union(Effects::$effect))* },)* }
             };
         }
+        use self::Ray::*;
         use Kind::*;
         table! {
             Nop | Alu(_) | Construct | Extract(_) | Insert(_) | Shuffle(_) | Access => [SPECULATABLE],
@@ -45,11 +46,22 @@ impl Kind {
             Param | Phi(_) | Var => [UNIQUE],
             Load => [READS SPECULATABLE],
             TexelLoad => [READS],
-            Store | Output(_) | TexelStore => [WRITES],
+            LoadVolatile => [READS WRITES],
+            Store | Output(_) | TexelStore | TexelAtomic(_) | Print(_) => [WRITES],
+            SetMeshOutputs | EmitMeshTasks => [READS WRITES CONVERGENT ESCAPES],
             Atomic(_) => [READS WRITES SYNCHRONIZES ESCAPES],
-            Barrier(_) => [WRITES CONVERGENT SYNCHRONIZES],
+            Barrier(_) | SubgroupBarrier => [WRITES CONVERGENT SYNCHRONIZES],
             // A helper's stores are dropped, so it must not take what it stored for the contents of memory.
             Demote => [WRITES SYNCHRONIZES],
+            Matrix(MatrixOp::Load) => [READS CONVERGENT ESCAPES],
+            Matrix(MatrixOp::Store) => [WRITES CONVERGENT SYNCHRONIZES ESCAPES],
+            Matrix(MatrixOp::MultiplyAdd | MatrixOp::Fill | MatrixOp::Add | MatrixOp::Subtract | MatrixOp::Scale) => [CONVERGENT],
+            Ray(QueryGet(_) | HitGet(_) | HitIsEmpty | HitIsHit | HitIsMiss) => [READS ESCAPES],
+            // No load ever reads what these write.
+            Ray(QueryInitialize | QueryProceed | QueryTerminate | QueryGenerate | QueryConfirm) => [READS WRITES ESCAPES],
+            Ray(HitRecordMiss | HitRecordFromQuery | HitRecordEmpty) => [READS WRITES ESCAPES],
+            // These run other shaders, or move the invocation to another subgroup.
+            Ray(Trace | HitTrace | HitExecute | ReorderByHint | ReorderByHit) => [READS WRITES CONVERGENT CLOBBERS ESCAPES],
             Call(_) => [READS WRITES CONVERGENT CLOBBERS ESCAPES],
             Declare(_) => [WRITES ESCAPES],
             If | Else | Switch | Case { .. } | Loop | Continuing | End => [CONTROL],

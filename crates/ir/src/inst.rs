@@ -5,7 +5,7 @@ use shc_consteval::ValueId;
 use shc_types::{TypeId, spelled};
 
 use crate::alu::Alu;
-use crate::{FunctionId, GlobalId, IoId, LocalId, SpecId};
+use crate::{FormatId, FunctionId, GlobalId, IoId, LocalId, Ray, SpecId};
 
 pub type InstId = Id<Inst>;
 
@@ -165,6 +165,8 @@ pub enum Kind {
     Access,
     /// `[pointer]`. Loading a handle gives the texture or sampler.
     Load,
+    /// `[pointer]`: a load that is never merged with another or left out.
+    LoadVolatile,
     /// `[pointer, value]`
     Store,
     /// `[variable, descriptor?]`: the element count of this member, which ends a buffer's structure. It never changes.
@@ -172,12 +174,18 @@ pub enum Kind {
     ArrayLength(u32),
     /// The value of a stage input. Only in an entry point.
     Input(IoId),
-    /// `[value]`: sets a stage output. Only in an entry point.
+    /// `[value, index?]`: sets a stage output, or one element of a mesh shader's. Only in an entry point.
     Output(IoId),
-    /// `[pointer, value?, comparator?]`: yields the old value, except for a store.
+    /// `[vertices, primitives]`: how many of each a mesh shader puts out. It comes before any `Output`.
+    SetMeshOutputs,
+    /// `[x, y, z, payload?]`: starts mesh shaders. Only the last `Return` of a task shader may follow it.
+    EmitMeshTasks,
+    /// `[pointer, value?, comparator?]`: yields the old value, except for a store. An `atomic<vec2u>` holds a u64.
     Atomic(Atomic),
     /// Waits for the workgroup, whose writes to this memory then become visible.
     Barrier(Memory),
+    /// Waits for the subgroup, whose writes to any memory then become visible.
+    SubgroupBarrier,
 
     /// `[texture, sampler, coordinates, reference if compare, level's operands.., constant offset?]`
     Sample {
@@ -192,6 +200,8 @@ pub enum Kind {
     TexelLoad,
     /// `[texture, coordinates, texel]`
     TexelStore,
+    /// `[pointer to the texture, coordinates, value]`. It has no result.
+    TexelAtomic(Atomic),
     /// `[texture, level?]`: the extents and then the layer count.
     TextureSize,
     /// `[texture]`
@@ -202,11 +212,15 @@ pub enum Kind {
     Derivative(Derivative),
     /// `[value?, id or mask or delta or direction?]`
     Subgroup(Subgroup),
+    Matrix(MatrixOp),
+    Ray(Ray),
 
     /// `[arguments..]`
     Call(FunctionId),
     /// Turns the invocation into a helper, which runs on without effects.
     Demote,
+    /// `[scalars..]`: `debugPrintf`.
+    Print(FormatId),
     /// `[pointer or value]`: shows it to a debugger as a variable of the source.
     Declare(LocalId),
 
@@ -280,6 +294,27 @@ spelled! {
         Xor = "xor",
         Exchange = "exchange",
         CompareExchange = "compare_exchange",
+    }
+}
+
+spelled! {
+    /// An operation on cooperative matrices. In memory their layout is a constant, 0 for rows and 1 for columns, and
+    /// the stride counts what the pointer points to.
+    pub enum MatrixOp {
+        /// `[pointer to the first element, layout, stride]`
+        Load = "load",
+        /// `[pointer to the first element, matrix, layout, stride]`
+        Store = "store",
+        /// `[left, right, addend]`
+        MultiplyAdd = "multiply_add",
+        /// `[scalar]`
+        Fill = "fill",
+        /// `[matrix, matrix]`
+        Add = "add",
+        /// `[matrix, matrix]`
+        Subtract = "subtract",
+        /// `[matrix, scalar]`
+        Scale = "scale",
     }
 }
 

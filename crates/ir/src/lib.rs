@@ -48,6 +48,7 @@ mod layouts;
 mod loops;
 mod module;
 mod options;
+mod ray;
 mod regions;
 mod tally;
 mod text;
@@ -57,14 +58,17 @@ pub use check::{Fault, check, check_body};
 pub use cutoffs::Cutoffs;
 pub use effects::Effects;
 pub use gates::Gates;
-pub use inst::{Atomic, Body, Derivative, Inst, InstId, Kind, Level, Memory, Reduction, Scan, Source, Subgroup, Value};
+pub use inst::{
+    Atomic, Body, Derivative, Inst, InstId, Kind, Level, MatrixOp, Memory, Reduction, Scan, Source, Subgroup, Value,
+};
 pub use layouts::Layouts;
 pub use loops::{Counter, Loops, Test};
 pub use module::{
-    Debug, EntryPoint, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, Module, NamedConstant, Port,
-    Spec, SpecId, SpecKind, StructSource,
+    Debug, EntryPoint, FormatId, Function, FunctionId, Global, GlobalId, Io, IoId, Local, LocalId, MeshLimits, Module,
+    NamedConstant, Port, Spec, SpecId, SpecKind, StructSource,
 };
 pub use options::{BindingCount, Options, Target};
+pub use ray::{HitProperty, Ray};
 pub use regions::{Arrival, OpenRegions, Region, RegionId, RegionTree};
 #[cfg(doc)]
 use shc_consteval::Store;

@@ -4,7 +4,8 @@ use shc_base::Span;
 use shc_base::arena::{Arena, Id};
 use shc_consteval::{Store, ValueId};
 use shc_types::{
-    Access, AddressSpace, Binding, BuiltinValue, DepthMode, Interpolation, Sampling, Stage, Text, Type, TypeId,
+    Access, AddressSpace, Binding, BuiltinValue, DepthMode, EarlyDepthTest, Interpolation, Sampling, Stage, Text,
+    Topology, Type, TypeId,
 };
 
 use crate::alu::Alu;
@@ -15,6 +16,7 @@ pub type GlobalId = Id<Global>;
 pub type SpecId = Id<Spec>;
 pub type IoId = Id<Io>;
 pub type LocalId = Id<Local>;
+pub type FormatId = Id<Text>;
 
 /// Only what the entry points reach is emitted, so a pass can leave unused functions, globals and constants behind.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +31,10 @@ pub struct Module {
     /// The length of each array whose count is `Count::Override`, by its `SizeId`.
     pub sizes: Vec<Option<Value>>,
     pub io: Arena<Io>,
+    /// The formats of `debugPrintf`.
+    pub formats: Arena<Text>,
+    /// Cooperative matrices need the Vulkan memory model, which then holds for the whole module.
+    pub has_cooperative_matrices: bool,
     pub functions: Arena<Function>,
     /// Every function, each after those that it calls.
     pub callees_first: Vec<FunctionId>,
@@ -97,7 +103,29 @@ pub struct Global {
     pub initial: Option<ValueId>,
     /// It is a uniform buffer whose layout only `uniformBufferStandardLayout` allows.
     pub needs_standard_layout: bool,
+    /// `@coherent` and `@volatile`.
+    pub coherent: bool,
+    pub volatile: bool,
     pub at: u32,
+}
+
+impl Global {
+    /// A variable with no binding, no initial value and no attributes.
+    pub fn new(name: Text, space: AddressSpace, ty: TypeId, pointer: TypeId) -> Self {
+        let (needs_standard_layout, coherent, volatile) = (false, false, false);
+        Self {
+            name,
+            space,
+            ty,
+            pointer,
+            binding: None,
+            initial: None,
+            needs_standard_layout,
+            coherent,
+            volatile,
+            at: 0,
+        }
+    }
 }
 
 /// A specialization constant.
@@ -115,7 +143,8 @@ pub enum SpecKind {
     Derived { op: Alu, args: [Value; 3] },
 }
 
-/// An input or output of a stage. Entry points may share one.
+/// An input or output of a stage. Entry points may share one. A mesh shader's outputs are arrays, with an element for
+/// each vertex or primitive.
 #[derive(Clone, Copy, Debug)]
 pub struct Io {
     pub name: Text,
@@ -138,6 +167,7 @@ pub enum Port {
         blend_src: Option<u32>,
         interpolation: Interpolation,
         sampling: Sampling,
+        per_primitive: bool,
     },
 }
 
@@ -149,8 +179,28 @@ pub struct EntryPoint {
     /// Constants or specialization constants, each a u32.
     pub workgroup_size: [Value; 3],
     pub depth_mode: Option<DepthMode>,
+    pub early_depth_test: Option<EarlyDepthTest>,
+    /// Its task payload or incoming ray payload, which belongs to its interface even if no instruction names it.
+    pub payload: Option<GlobalId>,
+    pub mesh: Option<MeshLimits>,
     /// The inputs and outputs that belong to its interface even if no instruction names them.
     pub declared: Vec<IoId>,
+}
+
+impl EntryPoint {
+    /// One with no attributes and no interface yet.
+    pub fn new(function: FunctionId, stage: Stage, workgroup_size: [Value; 3]) -> Self {
+        let (depth_mode, early_depth_test, payload, mesh) = (None, None, None, None);
+        Self { function, stage, workgroup_size, depth_mode, early_depth_test, payload, mesh, declared: Vec::new() }
+    }
+}
+
+/// The most that a mesh shader puts out.
+#[derive(Clone, Copy, Debug)]
+pub struct MeshLimits {
+    pub topology: Topology,
+    pub vertices: u32,
+    pub primitives: u32,
 }
 
 /// What a debugger needs to know of the source.

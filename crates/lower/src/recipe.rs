@@ -1,7 +1,7 @@
 //! How each operator and builtin is lowered. The table is one `match`, so a new [`Op`] does not compile without a row.
 
 use shc_ir::alu::Alu;
-use shc_ir::{Atomic, Derivative, Memory, Reduction, Scan, Subgroup};
+use shc_ir::{Atomic, Derivative, MatrixOp, Memory, Ray, Reduction, Scan, Subgroup};
 use shc_types::{Op, Scalar, ScalarKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,10 @@ pub(crate) enum Recipe {
     Derivative(Derivative),
     Texture(TextureBuiltin),
     Atomic(Atomic),
+    /// On an `atomic<vec2u>`.
+    AtomicPair(Atomic),
     Barrier(Memory),
+    SubgroupBarrier,
     UniformLoad,
     Subgroup(Subgroup),
     /// Takes the direction as SPIR-V numbers it.
@@ -22,6 +25,11 @@ pub(crate) enum Recipe {
     BufferLength,
     /// `bufferView`, or `bufferArrayView`, which takes a size too.
     View,
+    Query(QueryBuiltin),
+    Pipeline(PipelineBuiltin),
+    Matrix(MatrixBuiltin),
+    /// The checked program has a node of its own for it.
+    NotAnOperation,
 }
 
 /// The operation for each kind of first operand.
@@ -65,7 +73,49 @@ pub(crate) enum TextureBuiltin {
     Samples,
     Load,
     Store,
+    Atomic(Atomic),
     Sample(Sampling),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum QueryBuiltin {
+    Initialize,
+    Proceed,
+    Generate,
+    Confirm,
+    Terminate,
+    Intersection(Which),
+    VertexPositions(Which),
+}
+
+/// One of a query's two intersections, numbered as in SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Which {
+    Candidate = 0,
+    Committed = 1,
+}
+
+/// The builtins of ray tracing pipelines and their hit objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PipelineBuiltin {
+    /// It takes the same arguments as this instruction.
+    Direct(Ray),
+    Trace,
+    TraceIntoHit,
+    RecordMiss,
+    RecordFromQuery,
+    Intersection,
+    Reorder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MatrixBuiltin {
+    Load,
+    Store,
+    Fill,
+    /// With or without an addend.
+    Multiply,
+    WithScalar(MatrixOp),
 }
 
 /// The builtins that take a sampler.
@@ -140,7 +190,7 @@ macro_rules! recipes {
 #[inline]
 pub(crate) fn recipe(op: Op) -> Recipe {
     static ROWS: [Recipe; Op::ALL.len()] = {
-        let (mut rows, mut index) = ([Recipe::View; Op::ALL.len()], 0);
+        let (mut rows, mut index) = ([Recipe::NotAnOperation; Op::ALL.len()], 0);
         while index < rows.len() {
             rows[index] = row(Op::ALL[index]);
             index += 1;
@@ -241,6 +291,12 @@ recipes! {
         TextureNumSamples => Recipe::Texture(TextureBuiltin::Samples),
         TextureLoad => Recipe::Texture(TextureBuiltin::Load),
         TextureStore => Recipe::Texture(TextureBuiltin::Store),
+        TextureAtomicAdd => Recipe::Texture(TextureBuiltin::Atomic(Atomic::Add)),
+        TextureAtomicMax => Recipe::Texture(TextureBuiltin::Atomic(Atomic::Max)),
+        TextureAtomicMin => Recipe::Texture(TextureBuiltin::Atomic(Atomic::Min)),
+        TextureAtomicAnd => Recipe::Texture(TextureBuiltin::Atomic(Atomic::And)),
+        TextureAtomicOr => Recipe::Texture(TextureBuiltin::Atomic(Atomic::Or)),
+        TextureAtomicXor => Recipe::Texture(TextureBuiltin::Atomic(Atomic::Xor)),
         TextureSample => sample(Sampling::Implicit),
         TextureSampleBias => sample(Sampling::Bias),
         TextureSampleLevel => sample(Sampling::Level),
@@ -262,10 +318,13 @@ recipes! {
         AtomicXor => Recipe::Atomic(Atomic::Xor),
         AtomicExchange => Recipe::Atomic(Atomic::Exchange),
         AtomicCompareExchangeWeak => Recipe::Atomic(Atomic::CompareExchange),
+        AtomicStoreMax => Recipe::AtomicPair(Atomic::Max),
+        AtomicStoreMin => Recipe::AtomicPair(Atomic::Min),
 
         StorageBarrier => Recipe::Barrier(Memory::Storage),
         TextureBarrier => Recipe::Barrier(Memory::Texture),
         WorkgroupBarrier => Recipe::Barrier(Memory::Workgroup),
+        SubgroupBarrier => Recipe::SubgroupBarrier,
         WorkgroupUniformLoad => Recipe::UniformLoad,
 
         SubgroupAdd => reduce(Reduction::Add, Scan::All),
@@ -297,5 +356,37 @@ recipes! {
         ArrayLength => Recipe::ArrayLength,
         BufferLength => Recipe::BufferLength,
         BufferView | BufferArrayView => Recipe::View,
+
+        RayQueryInitialize => Recipe::Query(QueryBuiltin::Initialize),
+        RayQueryProceed => Recipe::Query(QueryBuiltin::Proceed),
+        RayQueryGenerateIntersection => Recipe::Query(QueryBuiltin::Generate),
+        RayQueryConfirmIntersection => Recipe::Query(QueryBuiltin::Confirm),
+        RayQueryTerminate => Recipe::Query(QueryBuiltin::Terminate),
+        RayQueryGetCommittedIntersection => Recipe::Query(QueryBuiltin::Intersection(Which::Committed)),
+        RayQueryGetCandidateIntersection => Recipe::Query(QueryBuiltin::Intersection(Which::Candidate)),
+        GetCommittedHitVertexPositions => Recipe::Query(QueryBuiltin::VertexPositions(Which::Committed)),
+        GetCandidateHitVertexPositions => Recipe::Query(QueryBuiltin::VertexPositions(Which::Candidate)),
+
+        TraceRay => Recipe::Pipeline(PipelineBuiltin::Trace),
+        HitObjectTraceRay => Recipe::Pipeline(PipelineBuiltin::TraceIntoHit),
+        HitObjectRecordMiss => Recipe::Pipeline(PipelineBuiltin::RecordMiss),
+        HitObjectRecordFromQuery => Recipe::Pipeline(PipelineBuiltin::RecordFromQuery),
+        HitObjectRecordEmpty => Recipe::Pipeline(PipelineBuiltin::Direct(Ray::HitRecordEmpty)),
+        HitObjectExecuteShader => Recipe::Pipeline(PipelineBuiltin::Direct(Ray::HitExecute)),
+        HitObjectIsEmpty => Recipe::Pipeline(PipelineBuiltin::Direct(Ray::HitIsEmpty)),
+        HitObjectIsHit => Recipe::Pipeline(PipelineBuiltin::Direct(Ray::HitIsHit)),
+        HitObjectIsMiss => Recipe::Pipeline(PipelineBuiltin::Direct(Ray::HitIsMiss)),
+        HitObjectGetIntersection => Recipe::Pipeline(PipelineBuiltin::Intersection),
+        ReorderThread => Recipe::Pipeline(PipelineBuiltin::Reorder),
+
+        SubgroupMatrixLoad | CoopLoad | CoopLoadT => Recipe::Matrix(MatrixBuiltin::Load),
+        SubgroupMatrixStore | CoopStore | CoopStoreT => Recipe::Matrix(MatrixBuiltin::Store),
+        MatrixFill => Recipe::Matrix(MatrixBuiltin::Fill),
+        SubgroupMatrixMultiply | SubgroupMatrixMultiplyAccumulate | CoopMultiplyAdd => Recipe::Matrix(MatrixBuiltin::Multiply),
+        SubgroupMatrixScalarAdd => Recipe::Matrix(MatrixBuiltin::WithScalar(MatrixOp::Add)),
+        SubgroupMatrixScalarSubtract => Recipe::Matrix(MatrixBuiltin::WithScalar(MatrixOp::Subtract)),
+        SubgroupMatrixScalarMultiply => Recipe::Matrix(MatrixBuiltin::WithScalar(MatrixOp::Scale)),
+
+        DebugPrintf => Recipe::NotAnOperation,
     }
 }

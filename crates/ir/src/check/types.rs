@@ -1,9 +1,9 @@
 //! The types of each instruction's operands and result.
 
-use shc_types::{Access, Count, Dimension, Scalar, Texture, TextureClass, Type, TypeId};
+use shc_types::{Access, AddressSpace, Count, Dimension, MatrixRole, Scalar, Texture, TextureClass, Type, TypeId};
 
 use crate::alu::Flags;
-use crate::{Atomic, Body, Inst, Kind, Level, Module, Reduction, Subgroup, Value};
+use crate::{Atomic, Body, HitProperty, Inst, Kind, Level, MatrixOp, Module, Ray, Reduction, Subgroup, Value};
 
 /// Whether an instruction fits operands of these `types`.
 pub fn fit(module: &Module, body: &Body, inst: &Inst, types: &[TypeId]) -> bool {
@@ -32,13 +32,21 @@ pub fn fit(module: &Module, body: &Body, inst: &Inst, types: &[TypeId]) -> bool 
         }
         Kind::Var => store.pointee(result).is_some_and(|ty| types.is_empty() || types == [ty]),
         Kind::Access => !args.is_empty() && access(module, body, result, args),
-        Kind::Load => matches!(*types, [pointer] if store.pointee(pointer) == Some(result)),
+        Kind::Load | Kind::LoadVolatile => matches!(*types, [pointer] if store.pointee(pointer) == Some(result)),
         Kind::Store => matches!(*types, [pointer, value] if writable(module, pointer) == Some(value)),
         Kind::ArrayLength(member) => result == TypeId::U32 && array_length(module, member, types),
         Kind::Input(io) => types.is_empty() && module.io[io].ty == result,
-        Kind::Output(io) => types == [module.io[io].ty],
+        Kind::Output(io) => match *types {
+            [element, index] => store.part_type(module.io[io].ty, 0) == Some(element) && is_int(index, 1),
+            _ => types == [module.io[io].ty],
+        },
+        Kind::SetMeshOutputs => types == [TypeId::U32; 2],
+        Kind::EmitMeshTasks => match types.strip_prefix(&[TypeId::U32; 3]) {
+            Some(&[payload]) => matches!(module.target_of(payload), Some((AddressSpace::TaskPayload, _))),
+            rest => rest == Some(&[]),
+        },
         Kind::Atomic(op) => atomic(module, op, result, types),
-        Kind::Barrier(_) | Kind::Demote => types.is_empty() && result == TypeId::VOID,
+        Kind::Barrier(_) | Kind::SubgroupBarrier | Kind::Demote => types.is_empty() && result == TypeId::VOID,
         Kind::Sample { level, compare } => sample(module, Some(level), compare, result, args, types),
         Kind::Gather { compare } => sample(module, None, compare, result, args, types),
         Kind::TexelLoad => on_texture(module, types, |texture, rest| texel_load(texture, result, rest)),
@@ -46,6 +54,13 @@ pub fn fit(module: &Module, body: &Body, inst: &Inst, types: &[TypeId]) -> bool 
             matches!(texture.class, TextureClass::Storage(_, access) if access != Access::Read)
                 && matches!(*rest, [at, value] if is_int(at, coordinates(texture)) && value == texel(texture))
         }),
+        Kind::TexelAtomic(_) => match *types {
+            [pointer, at, value] => {
+                matches!(store.pointee(pointer).map(|ty| store.ty(ty)), Some(Type::Texture(texture))
+                if is_int(at, coordinates(texture)) && value == TypeId::scalar(texture.channel()))
+            }
+            _ => false,
+        },
         Kind::TextureSize => on_texture(module, types, |texture, rest| {
             is_int(result, texture.dimension.extents() + u8::from(texture.arrayed))
                 && are_scalar_ints(rest, has_levels(texture).into())
@@ -58,6 +73,9 @@ pub fn fit(module: &Module, body: &Body, inst: &Inst, types: &[TypeId]) -> bool 
         }
         Kind::Derivative(_) => types == [result] && result.lanes().is_some() && result.component() == Some(Scalar::F32),
         Kind::Subgroup(op) => subgroup(op, result, args, types),
+        Kind::Matrix(op) => matrix(module, op, result, types),
+        Kind::Ray(op) => ray(module, op, result, types),
+        Kind::Print(_) => types.iter().all(|ty| ty.is_scalar()),
         Kind::Call(callee) => {
             let callee = &module.functions[callee];
             callee.result == result && callee.body.params().iter().map(|param| &param.ty).eq(types)
@@ -113,13 +131,17 @@ fn atomic(module: &Module, op: Atomic, result: TypeId, types: &[TypeId]) -> bool
     use Atomic::*;
     let Some((&pointer, values)) = types.split_first() else { return false };
     let pointee = if op == Load { module.store.pointee(pointer) } else { writable(module, pointer) };
-    let Some(Type::Atomic(scalar)) = pointee.map(|ty| module.store.ty(ty)) else { return false };
+    let scalar = match pointee.map(|ty| module.store.ty(ty)) {
+        Some(Type::Atomic(scalar)) => scalar,
+        Some(Type::AtomicVec2u) => Scalar::U64,
+        _ => return false,
+    };
     let own = TypeId::scalar(scalar);
     match op {
         Load => values.is_empty() && result == own,
         Store => values == [own] && result == TypeId::VOID,
-        Add | Sub | Exchange => values == [own] && result == own,
-        Max | Min | And | Or | Xor => scalar.is_int() && values == [own] && result == own,
+        Add | Exchange => values == [own] && result == own,
+        Sub | Max | Min | And | Or | Xor => scalar.is_int() && values == [own] && result == own,
         CompareExchange => scalar.is_int() && values == [own, own] && result == own,
     }
 }
@@ -200,4 +222,77 @@ fn subgroup(op: Subgroup, result: TypeId, args: &[Value], types: &[TypeId]) -> b
             scalar.is_some() && types == [result, TypeId::U32] && args[1].as_inst().is_none()
         }
     }
+}
+
+fn matrix(module: &Module, op: MatrixOp, result: TypeId, types: &[TypeId]) -> bool {
+    let shape = |ty| if let Type::CooperativeMatrix(matrix) = module.store.ty(ty) { Some(matrix) } else { None };
+    let component = shape(result).map(|matrix| TypeId::scalar(matrix.scalar));
+    let is_numeric = |pointee: Option<TypeId>| pointee.is_some_and(|ty| ty.lanes().is_some());
+    match op {
+        MatrixOp::Load => {
+            component.is_some()
+                && matches!(*types, [from, TypeId::U32, TypeId::U32] if is_numeric(module.store.pointee(from)))
+        }
+        MatrixOp::Store => {
+            matches!(*types, [to, matrix, TypeId::U32, TypeId::U32] if is_numeric(writable(module, to)) && shape(matrix).is_some())
+        }
+        MatrixOp::MultiplyAdd => match *Vec::from_iter(types.iter().map_while(|&ty| shape(ty))) {
+            [left, right, sum] => {
+                types[2..] == [result]
+                    && [left.role, right.role, sum.role] == [MatrixRole::Left, MatrixRole::Right, MatrixRole::Result]
+                    && [left.rows, left.columns, right.columns] == [sum.rows, right.rows, sum.columns]
+            }
+            _ => false,
+        },
+        MatrixOp::Fill => component.is_some_and(|scalar| types == [scalar]),
+        MatrixOp::Add | MatrixOp::Subtract => component.is_some() && types == [result; 2],
+        MatrixOp::Scale => component.is_some_and(|scalar| types == [result, scalar]),
+    }
+}
+
+fn ray(module: &Module, op: Ray, result: TypeId, types: &[TypeId]) -> bool {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Operand {
+        Query,
+        Hit,
+        Scene,
+        Payload,
+        Plain(TypeId),
+    }
+    use Operand::{Hit, Payload, Plain, Query, Scene};
+    const U32: Operand = Plain(TypeId::U32);
+    const F32: Operand = Plain(TypeId::F32);
+    const VEC3: Operand = Plain(TypeId::vector(3, Scalar::F32));
+    let store = &module.store;
+    let operand = |&ty: &TypeId| match (store.ty(ty), store.pointee(ty).map(|ty| store.ty(ty))) {
+        (_, Some(Type::RayQuery { .. })) => Query,
+        (_, Some(Type::HitObject)) => Hit,
+        (Type::AccelerationStructure { .. }, _) => Scene,
+        (Type::Pointer { space: AddressSpace::RayPayload | AddressSpace::IncomingRayPayload, .. }, _) => Payload,
+        _ => Plain(ty),
+    };
+    let typed = |property: HitProperty| match store.part_count(result) {
+        Some(3) if property == HitProperty::VertexPositions && store.part_type(result, 0) == Some(property.ty()) => {
+            result
+        }
+        _ => property.ty(),
+    };
+    let (operands, gives): (&[Operand], _) = match op {
+        Ray::QueryInitialize => (&[Query, Scene, U32, U32, VEC3, F32, VEC3, F32], TypeId::VOID),
+        Ray::QueryProceed => (&[Query], TypeId::BOOL),
+        Ray::QueryTerminate | Ray::QueryConfirm => (&[Query], TypeId::VOID),
+        Ray::QueryGenerate => (&[Query, F32], TypeId::VOID),
+        Ray::QueryGet(property) => (&[Query, U32], typed(property)),
+        Ray::Trace => (&[Scene, U32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, Payload], TypeId::VOID),
+        Ray::HitTrace => (&[Hit, Scene, U32, U32, U32, U32, U32, VEC3, F32, VEC3, F32, Payload], TypeId::VOID),
+        Ray::HitRecordMiss => (&[Hit, U32, U32, VEC3, F32, VEC3, F32], TypeId::VOID),
+        Ray::HitRecordFromQuery => (&[Hit, Query, U32], TypeId::VOID),
+        Ray::HitExecute => (&[Hit, Payload], TypeId::VOID),
+        Ray::HitIsEmpty | Ray::HitIsHit | Ray::HitIsMiss => (&[Hit], TypeId::BOOL),
+        Ray::HitGet(property) => (&[Hit], property.ty()),
+        Ray::ReorderByHint => (&[U32, U32], TypeId::VOID),
+        Ray::ReorderByHit if types.len() > 1 => (&[Hit, U32, U32], TypeId::VOID),
+        Ray::HitRecordEmpty | Ray::ReorderByHit => (&[Hit], TypeId::VOID),
+    };
+    result == gives && types.iter().map(operand).eq(operands.iter().copied())
 }

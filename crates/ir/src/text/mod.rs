@@ -36,8 +36,9 @@ macro_rules! plain_kinds {
 }
 
 plain_kinds! {
-    Nop Param Construct ExtractDynamic Var Access Load Store TexelLoad TexelStore TextureSize TextureLevels
-    TextureSamples Demote If Else Switch Loop Continuing End Yield Break Continue Repeat BreakIf Return Kill Unreachable
+    Nop Param Construct ExtractDynamic Var Access Load LoadVolatile Store TexelLoad TexelStore TextureSize TextureLevels
+    TextureSamples SetMeshOutputs EmitMeshTasks SubgroupBarrier Demote
+    If Else Switch Loop Continuing End Yield Break Continue Repeat BreakIf Return Kill Unreachable
 }
 
 /// The name of a variant without fields, as `break_if` for `BreakIf`.

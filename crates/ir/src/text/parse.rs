@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 use shc_base::Span;
-use shc_types::{Binding, BuiltinValue, Interpolation, Sampling, Stage, TypeId};
+use shc_types::{Binding, BuiltinValue, Count, Interpolation, Sampling, Stage, Type, TypeId};
 
 use super::{PLAIN_KINDS, snake_case};
 use crate::alu::Alu;
 use crate::{
-    Atomic, Body, Derivative, EntryPoint, Function, FunctionId, Global, GlobalId, Inst, Io, IoId, Kind, Level,
+    Atomic, Body, Derivative, EntryPoint, FormatId, Function, FunctionId, Global, GlobalId, HitProperty, Inst, Io,
+    IoId, Kind, Level, MatrixOp, Ray,
 };
 use crate::{Local, Memory, Module, Port, Reduction, Scan, Spec, SpecId, SpecKind, Subgroup, Value};
 
@@ -143,16 +144,7 @@ impl<'a> Parser<'a> {
         }
         let initial = self.eat("=").then(|| self.constant()).transpose()?;
         let name = self.module.store.add_text(name);
-        self.module.globals.add(Global {
-            name,
-            space,
-            ty,
-            pointer,
-            binding,
-            initial,
-            needs_standard_layout: false,
-            at: 0,
-        });
+        self.module.globals.add(Global { binding, initial, ..Global::new(name, space, ty, pointer) });
         Ok(())
     }
 
@@ -173,8 +165,7 @@ impl<'a> Parser<'a> {
         if self.eat("size ") {
             workgroup_size = self.list(Self::operand)?.try_into().map_err(|_| "three extents")?;
         }
-        let entry = EntryPoint { function, stage, workgroup_size, depth_mode: None, declared: Vec::new() };
-        self.module.entry_points.push(entry);
+        self.module.entry_points.push(EntryPoint::new(function, stage, workgroup_size));
         Ok(())
     }
 
@@ -209,6 +200,10 @@ impl<'a> Parser<'a> {
                 Kind::Declare(self.module.debug.locals.add(Local { name, ty, param: None }))
             }
             (.., Some(("input", port))) => Kind::Input(self.io(function, port, ty, false)?),
+            (.., Some(("output", port))) if args.len() > 1 => {
+                let elements = self.module.store.intern(Type::Array { element: first, count: Count::Runtime });
+                Kind::Output(self.io(function, port, elements, true)?)
+            }
             (.., Some(("output", port))) => Kind::Output(self.io(function, port, first, true)?),
             _ => self_contained_kind(spelling).ok_or("an operation")?,
         };
@@ -256,6 +251,7 @@ fn port(spelling: &str) -> Option<Port> {
                 blend_src,
                 interpolation: Interpolation::Perspective,
                 sampling: Sampling::Center,
+                per_primitive: false,
             }
         }
         Err(_) if spelling == "point_size" => Port::PointSize,
@@ -286,6 +282,12 @@ fn self_contained_kind(spelling: &str) -> Option<Kind> {
         ["derivative", derivative] => Kind::Derivative(Derivative::from_name(derivative)?),
         ["subgroup", op, scan] => Kind::Subgroup(Subgroup::Reduce(Reduction::from_name(op)?, Scan::from_name(scan)?)),
         ["subgroup", op] => Kind::Subgroup(*Subgroup::PLAIN.iter().find(|&plain| snake_case(plain) == op)?),
+        ["texel_atomic", op] => Kind::TexelAtomic(Atomic::from_name(op)?),
+        ["matrix", op] => Kind::Matrix(MatrixOp::from_name(op)?),
+        ["ray", "query_get", property] => Kind::Ray(Ray::QueryGet(HitProperty::from_name(property)?)),
+        ["ray", "hit_get", property] => Kind::Ray(Ray::HitGet(HitProperty::from_name(property)?)),
+        ["ray", op] => Kind::Ray(*Ray::PLAIN.iter().find(|&plain| snake_case(plain) == op)?),
+        ["print", format] => Kind::Print(FormatId::new(format.parse().ok()?)),
         ["case"] => Kind::Case { default: false },
         ["default"] => Kind::Case { default: true },
         _ => match Alu::resolve(spelling) {

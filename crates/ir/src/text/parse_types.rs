@@ -2,7 +2,7 @@
 
 use shc_consteval::ValueId;
 use shc_types::{Access, AddressSpace, Count, Dimension, Member, Scalar, SizeId, TexelFormat, Texture, TextureClass};
-use shc_types::{Type, TypeId};
+use shc_types::{CooperativeMatrix, MatrixRole, Type, TypeId};
 
 use super::parse::{Parsed, Parser};
 
@@ -34,6 +34,10 @@ impl Parser<'_> {
             Type::BindingArray { element: self.ty()?, count: self.count()? }
         } else if self.eat("ptr<") {
             self.pointer()?
+        } else if self.eat("subgroup_matrix_") {
+            self.cooperative_matrix()?
+        } else if self.eat("atomic<vec2<u32>") {
+            Type::AtomicVec2u
         } else {
             return self.named_type();
         };
@@ -59,12 +63,21 @@ impl Parser<'_> {
         let space = AddressSpace::from_name(name).ok_or("an address space")?;
         self.expect(",")?;
         let pointee = self.ty()?;
-        let access = match space {
-            _ if self.eat(",") => Access::from_name(self.word()).ok_or("an access mode")?,
-            AddressSpace::Uniform | AddressSpace::Immediate | AddressSpace::Handle => Access::Read,
-            _ => Access::ReadWrite,
+        let access = if self.eat(",") {
+            Access::from_name(self.word()).ok_or("an access mode")?
+        } else {
+            space.default_access()
         };
         Ok(Type::Pointer { space, access, pointee })
+    }
+
+    fn cooperative_matrix(&mut self) -> Parsed<Type> {
+        let role = MatrixRole::from_name(self.word()).ok_or("a matrix's role")?;
+        self.expect("<")?;
+        let scalar = Scalar::from_name(self.word()).ok_or("a scalar")?;
+        let columns = self.expect(",").and_then(|()| self.number())?;
+        let rows = self.expect(",").and_then(|()| self.number())?;
+        Ok(Type::CooperativeMatrix(CooperativeMatrix { role, scalar, rows, columns }))
     }
 
     /// A structure, or else whichever type without parts is spelled this way, so that the spellings exist only once.
@@ -97,6 +110,8 @@ impl Parser<'_> {
             let bits = word.strip_prefix("0x").map_or(word.parse(), |digits| i128::from_str_radix(digits, 16));
             let mask = u64::MAX >> (64 - scalar.bits());
             self.module.store.scalar(scalar, bits.map_err(|_| "a number")? as u64 & mask)
+        } else if self.rest.starts_with(')') {
+            self.module.store.zero(ty)
         } else {
             let (parts, store) = (self.list(Self::constant)?, &mut self.module.store);
             match parts[..] {
@@ -144,5 +159,12 @@ fn types_without_parts() -> impl Iterator<Item = Type> {
     let external =
         Texture { class: TextureClass::External, dimension: Dimension::D2, arrayed: false, multisampled: false };
     let samplers = [false, true].map(|comparison| Type::Sampler { comparison });
-    numeric.chain(samplers).chain([external].into_iter().chain(textures).map(Type::Texture))
+    let rays = [false, true]
+        .into_iter()
+        .flat_map(|vertex_return| [Type::AccelerationStructure { vertex_return }, Type::RayQuery { vertex_return }]);
+    numeric
+        .chain(samplers)
+        .chain(rays)
+        .chain([Type::HitObject])
+        .chain([external].into_iter().chain(textures).map(Type::Texture))
 }

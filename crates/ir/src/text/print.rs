@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter, Write};
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
 use shc_consteval::ValueId;
-use shc_types::{AddressSpace, Count, Scalar, Stage, Type, TypeId};
+use shc_types::{AddressSpace, CooperativeMatrix, Count, Scalar, Type, TypeId};
 
 use super::{plain_kind, snake_case};
-use crate::{Body, FunctionId, GlobalId, Inst, InstId, Kind, Module, Port, Source, SpecKind, Subgroup, Value};
+use crate::{Body, FunctionId, GlobalId, Inst, InstId, Kind, Module, Port, Ray, Source, SpecKind, Subgroup, Value};
 
 /// A larger constant is shown by its type alone, so that the text stays proportional to the code.
 const LARGEST_SHOWN: u64 = 256;
@@ -66,9 +66,12 @@ impl Printer<'_> {
             }
             writeln!(out)?;
         }
+        for (index, &format) in module.formats.iter().enumerate() {
+            writeln!(out, "// format {index}: {:?}", module.store.text(format))?;
+        }
         for entry in &module.entry_points {
             write!(out, "entry {} {}", entry.stage, self.function_name(entry.function))?;
-            if entry.stage == Stage::Compute {
+            if entry.stage.has_workgroups() {
                 write!(out, " size{}", self.operands(&entry.workgroup_size))?;
             }
             writeln!(out)?;
@@ -135,6 +138,12 @@ impl Printer<'_> {
             Kind::Derivative(derivative) => format!("derivative.{derivative}"),
             Kind::Subgroup(Subgroup::Reduce(op, scan)) => format!("subgroup.{op}.{scan}"),
             Kind::Subgroup(op) => format!("subgroup.{}", snake_case(op)),
+            Kind::TexelAtomic(op) => format!("texel_atomic.{op}"),
+            Kind::Matrix(op) => format!("matrix.{op}"),
+            Kind::Ray(Ray::QueryGet(property)) => format!("ray.query_get.{property}"),
+            Kind::Ray(Ray::HitGet(property)) => format!("ray.hit_get.{property}"),
+            Kind::Ray(op) => format!("ray.{}", snake_case(op)),
+            Kind::Print(format) => format!("print.{}", format.index()),
             Kind::Call(callee) => format!("call {}", self.function_name(callee)),
             Kind::Declare(local) => format!("declare {}", module.store.text(module.debug.locals[local].name)),
             Kind::Case { default } => if default { "default" } else { "case" }.to_owned(),
@@ -170,6 +179,7 @@ impl Printer<'_> {
                     _ => format!("{scalar}({bits:#x})"),
                 };
             }
+            (_, Type::CooperativeMatrix(_)) => String::new(),
             _ if store.info(ty).size > LARGEST_SHOWN => "..".to_owned(),
             (shc_consteval::Value::Composite(parts), _) => {
                 parts.iter().map(|&part| self.constant(part)).collect::<Vec<_>>().join(", ")
@@ -204,6 +214,9 @@ impl Printer<'_> {
                 self.structs += &format!("struct {name} {{ {members} }}\n");
                 self.struct_names.insert(ty, name.clone());
                 name
+            }
+            Type::CooperativeMatrix(CooperativeMatrix { role, scalar, rows, columns }) => {
+                format!("subgroup_matrix_{role}<{scalar}, {columns}, {rows}>")
             }
             _ => store.display(ty).to_string(),
         }

@@ -1,10 +1,11 @@
 //! Operators, constructors and the builtins that only compute.
 
 use shc_ir::alu::Alu;
-use shc_ir::{Kind, Value};
+use shc_ir::{Kind, MatrixOp, Value};
 use shc_types::{Op, Scalar, ScalarKind, TypeId};
 
 use super::Code;
+use super::bits::unsigned;
 use crate::recipe::{ByScalar, Composed, Recipe, recipe};
 
 const UINT4: TypeId = TypeId::vector(4, Scalar::U32);
@@ -24,7 +25,18 @@ impl Code<'_> {
     #[inline]
     fn by_scalar(&mut self, op: Op, row: ByScalar, ty: TypeId, args: &mut [Value]) -> Value {
         let first = self.type_of(args[0]);
+        if ty.component().is_none()
+            && let Some(matrix) = self.on_cooperative_matrices(op, ty, args)
+        {
+            return matrix;
+        }
         let scalar = first.component().expect("arithmetic takes scalars, vectors and matrices");
+        if scalar.is_int()
+            && scalar.bits() != 32
+            && let Some(result) = self.at_other_width(op, scalar, ty, args)
+        {
+            return result;
+        }
         match op {
             Op::Bitcast | Op::All | Op::Any if first == ty => return args[0],
             Op::Abs if scalar.is_unsigned_int() => return args[0],
@@ -54,8 +66,20 @@ impl Code<'_> {
         self.alu(row.get(scalar).expect("the checker allows only overloads that the table has"), ty, args)
     }
 
+    fn on_cooperative_matrices(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
+        let (op, args) = match (op, args) {
+            (Op::Add, &[left, right]) => (MatrixOp::Add, [left, right]),
+            (Op::Sub, &[left, right]) => (MatrixOp::Subtract, [left, right]),
+            (Op::Mul, &[scalar, matrix]) if self.type_of(scalar).is_scalar() => (MatrixOp::Scale, [matrix, scalar]),
+            (Op::Mul, &[matrix, scalar]) => (MatrixOp::Scale, [matrix, scalar]),
+            _ => return None,
+        };
+        Some(self.push(Kind::Matrix(op), ty, &args))
+    }
+
     fn composed(&mut self, composed: Composed, ty: TypeId, args: &[Value]) -> Value {
         match composed {
+            Composed::Construct if args.is_empty() => self.zero(ty),
             Composed::Construct => self.constructor(ty, args),
             Composed::Convert => self.convert(args[0], ty),
             Composed::Select => self.select(args[2], args[1], args[0]),
@@ -117,8 +141,7 @@ impl Code<'_> {
             (Unsigned, Unsigned) => Alu::UConvert,
             // SPIR-V extends with zeros only into an unsigned type.
             (Unsigned, Signed) => {
-                let unsigned = Scalar::of(Unsigned, to.bits()).expect("each width has both signs");
-                let resized = self.convert(value, ty.with_component(unsigned));
+                let resized = self.convert(value, ty.with_component(unsigned(to)));
                 return self.convert(resized, ty);
             }
             (Bool, Float) => Alu::WgslBoolToFloat,

@@ -3,6 +3,8 @@
 //! Nothing here knows the program, and nothing takes a pointer to a module-scope variable.
 
 mod arithmetic;
+mod bits;
+pub(crate) mod ray;
 mod regions;
 mod specs;
 pub(crate) mod texture;
@@ -174,6 +176,12 @@ impl<'s> Code<'s> {
         self.alu(op, TypeId::U32, &[left, right])
     }
 
+    /// A comparison of a u32 with a number.
+    pub fn compare(&mut self, op: Alu, left: Value, right: u32) -> Value {
+        let right = self.u32(right);
+        self.alu(op, TypeId::BOOL, &[left, right])
+    }
+
     /// An integer or a vector of them, with the signedness of `ty`.
     pub fn reinterpret(&mut self, value: Value, ty: TypeId) -> Value {
         let number = value.as_constant().and_then(|constant| self.store().integer(constant));
@@ -218,6 +226,17 @@ impl<'s> Code<'s> {
     pub fn construct(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Value) -> Value {
         let parts: Values = (0..self.store().part_count(ty).unwrap_or(0)).map(|index| make(self, index)).collect();
         self.push(Kind::Construct, ty, &parts)
+    }
+
+    /// The number that the low bits of `bits` make, in each component of `ty`.
+    pub fn number(&mut self, ty: TypeId, bits: u64) -> Value {
+        let scalar = self.scalar(ty.component().expect("a number is a scalar or a vector"), bits);
+        self.splat(scalar, ty)
+    }
+
+    /// Whether all of these hold. There is at least one.
+    pub fn all(&mut self, conditions: &[Value]) -> Value {
+        conditions[1..].iter().fold(conditions[0], |all, &next| self.alu(Alu::LogicalAnd, TypeId::BOOL, &[all, next]))
     }
 
     /// Joins the components of a vector with `op`.

@@ -4,7 +4,7 @@ use shc_ir::alu::Alu;
 use shc_ir::{Kind, Value};
 use shc_types::TypeId;
 
-use super::Code;
+use super::{Code, Values};
 
 /// An open `If`, `Switch` or `Loop`.
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +103,26 @@ impl Code<'_> {
         self.exit(Kind::Yield, &[value]);
         self.close();
         self.push(Kind::Phi(0), self.type_of(value), &[])
+    }
+
+    /// The results of `then` if `condition` holds, and otherwise zeros.
+    pub fn values_or_zeros(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Values) -> Values {
+        self.open(Kind::If, &[condition]);
+        let values = then(self);
+        self.exit(Kind::Yield, &values);
+        self.next_block(Kind::Else, &[]);
+        let zeros: Values = values.iter().map(|&value| self.zero(self.type_of(value))).collect();
+        self.exit(Kind::Yield, &zeros);
+        self.close();
+        values
+            .iter()
+            .zip(0..)
+            .map(|(&value, position)| self.push(Kind::Phi(position), self.type_of(value), &[]))
+            .collect()
+    }
+
+    pub fn value_or_zero(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.values_or_zeros(condition, |code| Values::from_elem(then(code), 1))[0]
     }
 
     /// Starts a loop over each u32 from `first` up to, but without, `limit`, and gives its index.

@@ -93,9 +93,19 @@ impl Code<'_> {
                 self.derive(Alu::Select, ty, &[value, one, zero])
             }
             (_, Scalar::Bool) => self.derive(Alu::INotEqual, ty, &[value, zero]),
+            _ if from.component().is_some_and(|from| from.bits() != to.bits()) => self.spec_resize(value, to),
             // Shaders have no constant Bitcast, but an addition may change the signedness.
             _ => self.derive(Alu::IAdd, ty, &[value, zero]),
         }
+    }
+
+    /// Before SPIR-V 1.4 a constant can be extended only by its sign, so an unsigned one is masked afterwards.
+    fn spec_resize(&mut self, value: Value, to: Scalar) -> Value {
+        let (ty, from) = (TypeId::scalar(to), self.type_of(value).component());
+        let resized = self.derive(Alu::SConvert, ty, &[value]);
+        let Some(from) = from.filter(|from| from.is_unsigned_int() && from.bits() < to.bits()) else { return resized };
+        let mask = self.scalar(to, (1 << from.bits()) - 1);
+        self.derive(Alu::BitwiseAnd, ty, &[resized, mask])
     }
 
     /// What a specialization constant adds zero to, if that is all it does.

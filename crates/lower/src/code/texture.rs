@@ -2,7 +2,7 @@
 
 use shc_ir::alu::Alu;
 use shc_ir::{Kind, Level, Options, Value};
-use shc_types::{Op, Scalar, TexelFormat, Texture, TextureClass, Type, TypeId};
+use shc_types::{Dimension, Op, Scalar, TexelFormat, Texture, TextureClass, Type, TypeId};
 use smallvec::smallvec;
 
 use super::{Code, Values};
@@ -83,10 +83,16 @@ impl Image {
         }
     }
 
+    /// Whether the shader must keep coordinates in range itself. Vulkan counts a texel buffer among buffers.
+    fn needs_check(self, options: &Options) -> bool {
+        let is_buffer = self.ty.dimension == Dimension::Buffer;
+        options.bounds_checks && !if is_buffer { options.robust_buffer_access2 } else { options.robust_image_access2 }
+    }
+
     pub fn load(self, code: &mut Code<'_>, options: &Options, args: &[Value]) -> Value {
         let (mut coordinates, rest) = self.coordinates(code, args);
         let query = if self.ty.multisampled { Kind::TextureSamples } else { Kind::TextureLevels };
-        let is_checked = options.bounds_checks && !options.robust_image_access2;
+        let is_checked = self.needs_check(options);
         let index = match rest.first() {
             Some(&index) if is_checked => Some(self.limit(code, query, index)),
             Some(&index) => Some(index),
@@ -104,10 +110,25 @@ impl Image {
         self.swap_red_and_blue(code, texel)
     }
 
-    /// The operands of a [`Kind::TexelStore`]. They need no check: every device discards a write that is out of range.
-    pub fn store_operands(self, code: &mut Code<'_>, args: &[Value]) -> [Value; 3] {
+    /// The coordinates and the value of a store or an atomic, and whether they are in range if that needs asking.
+    /// Every device discards a store that is out of range of an image.
+    pub fn write(
+        self,
+        code: &mut Code<'_>,
+        options: &Options,
+        is_atomic: bool,
+        args: &[Value],
+    ) -> ([Value; 2], Option<Value>) {
         let (coordinates, rest) = self.coordinates(code, args);
-        [self.value, coordinates, self.swap_red_and_blue(code, rest[0])]
+        let operands = [coordinates, self.swap_red_and_blue(code, rest[0])];
+        let needs_check = self.needs_check(options) && (is_atomic || self.ty.dimension == Dimension::Buffer);
+        let is_inside = needs_check.then(|| {
+            let size = self.size(code, None);
+            let inside =
+                code.alu(Alu::ULessThan, code.type_of(size).with_component(Scalar::Bool), &[coordinates, size]);
+            code.arithmetic(Op::All, TypeId::BOOL, &mut [inside])
+        });
+        (operands, is_inside)
     }
 
     /// `component` is the one that a gather reads.

@@ -3,7 +3,7 @@
 use shc_ir::alu::Alu;
 use shc_ir::{Atomic, Kind, Memory, Subgroup, Value};
 use shc_sema::program::Operand;
-use shc_types::{AddressSpace, Op, Type, TypeId};
+use shc_types::{AddressSpace, Op, Scalar, Type, TypeId};
 
 use super::nodes::Outcome;
 use super::place::PlaceId;
@@ -26,6 +26,13 @@ impl FunctionLowering<'_, '_, '_> {
             }
             Recipe::Texture(builtin) => return self.texture_builtin(builtin, ty, operands),
             Recipe::Atomic(atomic) => self.atomic_builtin(atomic, ty, operands),
+            Recipe::AtomicPair(atomic) => {
+                let (pair, wide) = (self.value(operands[1]), TypeId::scalar(Scalar::U64));
+                let number = self.code.alu(Alu::Bitcast, wide, &[pair]);
+                self.atomic(atomic, wide, self.place_of(operands[0]), &[number]);
+                return Outcome::Statement;
+            }
+            Recipe::SubgroupBarrier => self.code.push(Kind::SubgroupBarrier, ty, &[]),
             Recipe::Barrier(memory) => self.code.push(Kind::Barrier(memory), ty, &[]),
             Recipe::UniformLoad => self.uniform_load(ty, self.place_of(operands[0])),
             Recipe::Subgroup(op) => self.subgroup(op, ty, operands),
@@ -36,6 +43,14 @@ impl FunctionLowering<'_, '_, '_> {
             Recipe::ArrayLength => self.length(self.place_of(operands[0])),
             Recipe::BufferLength => self.buffer_length(self.place_of(operands[0])),
             Recipe::View => return Outcome::Slot(Slot::Place(self.view(operands, ty))),
+            Recipe::Query(builtin) => return self.query_builtin(builtin, ty, operands),
+            Recipe::Pipeline(builtin) => {
+                return self.pipeline_builtin(builtin, ty, operands).map_or(Outcome::Statement, Outcome::Value);
+            }
+            Recipe::Matrix(builtin) => {
+                return self.matrix_builtin(builtin, ty, operands).map_or(Outcome::Statement, Outcome::Value);
+            }
+            Recipe::NotAnOperation => unreachable!("a checked program has no such node for {op:?}"),
         })
     }
 
@@ -55,14 +70,28 @@ impl FunctionLowering<'_, '_, '_> {
             TextureBuiltin::Dimensions => image.dimensions(code, self.options, ty, args),
             TextureBuiltin::Load => image.load(code, self.options, args),
             TextureBuiltin::Sample(sampling) => image.sample(code, sampling, component.unwrap_or(0), args),
-            TextureBuiltin::Store => {
-                let args = image.store_operands(code, args);
-                self.unless_discarded(|this| this.code.effect(Kind::TexelStore, &args));
-                return Outcome::Statement;
+            TextureBuiltin::Store => return self.write_texel(Kind::TexelStore, image.value, image, args),
+            TextureBuiltin::Atomic(atomic) => {
+                let Slot::Held(texture) = self.slot(operands[0]) else {
+                    unreachable!("a handle stays in its variable")
+                };
+                let pointer = self.pointer(texture);
+                return self.write_texel(Kind::TexelAtomic(atomic), pointer, image, args);
             }
         };
         // A depth is the first of four components.
         Outcome::Value(if code.type_of(value) == ty { value } else { code.extract(value, 0) })
+    }
+
+    fn write_texel(&mut self, kind: Kind, target: Value, image: Image, args: &[Value]) -> Outcome {
+        let ([coordinates, value], is_inside) = image.write(self.code, self.options, kind != Kind::TexelStore, args);
+        let write =
+            |this: &mut Self| this.unless_discarded(|this| this.code.effect(kind, &[target, coordinates, value]));
+        match is_inside {
+            Some(is_inside) => self.when(is_inside, write),
+            None => write(self),
+        }
+        Outcome::Statement
     }
 
     fn uniform_load(&mut self, ty: TypeId, place: PlaceId) -> Value {
@@ -91,12 +120,19 @@ impl FunctionLowering<'_, '_, '_> {
 
     fn atomic_builtin(&mut self, op: Atomic, ty: TypeId, operands: &[Operand]) -> Value {
         let (place, args) = (self.place_of(operands[0]), self.values(&operands[1..]));
-        let (Atomic::CompareExchange, &[expected, new]) = (op, args.as_slice()) else {
-            return self.atomic(op, ty, place, &args);
-        };
-        let old = self.atomic(op, self.code.type_of(expected), place, &[new, expected]);
-        let exchanged = self.code.alu(Alu::IEqual, TypeId::BOOL, &[old, expected]);
-        self.code.push(Kind::Construct, ty, &[old, exchanged])
+        match (op, args.as_slice()) {
+            (Atomic::CompareExchange, &[expected, new]) => {
+                let old = self.atomic(op, self.code.type_of(expected), place, &[new, expected]);
+                let exchanged = self.code.alu(Alu::IEqual, TypeId::BOOL, &[old, expected]);
+                self.code.push(Kind::Construct, ty, &[old, exchanged])
+            }
+            // SPIR-V can add floats atomically, but not subtract them.
+            (Atomic::Sub, &[number]) if ty == TypeId::F32 => {
+                let negated = self.code.alu(Alu::FNegate, ty, &[number]);
+                self.atomic(Atomic::Add, ty, place, &[negated])
+            }
+            _ => self.atomic(op, ty, place, &args),
+        }
     }
 
     /// `args` are those of [`Kind::Atomic`] that follow the pointer.

@@ -212,12 +212,14 @@ impl FunctionLowering<'_, '_, '_> {
             return self.assemble(ty, |this, lane| {
                 this.load_bytes(words, at.plus(offset_of(this.code, ty, lane)), this.code.part_type(ty, lane))
             });
-        } else if size > word_size {
-            let half = TypeId::scalar(Scalar::U16);
-            self.assemble(TypeId::vector(2, Scalar::U16), |this, lane| this.load_bytes(words, at.plus(2 * lane), half))
-        } else if size == 2 {
+        } else if size > word_size.min(4) {
+            let (piece, step) = if word_size == 2 { (Scalar::U16, 2) } else { (Scalar::U32, 4) };
+            self.assemble(TypeId::vector((size / step) as u8, piece), |this, lane| {
+                this.load_bytes(words, at.plus(step * lane), TypeId::scalar(piece))
+            })
+        } else if let (2, Some(scalar)) = (size, ty.component()) {
             let pair = self.load_bytes(words, at, TypeId::U32);
-            let pair = self.code.alu(Alu::Bitcast, TypeId::vector(2, Scalar::F16), &[pair]);
+            let pair = self.code.alu(Alu::Bitcast, TypeId::vector(2, scalar), &[pair]);
             let lane = at.lane(self.code, 2, 2);
             self.code.component(pair, lane)
         } else {

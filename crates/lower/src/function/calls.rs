@@ -42,7 +42,7 @@ impl FunctionLowering<'_, '_, '_> {
         self.call_instance(task, shape, result, &args)
     }
 
-    fn call_instance(&mut self, task: Task, shape: Shape, result: TypeId, args: &[Value]) -> Value {
+    pub(super) fn call_instance(&mut self, task: Task, shape: Shape, result: TypeId, args: &[Value]) -> Value {
         let callee = self.module.instance(self.code.store_mut(), task, shape, result);
         self.code.push(Kind::Call(callee), result, args)
     }
@@ -117,7 +117,7 @@ impl FunctionLowering<'_, '_, '_> {
             let ty = self.program.nodes[id].ty;
             self.slots[id] = match self.code.store().ty(ty) {
                 Type::Pointer { .. } => Slot::Place(self.receive(shape)),
-                Type::Texture(_) | Type::Sampler { .. } | Type::BindingArray { .. } => Slot::Held(self.receive(shape)),
+                ty if ty.is_handle() || matches!(ty, Type::BindingArray { .. }) => Slot::Held(self.receive(shape)),
                 _ => Slot::Value(self.code.push(Kind::Param, ty, &[])),
             };
         }

@@ -18,6 +18,12 @@ const ASSUMED_DESCRIPTORS: u32 = 4096;
 impl FunctionLowering<'_, '_, '_> {
     /// The descriptor at any index.
     pub(super) fn descriptor(&mut self, array: PlaceId, index: Value, span: Span) -> PlaceId {
+        if let Type::BindingArray { count: Count::Override(size), .. } = self.code.store().ty(self.places[array].ty) {
+            let count = self.module.declared_size(size);
+            let index =
+                if self.options.bounds_checks { self.clamp_to_length(index, count) } else { self.unchecked(index) };
+            return self.element(array, index);
+        }
         let index = match (self.descriptor_count(array), self.code.known(index)) {
             (Some(BindingCount::Fixed(count)), _) => self.clamp(index, count.get()),
             (None, None) if self.options.bounds_checks => {
@@ -32,7 +38,8 @@ impl FunctionLowering<'_, '_, '_> {
     fn descriptor_count(&self, array: PlaceId) -> Option<BindingCount> {
         match self.code.store().ty(self.places[array].ty) {
             Type::BindingArray { count: Count::Fixed(count), .. } => count.try_into().ok().map(BindingCount::Fixed),
-            _ => self.options.binding_count(self.declaration(array).0),
+            Type::BindingArray { count: Count::Runtime, .. } => self.options.binding_count(self.declaration(array).0),
+            _ => None,
         }
     }
 

@@ -1,10 +1,11 @@
 //! Entry points: parameters become inputs, and each `return` writes the outputs.
 
+use shc_consteval::Store;
 use shc_ir::alu::Alu;
-use shc_ir::{EntryPoint, Io, IoId, Kind, Port, Value};
+use shc_ir::{EntryPoint, IoId, Kind, Port, Value};
 use shc_sema::interface::{self, IoKind};
 use shc_sema::program::NodeKind;
-use shc_types::{BuiltinValue, Count, Op, Sampling, Scalar, Stage, Text, Type, TypeId};
+use shc_types::{AddressSpace, BuiltinValue, Count, Op, Sampling, Scalar, Stage, Stages, Text, Type, TypeId};
 
 use super::{FunctionLowering, Slot};
 use crate::code::{Code, Values};
@@ -20,6 +21,31 @@ fn is_per_sample(input: &interface::Io) -> bool {
     )
 }
 
+pub(super) fn port_of(io: &interface::Io) -> Port {
+    match io.kind {
+        IoKind::Builtin { value, invariant, .. } => Port::Builtin { value, invariant },
+        IoKind::Location { location, blend_src, interpolation, sampling, per_primitive } => {
+            Port::Location { location, blend_src, interpolation, sampling, per_primitive }
+        }
+    }
+}
+
+/// The type that Vulkan is given for a `ty`. Passing 16 bits as they are needs a device feature that many lack.
+pub(super) fn port_type(store: &mut Store, port: Port, ty: TypeId) -> TypeId {
+    let widened = |ty: TypeId| {
+        let wider =
+            ty.component().filter(|scalar| scalar.bits() == 16).and_then(|scalar| Scalar::of(scalar.kind(), 32));
+        wider.map_or(ty, |scalar| ty.with_component(scalar))
+    };
+    match (port, store.ty(ty)) {
+        (Port::Builtin { value: BuiltinValue::SampleMask, .. }, _) => {
+            store.intern(Type::Array { element: ty, count: Count::Fixed(1) })
+        }
+        (_, Type::Array { element, count }) => store.intern(Type::Array { element: widened(element), count }),
+        _ => widened(ty),
+    }
+}
+
 impl FunctionLowering<'_, '_, '_> {
     pub(super) fn record(&mut self, entry: Entry) -> &mut EntryPoint {
         &mut self.module.ir.entry_points[entry.position]
@@ -28,7 +54,8 @@ impl FunctionLowering<'_, '_, '_> {
     /// What runs before an entry point's body.
     pub(super) fn enter(&mut self, entry: Entry) {
         let source = &self.program.entry_points[entry.source];
-        for io in &self.program.io[source.outputs] {
+        // A task shader's result goes to an instruction.
+        for io in self.program.io[source.outputs].iter().filter(|_| source.stage != Stage::Task) {
             let output = self.source_port(entry, io, self.program.functions[source.function].result, None, true);
             self.record(entry).declared.push(output);
         }
@@ -45,7 +72,20 @@ impl FunctionLowering<'_, '_, '_> {
             self.code.effect(Kind::Call(initializer), &[]);
         }
         self.zero_workgroup_memory(entry);
+        if Stages::RAY_TRACING.contains(source.stage) {
+            self.zero_ray_payloads(source);
+        }
         self.read_inputs(entry);
+    }
+
+    /// Vulkan allows them no initializer.
+    fn zero_ray_payloads(&mut self, entry: &interface::EntryPoint) {
+        for &id in &self.program.global_lists[entry.globals] {
+            if self.program.globals[id].space == AddressSpace::RayPayload {
+                let (payload, zero) = (self.global_place(id), self.code.zero(self.program.globals[id].ty));
+                self.store(payload, zero);
+            }
+        }
     }
 
     /// The variable for an input or output of the source, which is part of `whole`.
@@ -57,21 +97,8 @@ impl FunctionLowering<'_, '_, '_> {
         name: Option<Text>,
         output: bool,
     ) -> IoId {
-        let port = match io.kind {
-            IoKind::Builtin { value, invariant, .. } => Port::Builtin { value, invariant },
-            IoKind::Location { location, blend_src, interpolation, sampling } => {
-                Port::Location { location, blend_src, interpolation, sampling }
-            }
-        };
-        let store = self.code.store_mut();
-        let ty = match port {
-            Port::Builtin { value: BuiltinValue::SampleMask, .. } => {
-                store.intern(Type::Array { element: io.ty, count: Count::Fixed(1) })
-            }
-            // Passing f16 itself needs a device feature that many lack.
-            _ if io.ty.component() == Some(Scalar::F16) => io.ty.with_component(Scalar::F32),
-            _ => io.ty,
-        };
+        let (port, store) = (port_of(io), self.code.store_mut());
+        let ty = port_type(store, port, io.ty);
         let name = match (io.member, store.ty(whole)) {
             (Some(member), Type::Struct(id)) => Some(store.members(id)[member as usize].name),
             _ => name,
@@ -123,6 +150,13 @@ impl FunctionLowering<'_, '_, '_> {
         match builtin {
             Some(BuiltinValue::SampleMask) => self.code.extract(value, 0),
             Some(BuiltinValue::Position) if per_sample => at_pixel_centre(self.code, value),
+            // A value for each vertex.
+            _ if self.code.type_of(value) != source.ty && source.ty.component().is_none() => {
+                self.code.construct(source.ty, |code, vertex| {
+                    let wide = code.extract(value, vertex);
+                    code.convert(wide, code.part_type(source.ty, vertex))
+                })
+            }
             _ => self.code.convert(value, source.ty),
         }
     }
@@ -153,7 +187,7 @@ impl FunctionLowering<'_, '_, '_> {
             {
                 let io = self.record(entry).declared[position];
                 let value = source.member.map_or(result, |member| self.code.extract(result, member));
-                let value = self.output_value(self.module.ir.io[io], value);
+                let value = self.output_value(self.module.ir.io[io].port, self.module.ir.io[io].ty, value);
                 self.code.effect(Kind::Output(io), &[value]);
             }
         }
@@ -161,20 +195,20 @@ impl FunctionLowering<'_, '_, '_> {
     }
 
     /// What Vulkan must be given for a value of the source.
-    fn output_value(&mut self, io: Io, value: Value) -> Value {
+    pub(super) fn output_value(&mut self, port: Port, ty: TypeId, value: Value) -> Value {
         let code = &mut *self.code;
-        match io.port {
+        match port {
             Port::Builtin { value: BuiltinValue::Position, .. } if self.options.flip_y => {
                 let y = code.extract(value, 1);
                 let flipped = code.alu(Alu::FNegate, TypeId::F32, &[y]);
-                code.push(Kind::Insert(1), io.ty, &[value, flipped])
+                code.push(Kind::Insert(1), ty, &[value, flipped])
             }
             Port::Builtin { value: BuiltinValue::FragDepth, .. } => {
                 let args = [value, code.f32(0.0), code.f32(1.0)];
-                code.alu(Alu::NClamp, io.ty, &args)
+                code.alu(Alu::NClamp, ty, &args)
             }
-            Port::Builtin { value: BuiltinValue::SampleMask, .. } => code.push(Kind::Construct, io.ty, &[value]),
-            _ => code.convert(value, io.ty),
+            Port::Builtin { value: BuiltinValue::SampleMask, .. } => code.push(Kind::Construct, ty, &[value]),
+            _ => code.convert(value, ty),
         }
     }
 }

@@ -14,8 +14,12 @@ mod descriptors;
 mod discard;
 mod entry;
 mod indexing;
+mod matrix;
+mod mesh;
 mod nodes;
 mod place;
+mod ray_pipeline;
+mod ray_query;
 mod short_circuit;
 mod transfer;
 mod workgroup;
@@ -24,9 +28,10 @@ use shc_base::Diagnostic;
 use shc_base::arena::{Arena, SideTable};
 use shc_ir::{GlobalId, InstId, Kind, Options, Value};
 use shc_sema::program::{self, NodeId, Operand, Program};
-use shc_types::TypeId;
+use shc_types::{Stage, TypeId};
 
 use self::place::{Place, PlaceId};
+use self::ray_query::Queries;
 use crate::code::{Code, Values};
 use crate::codes;
 use crate::module::{Entry, Instance, MAX_INSTRUCTIONS, ModuleLowering, Task};
@@ -67,6 +72,7 @@ struct FunctionLowering<'f, 'a, 's> {
     entry: Option<Entry>,
     /// The flag that `discard` sets, if this function may run afterwards.
     discard_flag: Option<GlobalId>,
+    queries: Queries,
     /// The first error in its code.
     refusal: Option<Diagnostic>,
 }
@@ -85,8 +91,18 @@ pub(crate) fn lower(
     code.move_to(module.ir.functions[instance.id].span.start);
     places.clear();
 
-    let mut function =
-        FunctionLowering { program, options, module, code, slots, places, entry, discard_flag, refusal: None };
+    let mut function = FunctionLowering {
+        program,
+        options,
+        module,
+        code,
+        slots,
+        places,
+        entry,
+        discard_flag,
+        queries: Queries::default(),
+        refusal: None,
+    };
     function.run(instance);
     if let Some(refusal) = function.refusal {
         return Err(refusal);
@@ -119,7 +135,20 @@ impl FunctionLowering<'_, '_, '_> {
             }
             Task::Entry(entry) => {
                 self.enter(entry);
-                self.body(&program.functions[program.entry_points[entry.source].function])
+                let source = &program.entry_points[entry.source];
+                match source.stage {
+                    Stage::Task | Stage::Mesh => {
+                        self.run_mesh_stage(entry);
+                        None
+                    }
+                    Stage::Vertex
+                    | Stage::Fragment
+                    | Stage::Compute
+                    | Stage::RayGeneration
+                    | Stage::AnyHit
+                    | Stage::ClosestHit
+                    | Stage::Miss => self.body(&program.functions[source.function]),
+                }
             }
             Task::Load => {
                 let place = self.receive(shape);

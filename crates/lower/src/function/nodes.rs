@@ -2,9 +2,9 @@
 
 use shc_base::Symbol;
 use shc_base::arena::List;
-use shc_ir::{Kind, Local, Value};
+use shc_ir::{Kind, Local, Ray, Value};
 use shc_sema::program::{Node, NodeId, NodeKind, Operand, OverrideId, Phase, Program};
-use shc_types::{Access, AddressSpace, Traits, TypeId};
+use shc_types::{Access, AddressSpace, Traits, Type, TypeId};
 
 use super::place::Place;
 use super::{FunctionLowering, Slot};
@@ -82,7 +82,10 @@ impl FunctionLowering<'_, '_, '_> {
                 let values = self.values(&operands[values]);
                 self.code.next_block(Kind::Case { default }, &values);
             }
-            NodeKind::Loop { .. } => self.code.open(Kind::Loop, &[]),
+            NodeKind::Loop { .. } => {
+                self.before_loop(id);
+                self.code.open(Kind::Loop, &[]);
+            }
             NodeKind::BreakUnless { condition } => {
                 let condition = self.value(condition);
                 self.code.break_unless(condition);
@@ -100,6 +103,7 @@ impl FunctionLowering<'_, '_, '_> {
                 let value = value.map(|value| self.value(value));
                 self.leave(value);
             }
+            NodeKind::Print { format, args } => self.print(format, &operands[args]),
             NodeKind::Discard => self.discard(),
             // What it marks follows an exit, and is skipped with the rest of that block.
             NodeKind::Unreachable { .. } => {}
@@ -127,8 +131,8 @@ impl FunctionLowering<'_, '_, '_> {
     #[inline]
     fn read(&mut self, pointer: NodeId, ty: TypeId) -> Outcome {
         let place = self.place_of(Operand::node(pointer));
-        let Place { space, access, .. } = self.places[place];
-        if space == AddressSpace::Handle || access == Access::Read && self.holds_array(ty) {
+        let Place { space, access, volatile, .. } = self.places[place];
+        if space == AddressSpace::Handle || access == Access::Read && !volatile && self.holds_array(ty) {
             Outcome::Slot(Slot::Held(place))
         } else {
             Outcome::Value(self.load(place))
@@ -145,15 +149,32 @@ impl FunctionLowering<'_, '_, '_> {
 
     fn variable(&mut self, name: Symbol, init: Option<Operand>, pointer: TypeId) -> Slot {
         let ty = self.code.store().pointee(pointer).expect("a variable is a pointer");
-        let initial = match init {
-            Some(init) => self.value(init),
-            None => self.code.zero(ty),
+        let initial = match (init, self.code.store().ty(ty)) {
+            (Some(init), _) => self.value(init),
+            (None, opaque @ (Type::RayQuery { .. } | Type::HitObject)) => return self.opaque_variable(opaque, pointer),
+            (None, _) => self.code.zero(ty),
         };
         let variable = self.code.push(Kind::Var, pointer, &[initial]);
         if self.options.debug_info {
             self.declare(name, variable, ty, None);
         }
         Slot::Place(self.root(variable))
+    }
+
+    fn opaque_variable(&mut self, ty: Type, pointer: TypeId) -> Slot {
+        let variable = self.code.push(Kind::Var, pointer, &[]);
+        if ty == Type::HitObject {
+            self.code.effect(Kind::Ray(Ray::HitRecordEmpty), &[variable]);
+        } else {
+            self.declare_query(variable);
+        }
+        Slot::Place(self.root(variable))
+    }
+
+    fn print(&mut self, format: Symbol, operands: &[Operand]) {
+        let (text, args) = (self.module.name(self.code.store_mut(), format), self.values(operands));
+        let format = self.module.ir.formats.add(text);
+        self.unless_discarded(|this| this.code.effect(Kind::Print(format), &args));
     }
 
     /// Shows a `let` or a parameter to the debugger, and passes its slot on.

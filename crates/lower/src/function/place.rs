@@ -19,6 +19,7 @@ pub(super) struct Place {
     pub ty: TypeId,
     pub space: AddressSpace,
     pub access: Access,
+    pub volatile: bool,
     /// Its access chain, and the block that has it.
     chain: Option<(Value, BlockId)>,
 }
@@ -46,7 +47,8 @@ impl FunctionLowering<'_, '_, '_> {
         let Type::Pointer { space, access, pointee: ty } = self.code.store().ty(self.type_of_variable(variable)) else {
             unreachable!("a variable is a pointer")
         };
-        self.places.add(Place { step: Step::Variable(variable), ty, space, access, chain: None })
+        let volatile = variable.as_global().is_some_and(|id| self.module.ir.globals[id].volatile);
+        self.places.add(Place { step: Step::Variable(variable), ty, space, access, volatile, chain: None })
     }
 
     pub(super) fn temporary(&mut self, ty: TypeId, initial: Option<Value>) -> PlaceId {

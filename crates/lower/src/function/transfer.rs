@@ -32,7 +32,7 @@ impl FunctionLowering<'_, '_, '_> {
         if self.places[place].space == AddressSpace::Immediate {
             place = self.without_varying_index(place);
         }
-        let Place { step, ty, space, .. } = self.places[place];
+        let Place { step, ty, space, volatile, .. } = self.places[place];
         if let (AddressSpace::Uniform, Step::Element(vector, index)) = (space, step)
             && self.places[vector].ty.is_vector()
         {
@@ -41,7 +41,7 @@ impl FunctionLowering<'_, '_, '_> {
             self.code.component(vector, index)
         } else if !self.has_other_form(&self.places[place]) {
             let pointer = self.pointer(place);
-            self.code.push(Kind::Load, ty, &[pointer])
+            self.code.push(if volatile { Kind::LoadVolatile } else { Kind::Load }, ty, &[pointer])
         } else if self.code.store().info(ty).size > self.module.cutoffs.inline_transfer.into() {
             self.call_helper(Task::Load, place, None, ty)
         } else {

@@ -1,11 +1,11 @@
-//! Zeroing workgroup memory, unless the device is trusted to do it through an initializer.
+//! Zeroing a task shader's payload, and workgroup memory unless the device is trusted to do that by an initializer.
 //!
 //! Each variable is cut into pieces that one store can clear. The invocations share out the elements of the arrays
 //! around a piece, and pieces with as many elements share a loop.
 
 use shc_ir::alu::Alu;
 use shc_ir::{Atomic, Kind, Memory, Value};
-use shc_types::{AddressSpace, BuiltinValue, Traits, Type, TypeId};
+use shc_types::{AddressSpace, BuiltinValue, Stage, Traits, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::FunctionLowering;
@@ -24,13 +24,18 @@ struct Piece {
 
 impl FunctionLowering<'_, '_, '_> {
     pub(super) fn zero_workgroup_memory(&mut self, entry: Entry) {
-        if !self.options.zero_workgroup_memory || self.options.has_workgroup_initializers() {
+        if !self.options.zero_workgroup_memory {
             return;
         }
         let invocations = self.known_invocations(entry);
         let mut pieces = Vec::new();
-        for &id in &self.program.global_lists[self.program.entry_points[entry.source].globals] {
-            if let (AddressSpace::Workgroup, Some(global)) = (self.program.globals[id].space, self.module.globals[id]) {
+        let source = &self.program.entry_points[entry.source];
+        for &id in &self.program.global_lists[source.globals] {
+            let is_zeroed = match self.program.globals[id].space {
+                AddressSpace::Workgroup => !self.options.has_workgroup_initializers(),
+                space => space == AddressSpace::TaskPayload && source.stage == Stage::Task,
+            };
+            if let Some(global) = self.module.globals[id].filter(|_| is_zeroed) {
                 let variable = self.root(Value::global(global));
                 let whole = Piece { variable, path: SmallVec::new(), count: 1, symbolic: None };
                 self.cut(whole, variable, invocations.unwrap_or(u32::MAX), &mut pieces);

@@ -7,6 +7,8 @@ use shc_ir::Layouts;
 use shc_sema::program;
 use shc_types::{Access, AddressSpace, Count, Member, Scalar, Type, TypeId};
 
+use super::survey::Survey;
+
 /// A word of a uniform buffer.
 const UNIFORM_WORD: TypeId = TypeId::vector(4, Scalar::U32);
 /// Its size, and what the uniform layout rounds the alignment of arrays, matrices and structures up to.
@@ -19,14 +21,18 @@ pub(super) fn is_buffer(space: AddressSpace) -> bool {
     match space {
         AddressSpace::Uniform | AddressSpace::Storage | AddressSpace::Immediate => true,
         AddressSpace::Function | AddressSpace::Private | AddressSpace::Workgroup | AddressSpace::Handle => false,
+        AddressSpace::TaskPayload | AddressSpace::RayPayload | AddressSpace::IncomingRayPayload => false,
     }
 }
 
-/// What a `buffer` is an array of. A store of 16 bits must leave the two bytes beside it alone.
-pub(super) fn word_type(buffer: &program::Global, stores_16_bits: bool) -> TypeId {
+/// What a `buffer` is an array of. A store of 16 bits must leave the two bytes beside it alone, and a
+/// cooperative matrix's stride must be a whole number of words.
+pub(super) fn word_type(buffer: &program::Global, survey: &Survey) -> TypeId {
     match (buffer.space, buffer.access) {
         (AddressSpace::Uniform, _) => UNIFORM_WORD,
-        (_, Access::ReadWrite) if stores_16_bits => TypeId::scalar(Scalar::U16),
+        (_, access) if survey.tiles_16_bit_arrays || access == Access::ReadWrite && survey.stores_16_bit_views => {
+            TypeId::scalar(Scalar::U16)
+        }
         _ => TypeId::U32,
     }
 }

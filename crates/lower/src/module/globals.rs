@@ -56,15 +56,14 @@ impl<'a> ModuleLowering<'a> {
         };
         let name = self.name(code.store_mut(), source.name.symbol);
         let (pointer, at) = (code.pointer_type(source.space, source.access, ty), source.name.span.start);
+        let program::Global { coherent, volatile, .. } = *source;
         self.ir.globals.add(Global {
-            name,
-            space: source.space,
-            ty,
-            pointer,
             binding,
             initial,
-            needs_standard_layout: false,
+            coherent,
+            volatile,
             at,
+            ..Global::new(name, source.space, ty, pointer)
         })
     }
 
@@ -79,7 +78,7 @@ impl<'a> ModuleLowering<'a> {
         let (element, count) = match code.store().ty(ty) {
             Type::Array { element, count: count @ Count::Override(_) } => (element, self.count_of(code, count, 1)?),
             Type::Buffer(size) => {
-                let word = buffers::word_type(global, self.survey.stores_16_bit_views);
+                let word = buffers::word_type(global, &self.survey);
                 (word, self.count_of(code, size, code.store().info(word).size as u32)?)
             }
             _ if is_uniform
@@ -104,16 +103,7 @@ impl<'a> ModuleLowering<'a> {
     ) -> GlobalId {
         let (name, space) = (store.add_text(name), AddressSpace::Private);
         let pointer = store.intern(Type::Pointer { space, access, pointee: ty });
-        self.ir.globals.add(Global {
-            name,
-            space,
-            ty,
-            pointer,
-            binding: None,
-            initial,
-            needs_standard_layout: false,
-            at: 0,
-        })
+        self.ir.globals.add(Global { initial, ..Global::new(name, space, ty, pointer) })
     }
 
     /// A variable that holds a constant, so that it can be indexed at run time.

@@ -103,12 +103,16 @@ impl Instances {
         Some(Instance { id, task: *task, shape: std::mem::take(shape) })
     }
 
-    /// The functions that lowering made up call no others, so they come first. The rest follow their sources' order.
+    /// The functions that lowering made up call no others, so they come first. The rest follow their sources' order,
+    /// with an entry point after any instance of its own source.
     pub(super) fn callees_first(&self, program: &Program, pipeline: &Pipeline) -> Vec<FunctionId> {
         let mut ranks = SideTable::filled(program.functions.len(), 0);
         pipeline.functions.iter().zip(0u32..).for_each(|(&function, rank)| ranks[function] = rank);
         let mut order = Vec::from_iter(self.tasks.iter().map(|(id, _)| id));
-        order.sort_by_key(|&id| self.tasks[id].0.source(program).map(|source| ranks[source]));
+        order.sort_by_key(|&id| {
+            let task = self.tasks[id].0;
+            (task.source(program).map(|source| ranks[source]), matches!(task, Task::Entry(_)))
+        });
         order
     }
 }

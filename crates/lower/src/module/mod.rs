@@ -92,7 +92,8 @@ impl<'a> ModuleLowering<'a> {
     pub fn finish(self, store: Store, specs: Arena<Spec>, tally: Tally) -> Module {
         let Self { program, pipeline, .. } = self;
         let callees_first = self.instances.callees_first(program, pipeline);
-        let mut module = Module { store, specs, tally, callees_first, ..self.ir };
+        let has_cooperative_matrices = self.survey.has_cooperative_matrices;
+        let mut module = Module { store, specs, tally, callees_first, has_cooperative_matrices, ..self.ir };
         if self.options.debug_info {
             let scopes = |&id: &program::FunctionId| &program.scopes[program.functions[id].scopes];
             module.debug.scopes = pipeline.functions.iter().flat_map(scopes).map(|scope| scope.span).collect();

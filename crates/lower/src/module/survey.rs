@@ -21,6 +21,9 @@ pub(crate) struct Survey {
     pub functions: SideTable<FunctionId, Behavior>,
     /// Whether some view of a `buffer` could store a 16-bit number.
     pub stores_16_bit_views: bool,
+    /// Whether a cooperative matrix is loaded from or stored to an array of 16-bit elements.
+    pub tiles_16_bit_arrays: bool,
+    pub has_cooperative_matrices: bool,
     /// The types that occur outside buffers: in values, and in the variables that hold values.
     is_value_type: SideTable<TypeId, bool>,
 }
@@ -30,6 +33,8 @@ impl Survey {
         let mut survey = Self {
             functions: SideTable::filled(program.functions.len(), Behavior::default()),
             stores_16_bit_views: false,
+            tiles_16_bit_arrays: false,
+            has_cooperative_matrices: false,
             is_value_type: SideTable::filled(store.type_count(), false),
         };
         for &id in &pipeline.functions {
@@ -40,8 +45,11 @@ impl Survey {
                 match node.kind {
                     NodeKind::Store { value, .. } => survey.note_value_type(store, program.type_of(store, value)),
                     NodeKind::Discard => behavior.discards = true,
-                    NodeKind::Op { op, .. } => match recipe(op) {
+                    NodeKind::Op { op, args } => match recipe(op) {
                         Recipe::View => survey.stores_16_bit_views |= can_store_16_bits(store, node.ty),
+                        Recipe::Matrix(_) => {
+                            survey.note_matrix(store, program.type_of(store, program.operands[args][0]))
+                        }
                         recipe => behavior.shuffles |= recipe.shuffles(),
                     },
                     NodeKind::Call { function, .. } => {
@@ -54,6 +62,13 @@ impl Survey {
             survey.functions[id] = behavior;
         }
         survey
+    }
+
+    /// `first` is the type of the builtin's first argument.
+    fn note_matrix(&mut self, store: &Store, first: TypeId) {
+        let element = store.pointee(first).and_then(|array| store.part_type(array, 0));
+        self.tiles_16_bit_arrays |= element.is_some_and(|element| store.info(element).size == 2);
+        self.has_cooperative_matrices = true;
     }
 
     pub fn is_value_type(&self, ty: TypeId) -> bool {
@@ -76,11 +91,12 @@ impl Survey {
                 self.note_value_type(store, part)
             }
             Type::Struct(id) => store.members(id).iter().for_each(|member| self.note_value_type(store, member.ty)),
+            Type::CooperativeMatrix(_) => self.has_cooperative_matrices = true,
             _ => {}
         }
     }
 }
 
 fn can_store_16_bits(store: &Store, pointer: TypeId) -> bool {
-    matches!(store.ty(pointer), Type::Pointer { access: Access::ReadWrite, pointee, .. } if store.is(pointee, Traits::HAS_F16))
+    matches!(store.ty(pointer), Type::Pointer { access: Access::ReadWrite, pointee, .. } if store.is(pointee, Traits::HAS_16_BITS))
 }
