@@ -22,7 +22,7 @@ struct ExtensionRow {
     spirv: Option<&'static str>,
     /// The first target that has it without the extension.
     core: Option<Target>,
-    /// The extensions that must be enabled with it, directly or not.
+    /// The extensions that must be enabled with it.
     dependencies: &'static [Extension],
 }
 
@@ -54,6 +54,23 @@ extensions! {
     Maintenance4 "VK_KHR_maintenance4" - Vulkan1_3 [];
     ZeroInitialize "VK_KHR_zero_initialize_workgroup_memory" - Vulkan1_3 [];
     Robustness2 "VK_EXT_robustness2" - - [];
+    AtomicInt64 "VK_KHR_shader_atomic_int64" - Vulkan1_2 [];
+    AtomicFloat "VK_EXT_shader_atomic_float" - - [];
+    AtomicFloatAdd "VK_EXT_shader_atomic_float" "SPV_EXT_shader_atomic_float_add" - [];
+    ImageInt64 "VK_EXT_shader_image_atomic_int64" "SPV_EXT_shader_image_int64" - [];
+    Barycentric "VK_KHR_fragment_shader_barycentric" "SPV_KHR_fragment_shader_barycentric" - [];
+    MemoryModel "VK_KHR_vulkan_memory_model" "SPV_KHR_vulkan_memory_model" Vulkan1_2 [];
+    CooperativeMatrix "VK_KHR_cooperative_matrix" "SPV_KHR_cooperative_matrix" - [];
+    Mesh "VK_EXT_mesh_shader" "SPV_EXT_mesh_shader" - [Spirv14];
+    RayQuery "VK_KHR_ray_query" "SPV_KHR_ray_query" - [Spirv14 Acceleration];
+    RayPipeline "VK_KHR_ray_tracing_pipeline" "SPV_KHR_ray_tracing" - [Spirv14 Acceleration];
+    PositionFetch "VK_KHR_ray_tracing_position_fetch" "SPV_KHR_ray_tracing_position_fetch" - [Acceleration];
+    Reorder "VK_EXT_ray_tracing_invocation_reorder" "SPV_EXT_shader_invocation_reorder" - [RayPipeline];
+    Acceleration "VK_KHR_acceleration_structure" - - [DescriptorIndexing DeviceAddress DeferredOperations];
+    DeviceAddress "VK_KHR_buffer_device_address" - Vulkan1_2 [];
+    DeferredOperations "VK_KHR_deferred_host_operations" - - [];
+    Spirv14 "VK_KHR_spirv_1_4" - Vulkan1_2 [FloatControls];
+    FloatControls "VK_KHR_shader_float_controls" - Vulkan1_2 [];
 }
 
 struct Row {
@@ -105,6 +122,10 @@ requirements! {
         DerivativeControl - [];
         Sampled1D - [];
         Image1D - [];
+        ImageBuffer - [];
+        DrawParameters - ["shaderDrawParameters"];
+        MultiView - ["multiview"];
+        FragmentBarycentricKHR Barycentric ["fragmentShaderBarycentric"];
         Geometry - ["geometryShader"];
         ClipDistance - ["shaderClipDistance"];
         SampleRateShading - ["sampleRateShading"];
@@ -119,6 +140,9 @@ requirements! {
         StorageBuffer16BitAccess - ["storageBuffer16BitAccess"];
         UniformAndStorageBuffer16BitAccess - ["uniformAndStorageBuffer16BitAccess"];
         StoragePushConstant16 - ["storagePushConstant16"];
+        Int64Atomics - [];
+        Int64ImageEXT ImageInt64 ["shaderImageInt64Atomics"];
+        AtomicFloat32AddEXT AtomicFloatAdd ["shaderBufferFloat32AtomicAdd"];
 
         UniformBufferArrayDynamicIndexing - ["shaderUniformBufferArrayDynamicIndexing"];
         SampledImageArrayDynamicIndexing - ["shaderSampledImageArrayDynamicIndexing"];
@@ -130,11 +154,22 @@ requirements! {
         SampledImageArrayNonUniformIndexing DescriptorIndexing ["shaderSampledImageArrayNonUniformIndexing"];
         StorageBufferArrayNonUniformIndexing DescriptorIndexing ["shaderStorageBufferArrayNonUniformIndexing"];
         StorageImageArrayNonUniformIndexing DescriptorIndexing ["shaderStorageImageArrayNonUniformIndexing"];
+        StorageTexelBufferArrayDynamicIndexing DescriptorIndexing ["shaderStorageTexelBufferArrayDynamicIndexing"];
+        StorageTexelBufferArrayNonUniformIndexing DescriptorIndexing ["shaderStorageTexelBufferArrayNonUniformIndexing"];
 
         DemoteToHelperInvocation Demote ["shaderDemoteToHelperInvocation"];
         DotProduct DotProduct ["shaderIntegerDotProduct"];
         DotProductInput4x8BitPacked DotProduct ["shaderIntegerDotProduct"];
         IntegerFunctions2INTEL IntegerFunctions2 ["shaderIntegerFunctions2"];
+
+        VulkanMemoryModel MemoryModel ["vulkanMemoryModel"];
+        CooperativeMatrixKHR CooperativeMatrix ["cooperativeMatrix"];
+        MeshShadingEXT Mesh ["meshShader"];
+        RayQueryKHR RayQuery ["rayQuery"];
+        RayQueryPositionFetchKHR PositionFetch ["rayTracingPositionFetch"];
+        RayTracingKHR RayPipeline ["rayTracingPipeline"];
+        RayTraversalPrimitiveCullingKHR - [];
+        ShaderInvocationReorderEXT Reorder ["rayTracingInvocationReorder"];
     }
     subgroup_capabilities {
         GroupNonUniform "BASIC";
@@ -155,9 +190,19 @@ requirements! {
         WorkgroupInitializer ZeroInitialize ["shaderZeroInitializeWorkgroupMemory"];
         RobustBufferAccess2 Robustness2 ["robustBufferAccess" "robustBufferAccess2"];
         RobustImageAccess2 Robustness2 ["robustImageAccess2"];
+        BufferInt64Atomics AtomicInt64 ["shaderBufferInt64Atomics"];
+        SharedInt64Atomics AtomicInt64 ["shaderSharedInt64Atomics"];
+        /// An atomic load, store or exchange of an `f32`.
+        BufferFloat32Atomics AtomicFloat ["shaderBufferFloat32Atomics"];
+        TaskShader Mesh ["taskShader"];
+        MultiviewMesh Mesh ["multiviewMeshShader"];
+        AccelerationStructure Acceleration ["accelerationStructure"];
+        /// A ray of a pipeline may skip all triangles or all boxes. For a ray query, `rayQuery` allows that.
+        PrimitiveCulling RayPipeline ["rayTraversalPrimitiveCulling"];
 
         // These follow from how a pipeline is created, which the caller knows.
         FragmentStores - ["fragmentStoresAndAtomics"];
+        VertexStores - ["vertexPipelineStoresAndAtomics"];
         DualSourceBlending - ["dualSrcBlend"];
         SubgroupSizeControl SubgroupSize ["subgroupSizeControl"];
         FullSubgroups SubgroupSize ["computeFullSubgroups"];
@@ -181,7 +226,7 @@ impl Requirements {
         self.0 & 1 << requirement as u32 != 0
     }
 
-    fn rows(self) -> impl Iterator<Item = &'static Row> + Clone {
+    fn rows(self) -> impl Iterator<Item = &'static Row> {
         let rest = |&bits: &u128| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
         std::iter::successors((self.0 != 0).then_some(self.0), rest).map(|bits| &ROWS[bits.trailing_zeros() as usize])
     }
@@ -201,9 +246,12 @@ impl Requirements {
 
     /// The device extensions that must be enabled, with those that they depend on, sorted.
     pub fn device_extensions(self, target: Target) -> Vec<&'static str> {
-        let named = self.rows().filter_map(|row| row.extension);
-        let dependencies = named.clone().flat_map(|extension| EXTENSIONS[extension as usize].dependencies).copied();
-        sorted(not_in_core(named.chain(dependencies), target).map(|row| row.vulkan))
+        let (mut needed, mut next) = (Vec::from_iter(self.rows().filter_map(|row| row.extension)), 0);
+        while let Some(&extension) = needed.get(next) {
+            needed.extend(EXTENSIONS[extension as usize].dependencies);
+            next += 1;
+        }
+        sorted(not_in_core(needed.into_iter(), target).map(|row| row.vulkan))
     }
 
     /// The bits of `subgroupSupportedOperations` that the device must have, sorted.

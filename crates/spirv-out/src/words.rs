@@ -69,6 +69,12 @@ impl Section {
         self.end(start);
     }
 
+    /// Adds a few operands to the last instruction, which is at `start`.
+    pub(crate) fn extend_instruction(&mut self, start: usize, operands: &[u32]) {
+        self.words.extend_from_slice(operands);
+        self.words[start] += (operands.len() as u32) << 16;
+    }
+
     pub(crate) fn with_text(&mut self, op: Op, before: &[u32], text: &str, after: &[u32]) {
         let start = self.begin(op, []);
         self.words.extend_from_slice(before);

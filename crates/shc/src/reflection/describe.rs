@@ -6,6 +6,7 @@ use shc_frontend::ast::Ident;
 use shc_sema::Pipeline;
 use shc_sema::interface::{self, Io, IoKind};
 use shc_sema::program::{Global, NodeKind, Program};
+use shc_spirv_out::Requirement;
 use shc_types::{AddressSpace, BuiltinValue, Count, TextureClass, TypeId};
 
 use super::requirements::requirements;
@@ -21,7 +22,8 @@ pub(crate) fn describe(
     options: &Options,
 ) -> Result<Reflection, Diagnostic> {
     let overrides = Overrides::new(program, pipeline, store, options);
-    let mut describer = Describer { program, store, options, overrides, types: Types::new(store) };
+    let mut describer =
+        Describer { program, store, options, recorded: emitted.requirements, overrides, types: Types::new(store) };
     let entry_points =
         Vec::from_iter(pipeline.entry_points.iter().map(|&id| describer.entry_point(&program.entry_points[id])));
     Ok(Reflection {
@@ -37,6 +39,12 @@ pub(crate) fn stage(stage: shc_types::Stage) -> Stage {
         shc_types::Stage::Vertex => Stage::Vertex,
         shc_types::Stage::Fragment => Stage::Fragment,
         shc_types::Stage::Compute => Stage::Compute,
+        shc_types::Stage::Task => Stage::Task,
+        shc_types::Stage::Mesh => Stage::Mesh,
+        shc_types::Stage::RayGeneration => Stage::RayGeneration,
+        shc_types::Stage::AnyHit => Stage::AnyHit,
+        shc_types::Stage::ClosestHit => Stage::ClosestHit,
+        shc_types::Stage::Miss => Stage::Miss,
     }
 }
 
@@ -45,6 +53,7 @@ fn access(access: shc_types::Access) -> Access {
         shc_types::Access::Read => Access::Read,
         shc_types::Access::Write => Access::Write,
         shc_types::Access::ReadWrite => Access::ReadWrite,
+        shc_types::Access::Atomic => Access::Atomic,
     }
 }
 
@@ -53,20 +62,26 @@ fn descriptor(global: &Global, content: shc_types::Type) -> (DescriptorType, Acc
     use shc_types::Type::*;
     match content {
         Texture(texture) => match texture.class {
+            TextureClass::Storage(_, mode) if texture.dimension == shc_types::Dimension::Buffer => {
+                (DescriptorType::StorageTexelBuffer, access(mode))
+            }
             TextureClass::Storage(_, mode) => (DescriptorType::StorageImage, access(mode)),
             TextureClass::Sampled(_) | TextureClass::Depth | TextureClass::External => {
                 (DescriptorType::SampledImage, Access::Read)
             }
         },
         Sampler { .. } => (DescriptorType::Sampler, Access::Read),
-        Scalar(_) | Vector { .. } | Matrix { .. } | Atomic(_) | Array { .. } | Struct(_) | Buffer(_) => {
+        AccelerationStructure { .. } => (DescriptorType::AccelerationStructure, Access::Read),
+        AtomicVec2u | Scalar(_) | Vector { .. } | Matrix { .. } | Atomic(_) | Array { .. } | Struct(_) | Buffer(_) => {
             let is_uniform = global.space == AddressSpace::Uniform;
             (
                 if is_uniform { DescriptorType::UniformBuffer } else { DescriptorType::StorageBuffer },
                 access(global.access),
             )
         }
-        Void | Pointer { .. } | BindingArray { .. } => unreachable!("no descriptor has this type"),
+        Void | RayQuery { .. } | HitObject | CooperativeMatrix(_) | Pointer { .. } | BindingArray { .. } => {
+            unreachable!("no descriptor has this type")
+        }
     }
 }
 
@@ -74,6 +89,8 @@ struct Describer<'a> {
     program: &'a Program,
     store: &'a Store,
     options: &'a Options,
+    /// What the writer recorded of the code.
+    recorded: shc_spirv_out::Requirements,
     overrides: Overrides<'a>,
     types: Types<'a>,
 }
@@ -97,18 +114,23 @@ impl Describer<'_> {
                 if let NodeKind::Param { name, .. } = param.kind { Some(program.names.text(name)) } else { None };
             self.types.varying(io, name, param.ty, stage == Stage::Fragment)
         }));
-        let outputs = program.io[entry.outputs].iter();
-        let outputs = outputs.map(|io| self.types.varying(io, None, function.result, stage == Stage::Vertex)).collect();
         EntryPoint {
             name: self.name(function.name),
             stage,
             bindings,
             push_constants,
             inputs,
-            outputs,
+            outputs: self.outputs(entry),
+            mesh: entry.mesh.map(|mesh| Mesh {
+                topology: mesh.topology.to_string(),
+                max_vertices: mesh.vertices.most,
+                max_primitives: mesh.primitives.most,
+            }),
+            payloads: globals().filter_map(|global| self.payload(global)).collect(),
+            early_depth_test: entry.early_depth_test.map(|test| test.to_string()),
             workgroup: entry.stage.has_workgroups().then(|| self.workgroup(entry)),
             required_subgroup_size: entry.subgroup_size.and_then(|size| self.overrides.number(size)),
-            stage_flags: self.stage_flags(entry).into_iter().map(str::to_owned).collect(),
+            stage_flags: self.stage_flags(entry),
             overrides: self.overrides.used_by(function),
         }
     }
@@ -150,13 +172,47 @@ impl Describer<'_> {
         info.size.checked_mul(times.into())?.checked_next_multiple_of(16)
     }
 
-    /// Before SPIR-V 1.6, `subgroup_size` may be larger than the true size unless the pipeline lets the size vary.
-    fn stage_flags(&self, entry: &interface::EntryPoint) -> Option<&'static str> {
+    fn stage_flags(&self, entry: &interface::EntryPoint) -> Vec<String> {
+        // SPIR-V 1.6 implies both flags. Before it, `subgroup_size` may be larger than the true size unless the pipeline
+        // lets the size vary, and cooperative matrices need full subgroups.
+        let (is_old, is_fixed) = (self.options.target < Target::Vulkan1_3, entry.subgroup_size.is_some());
         let is_size = |io: &Io| matches!(io.kind, IoKind::Builtin { value: BuiltinValue::SubgroupSize, .. });
-        match entry.subgroup_size {
-            Some(_) => Some(REQUIRE_FULL_SUBGROUPS),
-            None if self.options.target >= Target::Vulkan1_3 => None,
-            None => self.program.io[entry.inputs].iter().any(is_size).then_some(ALLOW_VARYING_SUBGROUP_SIZE),
+        let reads_size = self.program.io[entry.inputs].iter().any(is_size);
+        let has_matrices = entry.stage.has_workgroups() && self.recorded.contains(Requirement::CooperativeMatrixKHR);
+        let flags = [
+            (is_old && reads_size && !is_fixed, ALLOW_VARYING_SUBGROUP_SIZE),
+            (is_old && has_matrices || is_fixed, REQUIRE_FULL_SUBGROUPS),
+        ];
+        flags.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, flag)| flag.to_owned()).collect()
+    }
+
+    fn outputs(&mut self, entry: &interface::EntryPoint) -> Vec<Varying> {
+        let (program, store) = (self.program, self.store);
+        let Some(mesh) = &entry.mesh else {
+            let (result, is_interpolated) =
+                (program.functions[entry.function].result, entry.stage == shc_types::Stage::Vertex);
+            return program.io[entry.outputs]
+                .iter()
+                .map(|io| self.types.varying(io, None, result, is_interpolated))
+                .collect();
+        };
+        let mut outputs = Vec::new();
+        for (output, per_primitive) in [(&mesh.vertices, false), (&mesh.primitives, true)] {
+            let array = store.part_type(program.globals[mesh.variable].ty, output.array_member);
+            let element = array.and_then(|array| store.part_type(array, 0)).expect("a mesh's outputs are in arrays");
+            let describe = |io| Varying { per_primitive, ..self.types.varying(io, None, element, true) };
+            outputs.extend(program.io[output.outputs].iter().map(describe));
         }
+        outputs
+    }
+
+    fn payload(&mut self, global: &Global) -> Option<Payload> {
+        use AddressSpace::{IncomingRayPayload, RayPayload, TaskPayload};
+        matches!(global.space, TaskPayload | RayPayload | IncomingRayPayload).then(|| Payload {
+            name: self.name(global.name),
+            space: global.space.to_string(),
+            size: self.store.info(global.ty).size,
+            ty: self.types.describe(global.ty),
+        })
     }
 }

@@ -43,6 +43,7 @@ pub(super) fn view_format(format: TexelFormat) -> Format {
         R32Uint => ("R32_UINT", 98),
         R32Sint => ("R32_SINT", 99),
         R32Float => ("R32_SFLOAT", 100),
+        R64Uint => ("R64_UINT", 110),
         Rgb10a2Unorm => ("A2B10G10R10_UNORM_PACK32", 64),
         Rgb10a2Uint => ("A2B10G10R10_UINT_PACK32", 68),
         Rg11b10Ufloat => ("B10G11R11_UFLOAT_PACK32", 122),

@@ -60,10 +60,17 @@ data! {
         pub push_constants: Option<PushConstants>,
         /// In the order of its parameters and their members.
         pub inputs: Vec<Varying>,
-        /// In the order of its result's members.
+        /// In the order of its result's members. A mesh shader has those of a vertex, and then those of a primitive.
         pub outputs: Vec<Varying>,
-        /// Present for a compute shader.
+        /// Present for a compute, task or mesh shader.
         pub workgroup: Option<Workgroup>,
+        /// Present for a mesh shader.
+        pub mesh: Option<Mesh>,
+        /// Its variables in the address spaces of task and ray payloads.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub payloads: Vec<Payload>,
+        /// The argument of its `@early_depth_test`, as WGSL spells it.
+        pub early_depth_test: Option<String>,
         /// The `@subgroup_size`, to be passed in `VkPipelineShaderStageRequiredSubgroupSizeCreateInfo`.
         pub required_subgroup_size: Option<u32>,
         /// The `VkPipelineShaderStageCreateFlags` that it must be created with, by Vulkan's names.
@@ -82,6 +89,18 @@ data! {
         Fragment,
         /// `@compute`.
         Compute,
+        /// `@task`.
+        Task,
+        /// `@mesh`.
+        Mesh,
+        /// `@ray_generation`.
+        RayGeneration,
+        /// `@any_hit`.
+        AnyHit,
+        /// `@closest_hit`.
+        ClosestHit,
+        /// `@miss`.
+        Miss,
     }
 
     /// A resource, with what a `VkDescriptorSetLayoutBinding` needs.
@@ -119,6 +138,10 @@ data! {
         UniformBuffer,
         /// `VK_DESCRIPTOR_TYPE_STORAGE_BUFFER`, or its dynamic form.
         StorageBuffer,
+        /// `VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER`.
+        StorageTexelBuffer,
+        /// `VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR`.
+        AccelerationStructure,
     }
 
     /// How a resource may be accessed.
@@ -130,6 +153,8 @@ data! {
         Write,
         /// Read and written.
         ReadWrite,
+        /// Read and written, with atomic operations on its texels.
+        Atomic,
     }
 
     /// A `VkPushConstantRange` and its contents.
@@ -155,16 +180,42 @@ data! {
         pub builtin: Option<String>,
         /// Its `@blend_src`.
         pub blend_src: Option<u32>,
-        /// `perspective`, `linear` or `flat`, for a location between the vertex and fragment stages.
+        /// `perspective`, `linear`, `flat` or `per_vertex`, for a location that leads into the fragment stage.
         pub interpolation: Option<String>,
         /// `center`, `centroid`, `sample`, `first` or `either`, wherever there is an `interpolation`.
         pub sampling: Option<String>,
+        /// Whether it belongs to a mesh shader's primitives, and not to its vertices.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub per_primitive: bool,
         /// Its type.
         #[cfg_attr(feature = "json", serde(rename = "type"))]
         pub ty: Type,
     }
 
-    /// The shape of a compute shader's workgroups.
+    /// What one workgroup of a mesh shader can produce.
+    pub struct Mesh {
+        /// `points`, `lines` or `triangles`.
+        pub topology: String,
+        /// The most vertices.
+        pub max_vertices: u32,
+        /// The most primitives.
+        pub max_primitives: u32,
+    }
+
+    /// Data that passes from a task shader to mesh shaders, or travels with a ray.
+    pub struct Payload {
+        /// The variable's name.
+        pub name: String,
+        /// `task_payload`, `ray_payload` or `incoming_ray_payload`.
+        pub space: String,
+        /// Its size in bytes by WGSL's layout, with 4 for a `bool`.
+        pub size: u64,
+        /// The variable's type.
+        #[cfg_attr(feature = "json", serde(rename = "type"))]
+        pub ty: Type,
+    }
+
+    /// The shape of a shader's workgroups.
     ///
     /// What depends on specialization constants is given at their defaults, or as 0 if those make no valid pipeline.
     pub struct Workgroup {
@@ -191,6 +242,8 @@ data! {
         /// The value baked in, or the default of a specialization constant: 0 or 1 for a bool. Absent if it
         /// follows from other specialization constants, or has no initializer, so that the engine must set it.
         pub value: Option<f64>,
+        /// The same in decimal digits, if it is a 64-bit integer, which `value` may round.
+        pub exact_value: Option<String>,
     }
 
     /// A structure, laid out as the host must lay it out.
@@ -231,6 +284,16 @@ data! {
         F32,
         /// `f16`.
         F16,
+        /// `i16`.
+        I16,
+        /// `u16`.
+        U16,
+        /// `i64`.
+        I64,
+        /// `u64`.
+        U64,
+        /// `f64`.
+        F64,
     }
 
     /// The dimensionality of a texture.
@@ -258,7 +321,7 @@ data! {
             /// Its type.
             scalar: Scalar,
         },
-        /// `atomic<T>`, laid out as `T`.
+        /// `atomic<T>`, laid out as `T`. An `atomic<vec2u>` is given as a `u64`.
         #[non_exhaustive]
         Atomic {
             /// `T`.
@@ -333,6 +396,21 @@ data! {
             #[cfg_attr(feature = "json", serde(default))]
             view_format: Format,
         },
+        /// `texel_buffer<F, A>`.
+        #[non_exhaustive]
+        TexelBuffer {
+            /// `F`, as WGSL spells it.
+            format: String,
+            /// The format of the buffer view to bind.
+            view_format: Format,
+        },
+        /// `acceleration_structure`.
+        #[non_exhaustive]
+        AccelerationStructure {
+            /// Whether the shader may read vertex positions, so that it must be built with
+            /// `VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_DATA_ACCESS_BIT_KHR`.
+            vertex_return: bool,
+        },
         /// `sampler` or `sampler_comparison`.
         #[non_exhaustive]
         Sampler {
@@ -390,6 +468,12 @@ impl Stage {
             Self::Vertex => 0x1,
             Self::Fragment => 0x10,
             Self::Compute => 0x20,
+            Self::Task => 0x40,
+            Self::Mesh => 0x80,
+            Self::RayGeneration => 0x100,
+            Self::AnyHit => 0x200,
+            Self::ClosestHit => 0x400,
+            Self::Miss => 0x800,
         }
     }
 }
@@ -401,8 +485,10 @@ impl DescriptorType {
             Self::Sampler => 0,
             Self::SampledImage => 2,
             Self::StorageImage => 3,
+            Self::StorageTexelBuffer => 5,
             Self::UniformBuffer => 6,
             Self::StorageBuffer => 7,
+            Self::AccelerationStructure => 1_000_150_000,
         }
     }
 }

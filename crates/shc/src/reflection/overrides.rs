@@ -7,7 +7,7 @@ use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::Ident;
 use shc_ir::BindingCount;
 use shc_sema::program::{Early, Function, Global, NodeKind, OverrideId, Program, Use};
-use shc_sema::{OverrideState, Pipeline, Request};
+use shc_sema::{OverrideState, OverrideValue, Pipeline, Request};
 use shc_types::{Count, Type, TypeId};
 
 use super::Override;
@@ -79,7 +79,10 @@ impl<'a> Overrides<'a> {
         for id in self.program.overrides.ids() {
             let declaration = &self.program.overrides[id];
             if declaration.init.is_none() && self.spec_id(id).is_some() {
-                overrides.push((declaration.id.map_or_else(|| self.name(declaration.name), |id| id.to_string()), 0.0));
+                overrides.push((
+                    declaration.id.map_or_else(|| self.name(declaration.name), |id| id.to_string()),
+                    OverrideValue::Integer(0),
+                ));
             }
         }
         let request = Request { entry: self.options.entry.as_deref(), overrides: &overrides, keep_symbolic: false };
@@ -109,6 +112,10 @@ impl<'a> Overrides<'a> {
             name: self.name(declaration.name),
             id: declaration.id.map(u32::from),
             ty: scalar(declaration.ty.component().unwrap_or(shc_types::Scalar::U32)),
+            exact_value: value
+                .and_then(|value| self.store.integer(value))
+                .filter(|_| self.store.info(declaration.ty).size == 8)
+                .map(|number| number.to_string()),
             spec_id: spec.map(|(spec_id, _)| spec_id),
             value: value
                 .and_then(|value| self.store.integer(value).map(|number| number as f64).or(self.store.as_f64(value))),

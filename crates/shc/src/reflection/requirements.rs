@@ -2,7 +2,7 @@
 
 use shc_spirv_out::Requirement;
 
-use super::{Access, EntryPoint, REQUIRE_FULL_SUBGROUPS, Requirements, Stage};
+use super::{Access, DescriptorType, EntryPoint, REQUIRE_FULL_SUBGROUPS, Requirements, Stage};
 
 /// Adds what creating the entry points' pipelines needs to what the writer `recorded` of the code.
 pub(super) fn requirements(
@@ -23,9 +23,14 @@ fn pipeline_needs(entry_point: &EntryPoint) -> impl Iterator<Item = Requirement>
     let writes = entry_point.bindings.iter().any(|binding| binding.access != Access::Read);
     let stores = match entry_point.stage {
         Stage::Fragment => Some(Requirement::FragmentStores),
-        Stage::Vertex | Stage::Compute => None,
+        Stage::Vertex => Some(Requirement::VertexStores),
+        Stage::Compute | Stage::Task | Stage::Mesh => None,
+        Stage::RayGeneration | Stage::AnyHit | Stage::ClosestHit | Stage::Miss => None,
     };
+    let has_scene =
+        entry_point.bindings.iter().any(|binding| binding.descriptor_type == DescriptorType::AccelerationStructure);
     let needs = [
+        (has_scene, Requirement::AccelerationStructure),
         (entry_point.outputs.iter().any(|output| output.blend_src.is_some()), Requirement::DualSourceBlending),
         (!entry_point.stage_flags.is_empty(), Requirement::SubgroupSizeControl),
         (entry_point.has_flag(REQUIRE_FULL_SUBGROUPS), Requirement::FullSubgroups),

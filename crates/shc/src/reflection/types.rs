@@ -45,15 +45,24 @@ impl<'a> Types<'a> {
             _ => name,
         };
         let (name, ty) = (name.map(str::to_owned), self.describe(io.ty));
-        let blank =
-            Varying { name, location: None, builtin: None, blend_src: None, interpolation: None, sampling: None, ty };
+        let blank = Varying {
+            name,
+            location: None,
+            builtin: None,
+            blend_src: None,
+            interpolation: None,
+            sampling: None,
+            per_primitive: false,
+            ty,
+        };
         match io.kind {
             IoKind::Builtin { value, .. } => Varying { builtin: Some(value.to_string()), ..blank },
-            IoKind::Location { location, blend_src, interpolation, sampling } => Varying {
+            IoKind::Location { location, blend_src, interpolation, sampling, per_primitive } => Varying {
                 location: Some(location),
                 blend_src,
                 interpolation: interpolated.then(|| interpolation.to_string()),
                 sampling: interpolated.then(|| sampling.to_string()),
+                per_primitive,
                 ..blank
             },
         }
@@ -80,6 +89,8 @@ impl<'a> Types<'a> {
         match self.store.ty(id) {
             shc_types::Type::Scalar(component) => Type::Scalar { scalar: scalar(component) },
             shc_types::Type::Atomic(component) => Type::Atomic { scalar: scalar(component) },
+            shc_types::Type::AtomicVec2u => Type::Atomic { scalar: Scalar::U64 },
+            shc_types::Type::AccelerationStructure { vertex_return } => Type::AccelerationStructure { vertex_return },
             shc_types::Type::Vector { size, scalar: component } => {
                 Type::Vector { scalar: scalar(component), components: size.into() }
             }
@@ -96,7 +107,12 @@ impl<'a> Types<'a> {
             shc_types::Type::Buffer(count) => Type::Buffer { size: fixed(count) },
             shc_types::Type::Sampler { comparison } => Type::Sampler { comparison },
             shc_types::Type::Texture(described) => texture(described),
-            shc_types::Type::Void | shc_types::Type::Pointer { .. } | shc_types::Type::BindingArray { .. } => {
+            shc_types::Type::Void
+            | shc_types::Type::Pointer { .. }
+            | shc_types::Type::BindingArray { .. }
+            | shc_types::Type::RayQuery { .. }
+            | shc_types::Type::HitObject
+            | shc_types::Type::CooperativeMatrix(_) => {
                 unreachable!("no interface or descriptor has this type")
             }
         }
@@ -132,6 +148,10 @@ fn texture(texture: shc_types::Texture) -> Type {
         shc_types::Dimension::D2 => Dimension::D2,
         shc_types::Dimension::D3 => Dimension::D3,
         shc_types::Dimension::Cube => Dimension::Cube,
+        shc_types::Dimension::Buffer => {
+            let TextureClass::Storage(format, _) = class else { unreachable!("a texel buffer has a format") };
+            return Type::TexelBuffer { format: format.to_string(), view_format: formats::view_format(format) };
+        }
     };
     match class {
         TextureClass::Storage(format, _) => Type::StorageTexture {
@@ -158,6 +178,11 @@ pub(super) fn scalar(scalar: shc_types::Scalar) -> Scalar {
         U32 => Scalar::U32,
         F32 => Scalar::F32,
         F16 => Scalar::F16,
-        AbstractInt | AbstractFloat | I8 | U8 | I16 | U16 | I64 | U64 => unreachable!("{scalar} is in no interface"),
+        I16 => Scalar::I16,
+        U16 => Scalar::U16,
+        I64 => Scalar::I64,
+        U64 => Scalar::U64,
+        F64 => Scalar::F64,
+        AbstractInt | AbstractFloat | I8 | U8 => unreachable!("{scalar} is in no interface"),
     }
 }

@@ -9,7 +9,7 @@ use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLangua
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
 use shc_ir::{Body, FunctionId, Global, NamedConstant};
-use shc_types::{Scalar, Text, Traits, TypeId};
+use shc_types::{Text, Type, TypeId};
 
 use crate::module::{ModuleWriter, scalar_requirement};
 use crate::words::{Id, Section};
@@ -137,11 +137,21 @@ impl<'a> Describer<'_, 'a> {
     /// A constant's type, and its value unless that is huge or would ask more of the device than the code does.
     fn shown(&mut self, constant: &NamedConstant) -> (TypeId, Option<Id>) {
         let ty = self.module.ir.type_of(&Body::default(), constant.value);
-        let info = self.module.store.info(ty);
-        let is_declared =
-            |scalar| scalar_requirement(scalar).is_none_or(|needed| self.module.requirements.contains(needed));
-        let is_free = !info.traits.contains(Traits::HAS_F16) || is_declared(Scalar::F16);
-        (ty, (is_free && info.size <= LARGEST_SHOWN_CONSTANT).then(|| self.module.operand(constant.value)))
+        let is_shown = self.module.store.info(ty).size <= LARGEST_SHOWN_CONSTANT && self.needs_nothing_new(ty);
+        (ty, is_shown.then(|| self.module.operand(constant.value)))
+    }
+
+    /// Whether the module can already compute with every scalar in a small type.
+    fn needs_nothing_new(&self, ty: TypeId) -> bool {
+        let store = self.module.store;
+        match (ty.component(), store.ty(ty)) {
+            (Some(scalar), _) => {
+                scalar_requirement(scalar).is_none_or(|needed| self.module.requirements.contains(needed))
+            }
+            (_, Type::Array { element, .. }) => self.needs_nothing_new(element),
+            (_, Type::Struct(id)) => store.members(id).iter().all(|member| self.needs_nothing_new(member.ty)),
+            _ => false,
+        }
     }
 
     /// The `const` and `override` declarations outside functions.

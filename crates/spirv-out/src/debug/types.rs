@@ -40,6 +40,7 @@ impl Describer<'_, '_> {
                     (self.name(scalar.name()), self.numbers([8 * scalar.bytes(), encoding(scalar), 0]));
                 self.describe(DebugOp::DebugTypeBasic, &[name, bits, encoding, flags])
             }
+            Type::AtomicVec2u => self.ty(TypeId::vector(2, Scalar::U32)),
             Type::Vector { size, .. } => {
                 let size = self.module.number(size.into());
                 self.describe(DebugOp::DebugTypeVector, &[part, size])
@@ -60,7 +61,13 @@ impl Describer<'_, '_> {
             }
             Type::Struct(id) => self.composite(ty, store.members(id)),
             // An opaque type is shown as a structure without members.
-            Type::Texture(_) | Type::Sampler { .. } | Type::Buffer(_) => self.composite(ty, &[]),
+            Type::Texture(_)
+            | Type::Sampler { .. }
+            | Type::Buffer(_)
+            | Type::AccelerationStructure { .. }
+            | Type::RayQuery { .. }
+            | Type::HitObject
+            | Type::CooperativeMatrix(_) => self.composite(ty, &[]),
         }
     }
 

@@ -293,10 +293,14 @@ impl FunctionWriter<'_, '_> {
         self.flow.arrive(kind, exit, 0).map_or(NO_RESULT, |label| self.terminate(Op::Branch, &[label]))
     }
 
-    pub(super) fn leave_function(&mut self, op: Op, value: Option<Value>) -> Id {
-        let value = value.map(|value| self.operand(value));
+    pub(super) fn leave_function(&mut self, op: Op, args: &[Value]) -> Id {
+        // In the IR a `Return` follows `EmitMeshTasks`, which in SPIR-V has already ended the block.
+        if self.flow.block.is_none() {
+            return NO_RESULT;
+        }
+        let operands: Ids = args.iter().map(|&arg| self.operand(arg)).collect();
         self.leave_header();
-        self.terminate(op, value.as_slice())
+        self.terminate(op, &operands)
     }
 
     /// Completes the loop's phis with what the back edge carries, and gives the header.

@@ -5,7 +5,7 @@
 use rspirv::spirv::Decoration;
 use shc_base::arena::SideTable;
 use shc_ir::{Body, Global, InstId, Kind, Module, Value};
-use shc_types::{AddressSpace, Texture, TextureClass, Type};
+use shc_types::{AddressSpace, Dimension, Texture, TextureClass, Type};
 
 use crate::Requirement;
 use crate::module::ModuleWriter;
@@ -70,17 +70,17 @@ impl Descriptors {
     /// Also records what indexing a binding array this way requires.
     fn selects_non_uniformly(&self, module: &mut ModuleWriter<'_>, variable: Value, index: Value) -> bool {
         let global = variable.as_global().filter(|_| index.as_inst().is_some());
-        let Some((dynamic, non_uniform)) = global.and_then(|global| indexing(module.ir, &module.ir.globals[global]))
-        else {
-            return false;
-        };
+        let Some(global) = global.map(|global| &module.ir.globals[global]) else { return false };
+        let Type::BindingArray { element, .. } = module.store.ty(global.ty) else { return false };
         let varies = self.variation(index) != Variation::Uniform;
-        module.require(dynamic);
-        module.requirements.extend(varies.then_some(non_uniform));
+        if let Some((dynamic, non_uniform)) = indexing(global.space, module.store.ty(element)) {
+            module.require(dynamic);
+            module.requirements.extend(varies.then_some(non_uniform));
+        }
         varies
     }
 
-    /// Marks a texture combined with a sampler if either is marked.
+    /// Marks what is made from descriptors, such as a texture combined with a sampler, if any of them is marked.
     pub(super) fn combine(&self, module: &mut ModuleWriter<'_>, combined: Id, parts: &[Value]) {
         if parts.iter().any(|&part| self.variation(part) == Variation::NonUniformDescriptor) {
             module.decorate(combined, Decoration::NonUniform);
@@ -89,10 +89,13 @@ impl Descriptors {
 }
 
 /// What a run-time index into a binding array requires, and what one that varies requires as well.
-fn indexing(ir: &Module, global: &Global) -> Option<(Requirement, Requirement)> {
+fn indexing(space: AddressSpace, element: Type) -> Option<(Requirement, Requirement)> {
     use Requirement::*;
-    let Type::BindingArray { element, .. } = ir.store.ty(global.ty) else { return None };
-    Some(match (global.space, ir.store.ty(element)) {
+    Some(match (space, element) {
+        (_, Type::AccelerationStructure { .. }) => return None,
+        (_, Type::Texture(Texture { dimension: Dimension::Buffer, .. })) => {
+            (StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing)
+        }
         (AddressSpace::Uniform, _) => (UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing),
         (AddressSpace::Storage, _) => (StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing),
         (_, Type::Texture(Texture { class: TextureClass::Storage(..), .. })) => {

@@ -4,7 +4,7 @@ use rspirv::spirv::{ImageOperands, Op};
 use shc_ir::{Level, Value};
 use shc_types::{Texture, Type, TypeId};
 
-use super::FunctionWriter;
+use super::{FunctionWriter, NO_RESULT};
 use crate::Requirement;
 use crate::words::Id;
 
@@ -66,7 +66,9 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn load_texel(&mut self, ty: TypeId, args: &[Value]) -> Id {
         // Only a storage texture has neither a level nor a sample index.
         if args.len() == 2 {
-            return self.plain(Op::ImageRead, ty, args);
+            let (start, texel) = (self.code.words.len(), self.plain(Op::ImageRead, ty, args));
+            self.order_texel_access(start);
+            return texel;
         }
         let texture = self.module.store.ty(self.type_of(args[0]));
         let is_multisampled = matches!(texture, Type::Texture(Texture { multisampled: true, .. }));
@@ -76,8 +78,19 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub(super) fn store_texel(&mut self, args: &[Value]) -> Id {
-        let operands = [0, 1, 2].map(|position| self.operand(args[position]));
-        self.effect(Op::ImageWrite, &operands)
+        let load = &self.body.insts[args[0].as_inst().expect("a texture is loaded from its variable")];
+        self.record_write(self.body.args(load)[0]);
+        let start = self.code.words.len();
+        self.statement(Op::ImageWrite, args);
+        self.order_texel_access(start);
+        NO_RESULT
+    }
+
+    /// As [`Self::order_access`], for a storage texture.
+    fn order_texel_access(&mut self, start: usize) {
+        if self.module.has_vulkan_memory_model() {
+            self.code.extend_instruction(start, &[ImageOperands::NON_PRIVATE_TEXEL.bits()]);
+        }
     }
 
     pub(super) fn query_image(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Id {

@@ -1,16 +1,20 @@
 //! What lasts for one function: its instructions, in one pass.
 
 mod arithmetic;
+mod atomics;
 mod control;
 mod descriptors;
 mod images;
+mod matrices;
 mod memory;
+mod rays;
 mod signs;
+mod stages;
 mod subgroups;
 
-use rspirv::spirv::{FunctionControl, Op};
+use rspirv::spirv::{FunctionControl, Op, Scope};
 use shc_base::arena::SideTable;
-use shc_ir::{Body, FunctionId, Inst, InstId, Kind, Value};
+use shc_ir::{Body, FunctionId, Inst, InstId, Kind, Memory, Value};
 use shc_types::TypeId;
 
 use crate::module::{ModuleWriter, Use, WORDS_PER_INSTRUCTION};
@@ -101,8 +105,7 @@ impl FunctionWriter<'_, '_> {
                 (first_uncast..index).for_each(|index| self.cast_if_wanted(InstId::new(index)));
                 first_uncast = index;
             }
-            if let Some(function) = &mut self.debug {
-                let block = self.flow.block();
+            if let (Some(function), block @ Some(_)) = (&mut self.debug, self.flow.block()) {
                 debug::with(self.module, |describer| describer.position(function, inst, block, &mut self.code));
             }
             index = self.instruction(id, inst, body.args(inst));
@@ -131,30 +134,31 @@ impl FunctionWriter<'_, '_> {
                 self.module.check(Limit::INDICES, args.len() - 1);
                 self.plain(Op::AccessChain, ty, args)
             }
-            Kind::Load => self.load(ty, args[0]),
+            Kind::Load | Kind::LoadVolatile => self.load(ty, args[0]),
             Kind::Store => self.store(args[0], args[1]),
             Kind::ArrayLength(member) => self.array_length(member, ty, args),
-            Kind::Input(io) => {
-                let variable = self.module.io(io);
-                self.compute(Op::Load, ty, [variable], &[], [])
-            }
-            Kind::Output(io) => {
-                let operands = [self.module.io(io), self.operand(args[0])];
-                self.effect(Op::Store, &operands)
-            }
+            Kind::Input(io) => self.input(io, ty),
+            Kind::Output(io) => self.output(io, args),
             Kind::Atomic(op) => self.atomic(op, ty, args),
-            Kind::Barrier(memory) => self.barrier(memory),
+            Kind::Barrier(memory) => self.barrier(Scope::Workgroup, &[memory]),
+            Kind::SubgroupBarrier => self.barrier(Scope::Subgroup, Memory::ALL),
 
             Kind::Sample { level, compare } => self.sample(level, compare, ty, args),
             Kind::Gather { compare } => self.gather(compare, ty, args),
             Kind::TexelLoad => self.load_texel(ty, args),
             Kind::TexelStore => self.store_texel(args),
+            Kind::TexelAtomic(op) => self.texel_atomic(op, args),
             Kind::TextureSize if args.len() == 1 => self.query_image(Op::ImageQuerySize, ty, args),
             Kind::TextureSize => self.query_image(Op::ImageQuerySizeLod, ty, args),
             Kind::TextureLevels => self.query_image(Op::ImageQueryLevels, ty, args),
             Kind::TextureSamples => self.query_image(Op::ImageQuerySamples, ty, args),
             Kind::Derivative(derivative) => self.derivative(derivative, ty, args),
             Kind::Subgroup(op) => self.subgroup(op, ty, args),
+            Kind::Matrix(op) => self.matrix(op, ty, args),
+            Kind::Ray(op) => self.ray(op, ty, args),
+            Kind::SetMeshOutputs => self.statement(Op::SetMeshOutputsEXT, args),
+            Kind::EmitMeshTasks => self.leave_function(Op::EmitMeshTasksEXT, args),
+            Kind::Print(format) => self.print(format, args),
 
             Kind::Call(callee) => {
                 self.module.uses.record(Use::Function(callee));
@@ -176,9 +180,9 @@ impl FunctionWriter<'_, '_> {
             Kind::Yield | Kind::Break | Kind::Continue => self.leave(id, inst.kind),
             Kind::Repeat => self.repeat(args),
             Kind::BreakIf => self.break_if(id, args),
-            Kind::Return if args.is_empty() => self.leave_function(Op::Return, None),
-            Kind::Return => self.leave_function(Op::ReturnValue, Some(args[0])),
-            Kind::Kill => self.leave_function(Op::Kill, None),
+            Kind::Return if args.is_empty() => self.leave_function(Op::Return, args),
+            Kind::Return => self.leave_function(Op::ReturnValue, args),
+            Kind::Kill => self.leave_function(Op::Kill, args),
             Kind::Unreachable => self.unreachable(),
         };
         id.index() + 1
@@ -234,6 +238,12 @@ impl FunctionWriter<'_, '_> {
     fn effect(&mut self, op: Op, operands: &[u32]) -> Id {
         self.code.list(op, [], operands);
         NO_RESULT
+    }
+
+    /// As [`Self::effect`], with values for operands.
+    fn statement(&mut self, op: Op, args: &[Value]) -> Id {
+        let operands: Ids = args.iter().map(|&arg| self.operand(arg)).collect();
+        self.effect(op, &operands)
     }
 
     /// Shows a value, or what a pointer points to, as a variable of the source.

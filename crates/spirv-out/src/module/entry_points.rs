@@ -1,19 +1,37 @@
 //! Entry points and their execution modes.
 
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
-use shc_ir::{EntryPoint, IoId, Port, Value};
-use shc_types::{BuiltinValue, DepthMode, Scalar, Stage, TypeId};
+use shc_ir::{EntryPoint, IoId, MeshLimits, Port, Value};
+use shc_types::{BuiltinValue, DepthMode, EarlyDepthTest, Scalar, Stage, Topology, TypeId};
 
 use super::{ModuleWriter, Use};
 use crate::Requirement;
 use crate::words::{Id, Ids, Section};
 
-fn execution_model(stage: Stage) -> ExecutionModel {
+fn execution_model(stage: Stage) -> (ExecutionModel, &'static [Requirement]) {
+    use Requirement::{MeshShadingEXT, RayTracingKHR, TaskShader};
     match stage {
-        Stage::Vertex => ExecutionModel::Vertex,
-        Stage::Fragment => ExecutionModel::Fragment,
-        Stage::Compute => ExecutionModel::GLCompute,
+        Stage::Vertex => (ExecutionModel::Vertex, &[]),
+        Stage::Fragment => (ExecutionModel::Fragment, &[]),
+        Stage::Compute => (ExecutionModel::GLCompute, &[]),
+        Stage::Task => (ExecutionModel::TaskEXT, &[MeshShadingEXT, TaskShader]),
+        Stage::Mesh => (ExecutionModel::MeshEXT, &[MeshShadingEXT]),
+        Stage::RayGeneration => (ExecutionModel::RayGenerationKHR, &[RayTracingKHR]),
+        Stage::AnyHit => (ExecutionModel::AnyHitKHR, &[RayTracingKHR]),
+        Stage::ClosestHit => (ExecutionModel::ClosestHitKHR, &[RayTracingKHR]),
+        Stage::Miss => (ExecutionModel::MissKHR, &[RayTracingKHR]),
     }
+}
+
+fn mesh_modes(mesh: MeshLimits, id: Id, out: &mut Section) {
+    let topology = match mesh.topology {
+        Topology::Points => ExecutionMode::OutputPoints,
+        Topology::Lines => ExecutionMode::OutputLinesEXT,
+        Topology::Triangles => ExecutionMode::OutputTrianglesEXT,
+    };
+    out.op(Op::ExecutionMode, [id, topology as u32]);
+    out.op(Op::ExecutionMode, [id, ExecutionMode::OutputVertices as u32, mesh.vertices]);
+    out.op(Op::ExecutionMode, [id, ExecutionMode::OutputPrimitivesEXT as u32, mesh.primitives]);
 }
 
 impl ModuleWriter<'_> {
@@ -24,43 +42,63 @@ impl ModuleWriter<'_> {
         for &io in ir.entry_points.iter().flat_map(|entry| &entry.declared) {
             self.io_id(io);
         }
+        for payload in ir.entry_points.iter().filter_map(|entry| entry.payload) {
+            self.global(payload);
+        }
+        let mut is_coherent = ir.globals.iter().map(|global| global.coherent).collect();
         if ir.entry_points.len() > 1 {
             self.uses.shortcut_calls(&ir.callees_first);
         }
         for entry in &ir.entry_points {
+            let reached = self.uses.reached(entry);
+            self.make_coherent(&reached, &mut is_coherent);
             let variable = |used| match used {
                 Use::Io(io) => self.io[io].get(),
                 Use::Global(global) => self.globals[global].get(),
-                Use::Function(_) => None,
+                Use::HitAttributes => self.hit_attributes.get(),
+                Use::Function(_) | Use::Write(_) | Use::Barrier(_) => None,
             };
-            let variables: Ids = self.uses.reached(entry).into_iter().filter_map(variable).collect();
+            let variables: Ids = reached.into_iter().filter_map(variable).collect();
             let (id, name) = (self.function_id(entry.function), ir.store.text(ir.functions[entry.function].name));
-            out.with_text(Op::EntryPoint, &[execution_model(entry.stage) as u32, id], name, &variables);
+            let (model, requirements) = execution_model(entry.stage);
+            self.requirements.extend(requirements.iter().copied());
+            out.with_text(Op::EntryPoint, &[model as u32, id], name, &variables);
         }
         let mut has_shared_size = false;
         for entry in &ir.entry_points {
             let id = self.function_id(entry.function);
             match entry.stage {
-                Stage::Vertex => {}
+                Stage::Vertex | Stage::RayGeneration | Stage::AnyHit | Stage::ClosestHit | Stage::Miss => {}
                 Stage::Fragment => self.fragment_modes(entry, id, &mut out),
-                Stage::Compute => self.workgroup_size(entry, id, &mut out, &mut has_shared_size),
+                Stage::Compute | Stage::Task | Stage::Mesh => {
+                    self.workgroup_size(entry, id, &mut out, &mut has_shared_size)
+                }
             }
+            entry.mesh.into_iter().for_each(|mesh| mesh_modes(mesh, id, &mut out));
         }
         out
     }
 
     fn fragment_modes(&self, entry: &EntryPoint, id: Id, out: &mut Section) {
         let is_depth = |&io: &IoId| matches!(self.ir.io[io].port, Port::Builtin { value: BuiltinValue::FragDepth, .. });
+        let promise = entry.depth_mode.map(|mode| match mode {
+            DepthMode::Less => ExecutionMode::DepthLess,
+            DepthMode::Greater => ExecutionMode::DepthGreater,
+        });
+        let early_test = entry.early_depth_test.map(|test| match test {
+            EarlyDepthTest::Force => ExecutionMode::EarlyFragmentTests,
+            EarlyDepthTest::GreaterEqual => ExecutionMode::DepthGreater,
+            EarlyDepthTest::LessEqual => ExecutionMode::DepthLess,
+            EarlyDepthTest::Unchanged => ExecutionMode::DepthUnchanged,
+        });
         let modes = [
-            (ExecutionMode::OriginUpperLeft, true),
-            (ExecutionMode::DepthReplacing, entry.declared.iter().any(is_depth)),
-            (ExecutionMode::DepthLess, entry.depth_mode == Some(DepthMode::Less)),
-            (ExecutionMode::DepthGreater, entry.depth_mode == Some(DepthMode::Greater)),
+            Some(ExecutionMode::OriginUpperLeft),
+            entry.declared.iter().any(is_depth).then_some(ExecutionMode::DepthReplacing),
+            promise,
+            // SPIR-V allows one promise about the depth.
+            early_test.filter(|&mode| promise.is_none() || mode == ExecutionMode::EarlyFragmentTests),
         ];
-        modes
-            .iter()
-            .filter(|(_, applies)| *applies)
-            .for_each(|&(mode, _)| out.op(Op::ExecutionMode, [id, mode as u32]));
+        modes.into_iter().flatten().for_each(|mode| out.op(Op::ExecutionMode, [id, mode as u32]));
     }
 
     fn workgroup_size(&mut self, entry: &EntryPoint, id: Id, out: &mut Section, has_shared_size: &mut bool) {
@@ -73,7 +111,7 @@ impl ModuleWriter<'_> {
             self.require(Requirement::LocalSizeId);
             out.list(Op::ExecutionModeId, [id, ExecutionMode::LocalSizeId as u32], &size);
         } else if !std::mem::replace(has_shared_size, true) {
-            // Lowering has checked that every compute entry point has this size.
+            // Lowering has checked that every entry point with workgroups has this size.
             let ty = self.ty(TypeId::vector(3, Scalar::U32));
             let size = self.declare_typed(Op::SpecConstantComposite, ty, &size);
             self.decorate_with(size, Decoration::BuiltIn, BuiltIn::WorkgroupSize as u32);

@@ -20,7 +20,7 @@ fn image_format(format: TexelFormat) -> (ImageFormat, bool) {
     formats! {
         core: Rgba8Unorm Rgba8, Bgra8Unorm Rgba8, Rgba8Snorm Rgba8Snorm, Rgba8Uint Rgba8ui, Rgba8Sint Rgba8i,
             Rgba16Uint Rgba16ui, Rgba16Sint Rgba16i, Rgba16Float Rgba16f, R32Uint R32ui, R32Sint R32i, R32Float R32f,
-            Rgba32Uint Rgba32ui, Rgba32Sint Rgba32i, Rgba32Float Rgba32f,;
+            Rgba32Uint Rgba32ui, Rgba32Sint Rgba32i, Rgba32Float Rgba32f, R64Uint R64ui,;
         extended: Rgba16Unorm Rgba16, Rgba16Snorm Rgba16Snorm, Rg8Unorm Rg8, Rg8Snorm Rg8Snorm, Rg8Uint Rg8ui,
             Rg8Sint Rg8i, Rg16Unorm Rg16, Rg16Snorm Rg16Snorm, Rg16Uint Rg16ui, Rg16Sint Rg16i, Rg16Float Rg16f,
             Rg32Uint Rg32ui, Rg32Sint Rg32i, Rg32Float Rg32f, R8Unorm R8, R8Snorm R8Snorm, R8Uint R8ui, R8Sint R8i,
@@ -39,6 +39,7 @@ impl ModuleWriter<'_> {
         let (dimension, requirement) = match texture.dimension {
             Dimension::D1 if storage.is_some() => (Dim::Dim1D, Some(Requirement::Image1D)),
             Dimension::D1 => (Dim::Dim1D, Some(Requirement::Sampled1D)),
+            Dimension::Buffer => (Dim::DimBuffer, Some(Requirement::ImageBuffer)),
             Dimension::D2 => (Dim::Dim2D, None),
             Dimension::D3 => (Dim::Dim3D, None),
             Dimension::Cube => (Dim::DimCube, texture.arrayed.then_some(Requirement::SampledCubeArray)),
@@ -46,6 +47,7 @@ impl ModuleWriter<'_> {
         let (format, is_extended) = storage.unwrap_or((ImageFormat::Unknown, false));
         self.requirements.extend(requirement);
         self.requirements.extend(is_extended.then_some(Requirement::StorageImageExtendedFormats));
+        self.requirements.extend((format == ImageFormat::R64ui).then_some(Requirement::Int64ImageEXT));
         let channel = self.ty(TypeId::scalar(texture.channel()));
         let [depth, arrayed, multisampled] =
             [texture.class == TextureClass::Depth, texture.arrayed, texture.multisampled].map(u32::from);

@@ -8,11 +8,12 @@ mod types;
 mod uses;
 mod variables;
 
-use rspirv::spirv::{self, Decoration, Op};
+pub(crate) use io::is_volatile;
+use rspirv::spirv::{self, Decoration, MemoryModel, Op};
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
 use shc_consteval::{Store, ValueId};
-use shc_ir::{FunctionId, GlobalId, IoId, Module, SpecId, Target};
+use shc_ir::{FormatId, FunctionId, GlobalId, IoId, Module, SpecId, Target};
 use shc_types::{Text, TypeId};
 pub(crate) use types::{scalar_requirement, storage_class};
 pub(crate) use uses::Use;
@@ -25,6 +26,7 @@ pub(crate) struct ModuleWriter<'a> {
     pub(crate) ir: &'a Module,
     pub(crate) store: &'a Store,
     pub(crate) target: Target,
+    memory_model: MemoryModel,
     pub(crate) requirements: Requirements,
     pub(crate) uses: uses::Uses,
     pub(crate) debug: Option<Box<debug::Info<'a>>>,
@@ -45,10 +47,12 @@ pub(crate) struct ModuleWriter<'a> {
     constants: SideTable<ValueId, LazyId>,
     specs: SideTable<SpecId, LazyId>,
     globals: SideTable<GlobalId, LazyId>,
-    /// In the order in which they were declared.
-    declared_globals: Vec<GlobalId>,
     io: SideTable<IoId, LazyId>,
     function_ids: SideTable<FunctionId, LazyId>,
+    formats: SideTable<FormatId, LazyId>,
+    /// The variable through which hit objects pass their barycentric coordinates.
+    hit_attributes: LazyId,
+    name_uses: FxHashMap<&'a str, u32>,
     /// The `u32` constants.
     numbers: FxHashMap<u32, Id>,
     /// Declarations that several things in the IR lead to, by their operands and then their opcode.
@@ -62,6 +66,10 @@ pub(crate) struct ModuleWriter<'a> {
 /// About how many words an instruction of the IR becomes.
 pub(crate) const WORDS_PER_INSTRUCTION: usize = 5;
 
+/// How many ids get one `OpName`. SPIRV-Tools takes quadratic time to tell them apart, and debuggers read the names in
+/// the debug instructions.
+const MOST_NAMESAKES: u32 = 64;
+
 /// Room for a typical shader's numbers and shared declarations, so that their tables are rarely rebuilt.
 const FIRST_CAPACITY: usize = 28;
 
@@ -71,6 +79,8 @@ impl<'a> ModuleWriter<'a> {
         let options = &ir.options;
         let mut requirements = Requirements::default();
         requirements.insert(Requirement::Shader);
+        let memory_model = if ir.has_cooperative_matrices { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        requirements.extend((memory_model == MemoryModel::Vulkan).then_some(Requirement::VulkanMemoryModel));
         // Lowering has left the checks that these features cover to the device.
         if options.bounds_checks {
             requirements.extend(options.robust_buffer_access2.then_some(Requirement::RobustBufferAccess2));
@@ -80,6 +90,7 @@ impl<'a> ModuleWriter<'a> {
             ir,
             store: &ir.store,
             target: options.target,
+            memory_model,
             requirements,
             uses: uses::Uses::new(ir),
             debug: None,
@@ -95,9 +106,11 @@ impl<'a> ModuleWriter<'a> {
             constants: SideTable::filled(ir.store.value_count(), LazyId::default()),
             specs: SideTable::filled(ir.specs.len(), LazyId::default()),
             globals: SideTable::filled(ir.globals.len(), LazyId::default()),
-            declared_globals: Vec::with_capacity(ir.globals.len()),
             io: SideTable::filled(ir.io.len(), LazyId::default()),
             function_ids: SideTable::filled(ir.functions.len(), LazyId::default()),
+            formats: SideTable::filled(ir.formats.len(), LazyId::default()),
+            hit_attributes: LazyId::default(),
+            name_uses: FxHashMap::default(),
             numbers: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default()),
             shared: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default()),
             queue: Vec::with_capacity(ir.functions.len()),
@@ -114,6 +127,12 @@ impl<'a> ModuleWriter<'a> {
     #[inline]
     pub(crate) fn require(&mut self, requirement: Requirement) {
         self.requirements.insert(requirement);
+    }
+
+    /// Whether each access says how it is ordered, in place of decorations on variables.
+    #[inline]
+    pub(crate) fn has_vulkan_memory_model(&self) -> bool {
+        self.memory_model == MemoryModel::Vulkan
     }
 
     #[inline]
@@ -203,18 +222,40 @@ impl<'a> ModuleWriter<'a> {
         id
     }
 
+    /// The format string of a `debugPrintf`.
+    pub(crate) fn format(&mut self, format: FormatId) -> Id {
+        self.formats[format].get().unwrap_or_else(|| {
+            let id = self.string(self.store.text(self.ir.formats[format]));
+            self.formats[format].set(id)
+        })
+    }
+
     /// Names are part of the debug information.
     #[inline]
     pub(crate) fn name(&mut self, id: Id, name: Text) {
-        if self.ir.options.debug_info && !self.store.text(name).is_empty() {
-            self.names.with_text(Op::Name, &[id], clipped_name(self.store.text(name)), &[]);
+        if self.ir.options.debug_info {
+            self.write_name(id, clipped_name(self.store.text(name)));
+        }
+    }
+
+    fn write_name(&mut self, id: Id, name: &'a str) {
+        let uses = self.name_uses.entry(name).or_default();
+        *uses += 1;
+        if !name.is_empty() && *uses <= MOST_NAMESAKES {
+            self.names.with_text(Op::Name, &[id], name, &[]);
         }
     }
 
     pub(crate) fn finish(mut self) -> Result<Output, Limit> {
         let entry_points = self.entry_points();
         debug::with(&mut self, |describer| describer.module_constants());
-        self.finish_variables();
+        self.check_variable_count();
+        // The type of an acceleration structure belongs to either capability.
+        if self.requirements.contains(Requirement::AccelerationStructure)
+            && !self.requirements.contains(Requirement::RayTracingKHR)
+        {
+            self.require(Requirement::RayQueryKHR);
+        }
         self.check_size();
 
         let mut header = self.header();
@@ -245,7 +286,7 @@ impl<'a> ModuleWriter<'a> {
         for &(name, id) in &self.imports {
             out.with_text(Op::ExtInstImport, &[id], name, &[]);
         }
-        out.op(Op::MemoryModel, [spirv::AddressingModel::Logical as u32, spirv::MemoryModel::GLSL450 as u32]);
+        out.op(Op::MemoryModel, [spirv::AddressingModel::Logical as u32, self.memory_model as u32]);
         out
     }
 }

@@ -3,8 +3,10 @@
 //! An array or structure has up to two forms. For Vulkan 1.1, values use the buffers' form with offsets and strides,
 //! and workgroup memory may need a plain one. For later targets values are plain, and buffers have the other form.
 
-use rspirv::spirv::{Decoration, Op, StorageClass};
-use shc_types::{AddressSpace, Count, Scalar, ScalarCapability, ScalarKind, StructId, Type, TypeId};
+use rspirv::spirv::{CooperativeMatrixUse, Decoration, Op, Scope, StorageClass};
+use shc_types::{
+    AddressSpace, CooperativeMatrix, Count, MatrixRole, Scalar, ScalarCapability, ScalarKind, StructId, Type, TypeId,
+};
 
 use super::ModuleWriter;
 use crate::debug::clipped_name;
@@ -32,6 +34,9 @@ pub(crate) fn storage_class(space: AddressSpace) -> StorageClass {
         AddressSpace::Storage => StorageClass::StorageBuffer,
         AddressSpace::Immediate => StorageClass::PushConstant,
         AddressSpace::Handle => StorageClass::UniformConstant,
+        AddressSpace::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+        AddressSpace::RayPayload => StorageClass::RayPayloadKHR,
+        AddressSpace::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
     }
 }
 
@@ -39,6 +44,7 @@ fn is_buffer(space: AddressSpace) -> bool {
     match space {
         AddressSpace::Uniform | AddressSpace::Storage | AddressSpace::Immediate => true,
         AddressSpace::Function | AddressSpace::Private | AddressSpace::Workgroup | AddressSpace::Handle => false,
+        AddressSpace::TaskPayload | AddressSpace::RayPayload | AddressSpace::IncomingRayPayload => false,
     }
 }
 
@@ -92,6 +98,7 @@ impl ModuleWriter<'_> {
             Type::Void => self.declare(Op::TypeVoid, &[]),
             Type::Scalar(scalar) => self.scalar_type(scalar),
             Type::Atomic(scalar) => self.ty(TypeId::scalar(scalar)),
+            Type::AtomicVec2u => self.ty(TypeId::scalar(Scalar::U64)),
             Type::Vector { size, scalar } => {
                 let component = self.ty(TypeId::scalar(scalar));
                 self.declare(Op::TypeVector, &[component, size.into()])
@@ -115,6 +122,12 @@ impl ModuleWriter<'_> {
             }
             Type::Texture(texture) => self.image_type(texture),
             Type::Sampler { .. } => self.declare_once(Op::TypeSampler, None, &[]),
+            Type::AccelerationStructure { .. } => {
+                self.opaque_type(Op::TypeAccelerationStructureKHR, Requirement::AccelerationStructure)
+            }
+            Type::RayQuery { .. } => self.opaque_type(Op::TypeRayQueryKHR, Requirement::RayQueryKHR),
+            Type::HitObject => self.opaque_type(Op::TypeHitObjectEXT, Requirement::ShaderInvocationReorderEXT),
+            Type::CooperativeMatrix(matrix) => self.cooperative_matrix_type(matrix),
             Type::Buffer(_) => unreachable!("lowering declares a buffer as an array of words"),
         }
     }
@@ -127,6 +140,25 @@ impl ModuleWriter<'_> {
             ScalarKind::Signed => self.declare(Op::TypeInt, &[scalar.bits(), 1]),
             ScalarKind::Unsigned => self.declare(Op::TypeInt, &[scalar.bits(), 0]),
         }
+    }
+
+    fn opaque_type(&mut self, op: Op, requirement: Requirement) -> Id {
+        self.require(requirement);
+        self.declare_once(op, None, &[])
+    }
+
+    fn cooperative_matrix_type(&mut self, matrix: CooperativeMatrix) -> Id {
+        let role = match matrix.role {
+            MatrixRole::Left => CooperativeMatrixUse::MatrixAKHR,
+            MatrixRole::Right => CooperativeMatrixUse::MatrixBKHR,
+            MatrixRole::Result => CooperativeMatrixUse::MatrixAccumulatorKHR,
+        };
+        self.require(Requirement::CooperativeMatrixKHR);
+        let component = self.ty(TypeId::scalar(matrix.scalar));
+        let [scope, rows, columns, role] =
+            [Scope::Subgroup as u32, matrix.rows.into(), matrix.columns.into(), role as u32]
+                .map(|number| self.number(number));
+        self.declare(Op::TypeCooperativeMatrixKHR, &[component, scope, rows, columns, role])
     }
 
     fn array_type(&mut self, element: TypeId, count: Count, space: AddressSpace) -> Id {

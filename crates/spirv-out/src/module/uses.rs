@@ -1,4 +1,4 @@
-//! What each function uses, for the lists of variables that entry points carry.
+//! What each function uses, for the lists of variables that entry points carry and for what their barriers order.
 
 use std::ops::Range;
 
@@ -9,7 +9,11 @@ use shc_ir::{EntryPoint, FunctionId, GlobalId, IoId, Memory, Module};
 pub(crate) enum Use {
     Io(IoId),
     Global(GlobalId),
+    HitAttributes,
     Function(FunctionId),
+    /// A write to a storage buffer or texture that is not ordered without a barrier.
+    Write(GlobalId),
+    Barrier(Memory),
 }
 
 #[derive(Debug)]
@@ -24,23 +28,25 @@ pub(crate) struct Uses {
     io: SideTable<IoId, u32>,
     globals: SideTable<GlobalId, u32>,
     functions: SideTable<FunctionId, u32>,
-    /// Indexed by [`Memory`].
-    pub(crate) has_barrier: [bool; Memory::ALL.len()],
+    writes: SideTable<GlobalId, u32>,
+    barriers: [u32; Memory::ALL.len()],
+    hit_attributes: u32,
 }
 
 impl Uses {
     pub(super) fn new(module: &Module) -> Self {
         let lists_globals = !module.options.target.values_keep_layout();
-        let counted = |count| if lists_globals { count } else { 0 };
         Self {
             lists_globals,
             uses: Vec::new(),
             by_function: SideTable::filled(module.functions.len(), 0..0),
             list: 1,
             io: SideTable::filled(module.io.len(), 0),
-            globals: SideTable::filled(counted(module.globals.len()), 0),
-            functions: SideTable::filled(counted(module.functions.len()), 0),
-            has_barrier: Default::default(),
+            globals: SideTable::filled(if lists_globals { module.globals.len() } else { 0 }, 0),
+            functions: SideTable::filled(module.functions.len(), 0),
+            writes: SideTable::filled(module.globals.len(), 0),
+            barriers: Default::default(),
+            hit_attributes: 0,
         }
     }
 
@@ -49,6 +55,9 @@ impl Uses {
             Use::Io(id) => &mut self.io[id],
             Use::Global(id) => &mut self.globals[id],
             Use::Function(id) => &mut self.functions[id],
+            Use::HitAttributes => &mut self.hit_attributes,
+            Use::Write(id) => &mut self.writes[id],
+            Use::Barrier(memory) => &mut self.barriers[memory as usize],
         };
         std::mem::replace(last_list, self.list) != self.list
     }
@@ -56,7 +65,7 @@ impl Uses {
     /// Adds to the list of the function being written.
     #[inline]
     pub(crate) fn record(&mut self, used: Use) {
-        if (self.lists_globals || matches!(used, Use::Io(_))) && self.is_new(used) {
+        if (self.lists_globals || !matches!(used, Use::Global(_))) && self.is_new(used) {
             self.uses.push(used);
         }
     }
@@ -74,9 +83,6 @@ impl Uses {
     /// long chain of calls then cost no more than their lists.
     pub(super) fn shortcut_calls(&mut self, callees_first: &[FunctionId]) {
         const MOST_COPIED: usize = 16;
-        if !self.lists_globals {
-            return;
-        }
         for &function in callees_first {
             let direct = self.by_function[function].clone();
             self.begin_function(function);
@@ -96,7 +102,8 @@ impl Uses {
     /// Everything that an entry point reaches, each once.
     pub(super) fn reached(&mut self, entry: &EntryPoint) -> Vec<Use> {
         self.list += 1;
-        let mut reached: Vec<_> = entry.declared.iter().map(|&io| Use::Io(io)).filter(|&io| self.is_new(io)).collect();
+        let declared = entry.declared.iter().map(|&io| Use::Io(io)).chain(entry.payload.map(Use::Global));
+        let mut reached = Vec::from_iter(declared.filter(|&used| self.is_new(used)));
         reached.push(Use::Function(entry.function));
         let mut next = 0;
         while let Some(&current) = reached.get(next) {

@@ -1,9 +1,10 @@
 //! Module-scope variables.
 
-use rspirv::spirv::{Decoration, Op};
+use rspirv::spirv::{Decoration, Op, StorageClass};
+use shc_base::arena::SideTable;
 use shc_consteval::Store;
 use shc_ir::{Global, GlobalId, Memory};
-use shc_types::{Access, AddressSpace, Count, Texture, TextureClass, Traits, Type, TypeId};
+use shc_types::{Access, AddressSpace, Count, Scalar, Texture, TextureClass, Traits, Type, TypeId};
 
 use super::{ModuleWriter, Use, storage_class};
 use crate::words::Id;
@@ -29,11 +30,9 @@ fn sixteen_bit_access(store: &Store, global: &Global) -> Option<Requirement> {
         AddressSpace::Uniform => Requirement::UniformAndStorageBuffer16BitAccess,
         AddressSpace::Immediate => Requirement::StoragePushConstant16,
         AddressSpace::Function | AddressSpace::Private | AddressSpace::Workgroup | AddressSpace::Handle => return None,
+        AddressSpace::TaskPayload | AddressSpace::RayPayload | AddressSpace::IncomingRayPayload => return None,
     };
-    let content = content(store, global);
-    // The only 16-bit integers in memory are the words of a `buffer`.
-    let word = store.part_type(content, 0).and_then(|words| store.part_type(words, 0)?.component());
-    (store.is(content, Traits::HAS_F16) || word.is_some_and(|word| word.bits() == 16)).then_some(requirement)
+    store.is(content(store, global), Traits::HAS_16_BITS).then_some(requirement)
 }
 
 impl ModuleWriter<'_> {
@@ -41,7 +40,6 @@ impl ModuleWriter<'_> {
     pub(super) fn global(&mut self, global: GlobalId) -> Id {
         self.uses.record(Use::Global(global));
         self.globals[global].get().unwrap_or_else(|| {
-            self.declared_globals.push(global);
             let id = self.declare_global(&self.ir.globals[global]);
             self.globals[global].set(id)
         })
@@ -60,7 +58,14 @@ impl ModuleWriter<'_> {
         match storage_access(self.store, global) {
             Some((Access::Read, _)) => self.decorate(id, Decoration::NonWritable),
             Some((Access::Write, _)) => self.decorate(id, Decoration::NonReadable),
-            Some((Access::ReadWrite, _)) | None => {}
+            Some((Access::ReadWrite | Access::Atomic, _)) | None => {}
+        }
+        for (is_declared, decoration) in
+            [(global.coherent, Decoration::Coherent), (global.volatile, Decoration::Volatile)]
+        {
+            if is_declared && !self.has_vulkan_memory_model() {
+                self.decorate(id, decoration);
+            }
         }
         if let Type::BindingArray { count: Count::Runtime, .. } = self.store.ty(global.ty) {
             self.require(Requirement::RuntimeDescriptorArray);
@@ -81,19 +86,39 @@ impl ModuleWriter<'_> {
         Some(self.declare_typed(Op::ConstantNull, ty, &[]))
     }
 
-    /// Only a barrier lets one invocation see or overwrite another's plain writes, so only then must they be coherent.
-    pub(super) fn finish_variables(&mut self) {
-        for index in 0..self.declared_globals.len() {
-            let global = self.declared_globals[index];
-            if let Some((access, memory)) = storage_access(self.store, &self.ir.globals[global])
-                && access != Access::Read
-                && self.uses.has_barrier[memory as usize]
+    /// Only a barrier lets one invocation see or overwrite another's plain writes. So a variable must be coherent only
+    /// if some entry point both writes it and has a barrier for its kind of memory. `reached` is what one of them uses.
+    pub(super) fn make_coherent(&mut self, reached: &[Use], is_coherent: &mut SideTable<GlobalId, bool>) {
+        let mut has_barrier = [false; Memory::ALL.len()];
+        for &used in reached {
+            if let Use::Barrier(memory) = used {
+                has_barrier[memory as usize] = !self.has_vulkan_memory_model();
+            }
+        }
+        for &used in reached {
+            if let Use::Write(global) = used
+                && let Some((_, memory)) = storage_access(self.store, &self.ir.globals[global])
+                && has_barrier[memory as usize]
+                && !std::mem::replace(&mut is_coherent[global], true)
             {
-                let id = self.globals[global].get().expect("it is declared");
+                let id = self.global(global);
                 self.decorate(id, Decoration::Coherent);
             }
         }
-        let io = self.io.values().iter().filter(|id| id.get().is_some()).count();
-        self.check(Limit::GLOBALS, self.declared_globals.len() + io);
+    }
+
+    pub(crate) fn hit_attributes(&mut self) -> Id {
+        self.uses.record(Use::HitAttributes);
+        self.hit_attributes.get().unwrap_or_else(|| {
+            let (class, ty) = (StorageClass::HitObjectAttributeEXT, self.ty(TypeId::vector(2, Scalar::F32)));
+            let pointer = self.pointer_to(class, ty);
+            let id = self.declare_typed(Op::Variable, pointer, &[class as u32]);
+            self.hit_attributes.set(id)
+        })
+    }
+
+    pub(super) fn check_variable_count(&mut self) {
+        let variables = self.globals.values().iter().chain(self.io.values()).chain([&self.hit_attributes]);
+        self.check(Limit::GLOBALS, variables.filter(|id| id.get().is_some()).count());
     }
 }
