@@ -5,12 +5,13 @@ use shc_consteval::Store;
 use shc_frontend::ast::Ident;
 use shc_sema::Pipeline;
 use shc_sema::interface::{self, Io, IoKind};
-use shc_sema::program::{Global, NodeKind, Program};
+use shc_sema::program::{Global, GlobalId, NodeKind, Program};
 use shc_spirv_out::Requirement;
 use shc_types::{AddressSpace, BuiltinValue, Count, TextureClass, TypeId};
 
 use super::requirements::requirements;
-use super::types::Types;
+use super::sampling::Sampling;
+use super::types::{MOST_OBJECTS, Types, too_large};
 use super::*;
 use crate::{Options, Target, remap};
 
@@ -22,8 +23,9 @@ pub(crate) fn describe(
     options: &Options,
 ) -> Result<Reflection, Diagnostic> {
     let overrides = Overrides::new(program, pipeline, store, options);
-    let mut describer =
-        Describer { program, store, options, recorded: emitted.requirements, overrides, types: Types::new(store) };
+    let sampling = Sampling::find(program, store, &pipeline.functions, MOST_OBJECTS).ok_or_else(too_large)?;
+    let (recorded, types) = (emitted.requirements, Types::new(store));
+    let mut describer = Describer { program, store, options, recorded, overrides, sampling, types };
     let entry_points =
         Vec::from_iter(pipeline.entry_points.iter().map(|&id| describer.entry_point(&program.entry_points[id])));
     Ok(Reflection {
@@ -92,6 +94,7 @@ struct Describer<'a> {
     /// What the writer recorded of the code.
     recorded: shc_spirv_out::Requirements,
     overrides: Overrides<'a>,
+    sampling: Sampling<'a>,
     types: Types<'a>,
 }
 
@@ -118,6 +121,7 @@ impl Describer<'_> {
             name: self.name(function.name),
             stage,
             bindings,
+            texture_samplers: self.texture_samplers(entry),
             push_constants,
             inputs,
             outputs: self.outputs(entry),
@@ -144,6 +148,17 @@ impl Describer<'_> {
         let (name, min_size, ty) =
             (self.name(global.name), is_sized.then_some(info.size), self.types.describe(content));
         Some(Binding { name, set: place.group, binding: place.binding, descriptor_type, count, access, min_size, ty })
+    }
+
+    fn texture_samplers(&mut self, entry: &interface::EntryPoint) -> Vec<TextureSampler> {
+        let name = |id: GlobalId| self.program.names.text(self.program.globals[id].name.symbol);
+        let pairs = self.sampling.of_entry_point(entry.function).map(|pair| pair.map(name));
+        let pairs = pairs.take_while(|names| names.iter().all(|name| self.types.has_room_for(name)));
+        let mut pairs = Vec::from_iter(
+            pairs.map(|[texture, sampler]| TextureSampler { texture: texture.into(), sampler: sampler.into() }),
+        );
+        pairs.sort();
+        pairs
     }
 
     fn push_constants(&mut self, global: &Global) -> PushConstants {

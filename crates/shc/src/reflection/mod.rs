@@ -20,6 +20,7 @@ mod describe;
 mod formats;
 mod overrides;
 mod requirements;
+mod sampling;
 mod types;
 
 pub(crate) use describe::{describe, stage};
@@ -56,6 +57,9 @@ data! {
         pub stage: Stage,
         /// Its descriptors, ordered by set and binding.
         pub bindings: Vec<Binding>,
+        /// Each texture with each sampler that it is used with, ordered by their names.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub texture_samplers: Vec<TextureSampler>,
         /// Its `var<immediate>`.
         pub push_constants: Option<PushConstants>,
         /// In the order of its parameters and their members.
@@ -123,6 +127,15 @@ data! {
         /// The type behind one descriptor.
         #[cfg_attr(feature = "json", serde(rename = "type"))]
         pub ty: Type,
+    }
+
+    /// A texture and a sampler that one builtin takes together. Either may be a `binding_array`.
+    #[derive(Eq, Hash, PartialOrd, Ord)]
+    pub struct TextureSampler {
+        /// The name of the texture's [`Binding`].
+        pub texture: String,
+        /// The name of the sampler's [`Binding`].
+        pub sampler: String,
     }
 
     /// A `VkDescriptorType`.

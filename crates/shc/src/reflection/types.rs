@@ -13,6 +13,17 @@ use crate::codes;
 /// The limit on the size of the reflection, in bytes of JSON as [`Types::weigh`] estimates them.
 const MOST_WEIGHT: usize = 128 << 20;
 
+/// About how many bytes the few lines of a small JSON object take.
+const LINES: usize = 128;
+
+/// As many small objects as the limit has room for.
+pub(super) const MOST_OBJECTS: usize = MOST_WEIGHT / LINES;
+
+pub(super) fn too_large() -> Diagnostic {
+    let message = format!("the reflection would exceed shc's limit of {} MiB", MOST_WEIGHT >> 20);
+    Diagnostic::error(codes::SPIRV_LIMIT, None, message)
+}
+
 /// Describes types, listing each structure once.
 pub(super) struct Types<'a> {
     store: &'a Store,
@@ -30,8 +41,7 @@ impl<'a> Types<'a> {
     /// The structures that were described, unless the reflection has grown too large.
     pub fn finish(self) -> Result<Vec<Struct>, Diagnostic> {
         if self.weight > MOST_WEIGHT {
-            let message = format!("the reflection would exceed shc's limit of {} MiB", MOST_WEIGHT >> 20);
-            return Err(Diagnostic::error(codes::SPIRV_LIMIT, None, message));
+            return Err(too_large());
         }
         Ok(self.structs)
     }
@@ -68,13 +78,19 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// Counts text that is not a type's, and says whether the reflection is still within its limit.
+    pub fn has_room_for(&mut self, text: &str) -> bool {
+        self.weight += LINES + text.len();
+        self.weight <= MOST_WEIGHT
+    }
+
     /// Counts a mention of a type, which JSON spells out in a few lines for each level, ever more indented.
     fn weigh(&mut self, id: TypeId) {
         let element = |&id: &TypeId| {
             if let shc_types::Type::Array { element, .. } = self.store.ty(id) { Some(element) } else { None }
         };
         let levels = std::iter::successors(Some(id), element).count();
-        self.weight += levels * (128 + 5 * levels);
+        self.weight += levels * (LINES + 5 * levels);
     }
 
     pub fn describe(&mut self, id: TypeId) -> Type {

@@ -154,6 +154,27 @@ fn a_reflection_past_the_size_limit_is_refused() {
     assert!(error.to_string().contains("128 MiB"), "{error}");
 }
 
+#[test]
+fn textures_are_paired_with_their_samplers_through_parameters() {
+    let source = "
+        enable wgpu_binding_array;
+        @group(0) @binding(0) var color: texture_2d<f32>;
+        @group(0) @binding(1) var sheets: binding_array<texture_2d<f32>, 2>;
+        @group(0) @binding(2) var loaded: texture_2d<f32>;
+        @group(0) @binding(3) var linear: sampler;
+        @group(0) @binding(4) var nearest: sampler;
+        fn inner(s: sampler, t: texture_2d<f32>) -> vec4f { return textureGather(0, t, s, vec2f()); }
+        fn outer(t: texture_2d<f32>) -> vec4f { return inner(nearest, t); }
+        @fragment fn a() -> @location(0) vec4f { return outer(sheets[1]) + inner(linear, color) + textureLoad(loaded, vec2u(), 0); }
+        @fragment fn b() { if false { _ = outer(color); } }";
+    let pairs = |entry_point: &shc::reflection::EntryPoint| {
+        Vec::from_iter(entry_point.texture_samplers.iter().map(|pair| format!("{}+{}", pair.texture, pair.sampler)))
+    };
+    let reflection = reflect(source, Options::default());
+    assert_eq!(pairs(&reflection.entry_points[0]), ["color+linear", "sheets+nearest"]);
+    assert_eq!(pairs(&reflection.entry_points[1]), ["color+nearest"]);
+}
+
 /// The stored sample is what users have on disk: it is never refreshed.
 #[cfg(feature = "json")]
 #[test]
@@ -162,6 +183,7 @@ fn version_1_is_read_whole() {
     let read = Reflection::from_json(stored).unwrap();
     // What later releases added, and cannot work out from what was stored.
     let mut expected = sample();
+    expected.entry_points[1].texture_samplers.clear();
     expected.entry_points[2].stage_flags.clear();
     expected.requirements.features.retain(|feature| feature != "computeFullSubgroups");
     assert_eq!(read, expected);
