@@ -143,6 +143,7 @@ fn pin(suffix: &str) -> Result<Element, String> {
         "i64" => (Kind::Int, 64),
         "f16" => (Kind::Float, 16),
         "f32" => (Kind::Float, 32),
+        "f64" => (Kind::Float, 64),
         _ => return Err(format!("unknown type suffix `.{suffix}`")),
     };
     Ok(Element { kind: Some(kind), width: Some(width) })

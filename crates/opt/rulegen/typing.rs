@@ -70,9 +70,15 @@ fn check_term(rule: &Rule, term: TermId) -> Result<(), String> {
             let least = 1i128 << (width.unwrap_or(8) - 1);
             (-least..2 * least).contains(&value.into())
         }
-        Term::Literal(Literal::Float(value)) if width != Some(32) => {
-            value == 0.0 || (2f32.powi(-14)..=65504.0).contains(&value.abs()) && value.to_bits().trailing_zeros() >= 13
-        }
+        Term::Literal(Literal::Float(value)) => match width {
+            Some(64) => true,
+            Some(32) => f64::from(value as f32) == value,
+            // A normal f16 has 10 of an f64's 52 bits of fraction.
+            _ => {
+                value == 0.0
+                    || (2f64.powi(-14)..=65504.0).contains(&value.abs()) && value.to_bits().trailing_zeros() >= 42
+            }
+        },
         _ => true,
     };
     if fits { Ok(()) } else { Err("a literal does not fit every width: pin the rule with a type suffix".into()) }

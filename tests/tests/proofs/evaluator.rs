@@ -115,9 +115,8 @@ fn each_meaning_is_the_evaluators() {
 /// A replacement's operations fold as they are built, so lowering constants runs the compiled matcher to a constant.
 #[test]
 fn compiled_lowerings_give_the_evaluators_results_at_every_width() {
-    let is_pinned = |op: Alu| {
-        matches!(op, Alu::WgslFToS | Alu::WgslFToU) || op.name().starts_with("wgsl") && op.name().ends_with("bits")
-    };
+    // Lowering builds the bit fields of other widths from shifts.
+    let is_pinned = |op: Alu| op.name().starts_with("wgsl") && op.name().ends_with("bits");
     // The two smoothsteps round differently, and the proofs cover them.
     let lowered =
         Alu::ALL.iter().filter(|&&op| (op.is(Flags::LOWERED) || op.is(Flags::OPTIONAL)) && op != Alu::WgslSmoothStep);

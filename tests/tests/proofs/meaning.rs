@@ -15,7 +15,7 @@ impl Sort {
     /// Every sort that the rules are generic over.
     pub fn all() -> impl Iterator<Item = Self> {
         let ints = [8, 16, 32, 64].map(|width| Self { kind: Kind::Int, width });
-        ints.into_iter().chain([16, 32].map(|width| Self { kind: Kind::Float, width })).chain([Self::BOOL])
+        ints.into_iter().chain([16, 32, 64].map(|width| Self { kind: Kind::Float, width })).chain([Self::BOOL])
     }
 
     /// As a rule's type suffix spells it.
@@ -28,7 +28,11 @@ impl Sort {
     }
 
     fn format(self) -> &'static str {
-        if self.width == 16 { "5 11" } else { "8 24" }
+        match self.width {
+            16 => "5 11",
+            32 => "8 24",
+            _ => "11 53",
+        }
     }
 
     pub fn smt(self) -> String {

@@ -123,9 +123,14 @@ pub fn sample(rng: &mut Rng, sort: Sort) -> u64 {
     let width = u64::from(sort.width);
     let bits = match (sort.kind, rng.u8(..6)) {
         (Kind::Float, 0..4) => {
-            let edges = [0.0, 0.5, 1.0, 2.5, 65504.0, 2147483520.0, 2147483648.0, 4294967296.0, rng.f32() * 4.0];
-            let value = edges[rng.usize(..edges.len())] * if rng.bool() { 1.0 } else { -1.0 };
-            if width == 16 { half::f16::from_f32(value).to_bits().into() } else { value.to_bits().into() }
+            let [i16_end, i32_end, i64_end] = [15, 31, 63].map(|power| 2f64.powi(power));
+            let edges = [0.0, 0.5, 1.0, 2.5, 65504.0, 2147483520.0, rng.f64() * 4.0, i16_end, i32_end, i64_end];
+            let value = edges[rng.usize(..edges.len())] * [1.0, -1.0, 1.0, 2.0][rng.usize(..4)];
+            match width {
+                16 => half::f16::from_f64(value).to_bits().into(),
+                32 => (value as f32).to_bits().into(),
+                _ => value.to_bits(),
+            }
         }
         (Kind::Int, 0) => rng.i64(-3..4) as u64,
         (Kind::Int, 1) => rng.u64(..width + 2),

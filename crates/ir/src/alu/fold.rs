@@ -1,7 +1,7 @@
 //! Operations on constants, worked out by the one evaluator.
 
 use shc_consteval::{Store, Value, ValueId};
-use shc_types::{Scalar, TypeId};
+use shc_types::{Scalar, ScalarKind, TypeId};
 
 use super::{Alu, Reading, Slot};
 
@@ -35,14 +35,13 @@ impl Alu {
 /// The same shape and width over signed or unsigned integers. Any other type stays as it is.
 #[inline]
 pub fn with_sign(ty: TypeId, signed: bool) -> TypeId {
-    let (yes, no) = match ty.component() {
-        Some(Scalar::I32 | Scalar::U32) => (Scalar::I32, Scalar::U32),
-        Some(Scalar::I8 | Scalar::U8) => (Scalar::I8, Scalar::U8),
-        Some(Scalar::I16 | Scalar::U16) => (Scalar::I16, Scalar::U16),
-        Some(Scalar::I64 | Scalar::U64) => (Scalar::I64, Scalar::U64),
-        _ => return ty,
-    };
-    ty.with_component(if signed { yes } else { no })
+    let kind = if signed { ScalarKind::Signed } else { ScalarKind::Unsigned };
+    match ty.component() {
+        Some(scalar) if scalar.is_int() && scalar.kind() != kind => {
+            Scalar::of(kind, scalar.bits()).map_or(ty, |other| ty.with_component(other))
+        }
+        _ => ty,
+    }
 }
 
 /// The same bits under another type of the same shape and width.

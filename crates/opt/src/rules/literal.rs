@@ -4,7 +4,7 @@
 pub enum Literal {
     Bool(bool),
     Int(i64),
-    Float(f32),
+    Float(f64),
     /// `BITS`: the width.
     Bits,
     /// `LAST_BIT`: the width less one.
@@ -23,8 +23,10 @@ impl Literal {
         match self {
             Self::Bool(value) => value as u64,
             Self::Int(value) => value as u64 & mask,
-            Self::Float(value) if width == 32 => value.to_bits() as u64,
+            Self::Float(value) if width == 64 => value.to_bits(),
+            Self::Float(value) if width == 32 => (value as f32).to_bits() as u64,
             Self::Float(value) => {
+                let value = value as f32;
                 let (sign, magnitude) = (value.to_bits() >> 31, value.abs().to_bits());
                 // Rebiasing the exponent and dropping 13 zero bits is exact for zero and the normal numbers.
                 (sign << 15 | magnitude.saturating_sub((127 - 15) << 23) >> 13) as u64
