@@ -101,7 +101,7 @@ fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic
         let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, format!("cannot define {}", quote(name)));
         return Err(error.help("a definition has one name, which is an identifier and not a keyword"));
     }
-    Ok(CheckOptions { filters: options.filters(Rule::from_name).collect() })
+    Ok(CheckOptions { dialect: shc_base::Dialect::default(), filters: options.filters(Rule::from_option).collect() })
 }
 
 #[derive(Clone)]

@@ -85,7 +85,7 @@ pub struct Options {
     pub(crate) packages: crate::FileResolver,
 
     pub(crate) entry: Option<String>,
-    pub(crate) overrides: Vec<(String, f64)>,
+    pub(crate) overrides: Vec<(String, shc_sema::OverrideValue)>,
     pub(crate) spec_constants: bool,
     pub(crate) opt_level: OptLevel,
     pub(crate) target: Target,
@@ -193,7 +193,7 @@ impl Options {
 
     /// Gives a value to the override with this name or decimal `@id`, converted from a double as WebGPU does.
     pub fn override_value(mut self, name: impl Into<String>, value: impl Into<f64>) -> Self {
-        set(&mut self.overrides, name.into(), value.into());
+        set(&mut self.overrides, name.into(), shc_sema::OverrideValue::Float(value.into()));
         self
     }
 
