@@ -1,5 +1,6 @@
 //! The public API, as an engine uses it.
 
+mod extensions;
 mod reflection;
 
 use std::sync::Arc;
