@@ -1,14 +1,15 @@
 # Compiles WGSL and WESL shaders as part of a CMake build (3.21 or later).
 #
-#   shc_add_shaders(<target> SOURCES <file>... [FORMAT spv|c-header] [OUTPUT_DIRECTORY <dir>] [OPTIONS <flag>...])
+#   shc_add_shaders(<target> SOURCES <file>... [FORMAT spv|c-header] [OUTPUT_DIRECTORY <dir>] [RELATIVE_TO <dir>]
+#                   [SUFFIX <text>] [OPTIONS <flag>...])
 #
-# Each shader becomes <dir>/<name>.spv or <dir>/<name>.h before <target> is built, and again whenever it or a file
-# that it imports changes. <dir> defaults to <target>_shaders in the current binary folder; for headers it joins the
-# target's include path. OPTIONS go to `shc build`, which runs in the current source folder. Call the function in
-# the folder that defines the target.
+# Each shader becomes <dir>/<name><suffix>.spv or .h before <target> is built, and again whenever it or a file that it
+# imports changes. <dir> defaults to <target>_shaders in the current binary folder; for headers it joins the target's
+# include path. With RELATIVE_TO, <name> keeps the shader's folders under that one. OPTIONS go to `shc build`, which
+# runs in the current source folder. Call the function in the folder that defines the target.
 #
-# SHC_EXECUTABLE names the compiler if it is not on PATH. If the C library is found, or SHC_LIBRARY and
-# SHC_INCLUDE_DIR name it, there is also a target to link with: shc::shc.
+# SHC_EXECUTABLE names the compiler, shc::compiler, if it is not on PATH. If the C library is found, or SHC_LIBRARY
+# and SHC_INCLUDE_DIR name it, there is also a target to link with: shc::shc.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.21)
@@ -16,6 +17,9 @@ cmake_policy(VERSION 3.21)
 find_program(SHC_EXECUTABLE shc REQUIRED)
 find_library(SHC_LIBRARY shc_c)
 find_path(SHC_INCLUDE_DIR shc.h)
+
+add_executable(shc::compiler IMPORTED GLOBAL)
+set_target_properties(shc::compiler PROPERTIES IMPORTED_LOCATION "${SHC_EXECUTABLE}")
 
 if(SHC_LIBRARY AND SHC_INCLUDE_DIR)
     add_library(shc::shc UNKNOWN IMPORTED GLOBAL)
@@ -29,10 +33,21 @@ if(SHC_LIBRARY AND SHC_INCLUDE_DIR)
     endif()
 endif()
 
+# Stops if another of the target's shaders already has this file or symbol.
+function(_shc_claim target source claim)
+    get_property(claims TARGET ${target} PROPERTY SHC_CLAIMS)
+    if(claim IN_LIST claims)
+        message(FATAL_ERROR "shc_add_shaders(${target}): ${source} and an earlier shader both give ${claim}. "
+                            "RELATIVE_TO keeps folders apart, and SUFFIX permutations.")
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY SHC_CLAIMS "${claim}")
+endfunction()
+
 function(shc_add_shaders target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORMAT;OUTPUT_DIRECTORY" "SOURCES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORMAT;OUTPUT_DIRECTORY;RELATIVE_TO;SUFFIX" "SOURCES;OPTIONS")
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-        message(FATAL_ERROR "shc_add_shaders(${target}) takes SOURCES, and optionally FORMAT, OUTPUT_DIRECTORY and OPTIONS")
+        message(FATAL_ERROR "shc_add_shaders(${target}) takes SOURCES, and optionally FORMAT, OUTPUT_DIRECTORY, "
+                            "RELATIVE_TO, SUFFIX and OPTIONS")
     endif()
     if(NOT arg_OUTPUT_DIRECTORY)
         set(arg_OUTPUT_DIRECTORY "${target}_shaders")
@@ -64,13 +79,42 @@ function(shc_add_shaders target)
 
     foreach(source IN LISTS arg_SOURCES)
         cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE input)
-        cmake_path(GET source STEM LAST_ONLY name)
+        if(DEFINED arg_RELATIVE_TO)
+            cmake_path(ABSOLUTE_PATH arg_RELATIVE_TO NORMALIZE OUTPUT_VARIABLE base)
+            cmake_path(NORMAL_PATH input)
+        else()
+            cmake_path(GET input PARENT_PATH base)
+        endif()
+        cmake_path(RELATIVE_PATH input BASE_DIRECTORY "${base}" OUTPUT_VARIABLE name)
+        if(name MATCHES "^\\.\\./")
+            message(FATAL_ERROR "shc_add_shaders(${target}): ${source} is not under ${arg_RELATIVE_TO}")
+        endif()
+        cmake_path(REMOVE_EXTENSION name LAST_ONLY)
+        string(APPEND name "${arg_SUFFIX}")
         set(output "${arg_OUTPUT_DIRECTORY}/${name}.${extension}")
+        cmake_path(GET output PARENT_PATH folder)
+
+        # Where shc names the output itself, it will not replace a file that it did not write.
+        set(destination --out-dir "${arg_OUTPUT_DIRECTORY}" --relative-to "${base}")
+        string(MAKE_C_IDENTIFIER "${name}_spv" symbol)
+        if(NOT "${arg_SUFFIX}" STREQUAL "")
+            set(destination -o "${output}")
+            if(arg_FORMAT STREQUAL "c-header")
+                list(APPEND destination --symbol ${symbol})
+            endif()
+        endif()
+        _shc_claim(${target} "${source}" "${output}")
+        if(arg_FORMAT STREQUAL "c-header")
+            string(REGEX REPLACE "[-./ ]" _ spelling "${name}")
+            _shc_claim(${target} "${source}" "${arg_OUTPUT_DIRECTORY}: ${spelling}_spv")
+        endif()
+
         add_custom_command(
             OUTPUT "${output}"
-            COMMAND "${SHC_EXECUTABLE}" build "${input}" --out-dir "${arg_OUTPUT_DIRECTORY}" --emit ${arg_FORMAT}
+            COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+            COMMAND shc::compiler build "${input}" ${destination} --emit ${arg_FORMAT}
                     --depfile "${output}.d" --depfile-format ninja ${options}
-            DEPENDS "${input}" "${SHC_EXECUTABLE}"
+            DEPENDS "${input}" shc::compiler
             DEPFILE "${output}.d"
             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
             COMMENT "Compiling shader ${source}"

@@ -64,6 +64,7 @@ SwiftShader|SHC_SWIFTSHADER||the corpus suite's second driver
 glslang||glslang|the tests on modules from another producer
 z3||z3-solver|the proofs of the rewrite rules
 cmake||cmake|the C example
+pkg-config||pkg-config|the installed C library
 ninja||ninja|the C example
 valgrind||valgrind|the C API's leak check
 TOOLS

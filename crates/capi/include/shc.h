@@ -79,6 +79,13 @@ typedef uint32_t shc_format;
 #define SHC_FORMAT_SHORT 2u
 #define SHC_FORMAT_JSON 3u
 
+/* A second place that explains a diagnostic. */
+typedef struct shc_label {
+    const char *message;
+    const char *file;
+    uint32_t line, column, end_line, end_column; /* as in shc_diagnostic */
+} shc_label;
+
 /* Only shc makes these, and later releases may add members at the end. */
 typedef struct shc_diagnostic {
     shc_severity severity;
@@ -87,6 +94,13 @@ typedef struct shc_diagnostic {
     const char *file; /* NULL if it concerns no source */
     uint32_t line;    /* from 1, or 0 if it concerns no place */
     uint32_t column;  /* from 1, in Unicode scalar values */
+    uint32_t end_line;
+    uint32_t end_column; /* just past the last character */
+    const char *help;    /* what would probably put it right, or NULL */
+    const shc_label *labels;
+    size_t label_count;
+    const char *const *notes;
+    size_t note_count;
 } shc_diagnostic;
 
 typedef struct shc_source {

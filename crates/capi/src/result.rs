@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 
 use shc::{Diagnostic, Error, ErrorKind, Format, Output};
 
-use crate::options::{Numbered, SEVERITIES, numbered};
+use crate::diagnostic::{Storage, c_string, shc_diagnostic};
+use crate::options::{Numbered, numbered};
 
 pub const SHC_OK: u32 = 0;
 pub const SHC_REJECTED: u32 = 1;
@@ -21,16 +22,6 @@ const FORMATS: Numbered<Format> = &[
     ("SHC_FORMAT_JSON", Format::Json),
 ];
 
-#[repr(C)]
-pub struct shc_diagnostic {
-    severity: u32,
-    code: *const c_char,
-    message: *const c_char,
-    file: *const c_char,
-    line: u32,
-    column: u32,
-}
-
 pub struct shc_result {
     status: u32,
     words: Vec<u32>,
@@ -40,29 +31,12 @@ pub struct shc_result {
     messages: [OnceLock<CString>; FORMATS.len()],
     records: Vec<shc_diagnostic>,
     /// What `records` point into.
-    _texts: Vec<Vec<u8>>,
-}
-
-fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+    _storage: Storage,
 }
 
 impl shc_result {
     pub fn new(status: u32, diagnostics: &[Diagnostic], dependencies: &[PathBuf]) -> Self {
-        let mut texts = Vec::new();
-        let mut keep = |text: &str| {
-            texts.push(c_string(text).into_bytes_with_nul());
-            texts[texts.len() - 1].as_ptr().cast::<c_char>()
-        };
-        let records = diagnostics.iter().map(|diagnostic| shc_diagnostic {
-            severity: SEVERITIES.iter().position(|&(_, severity)| severity == Some(diagnostic.severity())).unwrap_or(0)
-                as u32,
-            code: keep(diagnostic.code()),
-            message: keep(diagnostic.message()),
-            file: diagnostic.file().map_or(ptr::null(), &mut keep),
-            line: diagnostic.location().map_or(0, shc::Location::line),
-            column: diagnostic.location().map_or(0, shc::Location::column),
-        });
+        let mut storage = Storage::default();
         Self {
             status,
             words: Vec::new(),
@@ -70,8 +44,8 @@ impl shc_result {
             dependencies: dependencies.iter().map(|path| c_string(&path.to_string_lossy())).collect(),
             diagnostics: diagnostics.to_vec(),
             messages: Default::default(),
-            records: records.collect(),
-            _texts: texts,
+            records: diagnostics.iter().map(|diagnostic| storage.diagnostic(diagnostic)).collect(),
+            _storage: storage,
         }
     }
 }

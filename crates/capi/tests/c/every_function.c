@@ -68,6 +68,21 @@ static void diagnostics(void) {
     EXPECT(!shc_result_words(result) && !shc_result_diagnostic(result, 1) && !shc_result_reflection_json(result));
     shc_result_free(result);
 
+    result = shc_compile(TEXT("const gain = 1;\nconst b = gian;"), options);
+    error = shc_result_diagnostic(result, 0);
+    EXPECT(error->end_line == 2 && error->end_column == 15 && strstr(error->help, "`gain`") && !error->label_count);
+    shc_result_free(result);
+    result = shc_compile(TEXT("const gain = 1;\nconst gain = 2;"), options);
+    error = shc_result_diagnostic(result, 0);
+    const shc_label *first = error->labels;
+    EXPECT(error->label_count == 1 && first->line == 1 && first->column == 7 && first->end_column == 11);
+    EXPECT(!strcmp(first->file, "sky.wgsl") && *first->message && !error->help);
+    shc_result_free(result);
+    result = shc_compile(TEXT("const a = sin(true);"), options);
+    error = shc_result_diagnostic(result, 0);
+    EXPECT(error->note_count > 0 && strstr(error->notes[0], "sin("));
+    shc_result_free(result);
+
     const char *divergent = "@fragment fn main(@location(0) x: f32) { if x > 0 { _ = dpdx(x); } }";
     SET(shc_options_set_diagnostic(options, "derivative_uniformity", SHC_SEVERITY_WARNING));
     result = shc_compile(TEXT(divergent), options);

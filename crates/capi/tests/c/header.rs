@@ -10,7 +10,7 @@ fn read(files: &[&str]) -> String {
 }
 
 fn rust() -> String {
-    read(&["src/lib.rs", "src/options.rs", "src/result.rs"])
+    read(&["src/lib.rs", "src/diagnostic.rs", "src/options.rs", "src/result.rs"])
 }
 
 /// What follows each `start`, up to the next `end`.

@@ -1,6 +1,7 @@
 //! The C API as C programs meet it.
 #![cfg(target_os = "linux")]
 
+mod adoption;
 mod cmake;
 mod header;
 
