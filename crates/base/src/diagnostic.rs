@@ -70,6 +70,13 @@ impl Diagnostic {
         self
     }
 
+    /// The same diagnostic, about a file that starts at `offset`.
+    pub fn moved(mut self, offset: u32) -> Self {
+        let spans = self.span.iter_mut().chain(self.labels.iter_mut().map(|label| &mut label.span));
+        spans.for_each(|span| *span = span.moved(offset));
+        self
+    }
+
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self

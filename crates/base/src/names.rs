@@ -6,8 +6,10 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::arena::SideTable;
+
 /// An interned name. The symbols of a program are numbered densely from zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol(u32);
 
 impl crate::arena::Key for Symbol {
@@ -35,7 +37,8 @@ const PACKED_BYTES: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     text: String,
-    ranges: Vec<(u32, u32)>,
+    /// Where each symbol's spelling lies in `text`.
+    ranges: SideTable<Symbol, (u32, u32)>,
     /// Nearly all names are short, and those are hashed and compared as two words.
     short: HashTable<(Packed, Symbol)>,
     long: HashTable<Symbol>,
@@ -43,6 +46,7 @@ pub struct Names {
     synonyms: Vec<(Symbol, Symbol)>,
 }
 
+/// One wide multiplication, folded. The constants are digits of pi, and only keep a zero word from zeroing the product.
 #[inline]
 fn hash_packed([low, high]: Packed) -> u64 {
     let product = u128::from(low ^ 0x243F_6A88_85A3_08D3) * u128::from(high ^ 0x9319_8A2E_0370_7344);
@@ -63,11 +67,17 @@ fn pack(window: &[u8; PACKED_BYTES], length: usize) -> Packed {
     [bytes as u64, (bytes >> 64) as u64]
 }
 
+fn pack_short(name: &str) -> Option<Packed> {
+    let mut window = [0; PACKED_BYTES];
+    window.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+    Some(pack(&window, name.len()))
+}
+
 impl Names {
     pub fn with_capacity(names: usize) -> Self {
         Self {
             text: String::with_capacity(names * 12),
-            ranges: Vec::with_capacity(names),
+            ranges: SideTable::with_capacity(names),
             short: HashTable::with_capacity(names),
             long: HashTable::with_capacity(names / 4),
             synonyms: Vec::new(),
@@ -75,11 +85,15 @@ impl Names {
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let mut window = [0; PACKED_BYTES];
-        let Some(used) = window.get_mut(..name.len()) else { return self.intern_long(name) };
-        used.copy_from_slice(name.as_bytes());
-        let packed = pack(&window, name.len());
-        self.find_short(packed).unwrap_or_else(|| self.add_short(packed, name))
+        match pack_short(name) {
+            Some(packed) => self.find_short(packed).unwrap_or_else(|| self.add_short(packed, name)),
+            None => self.find_long(name).unwrap_or_else(|| self.add_long(name)),
+        }
+    }
+
+    /// The symbol that [`Self::intern`] gave `name`, if it has been given one.
+    pub fn find(&self, name: &str) -> Option<Symbol> {
+        pack_short(name).map_or_else(|| self.find_long(name), |packed| self.find_short(packed))
     }
 
     /// As [`Self::intern`], but faster, since it may read past the name's end.
@@ -107,11 +121,12 @@ impl Names {
         symbol
     }
 
-    fn intern_long(&mut self, name: &str) -> Symbol {
+    fn find_long(&self, name: &str) -> Option<Symbol> {
+        self.long.find(FxBuildHasher.hash_one(name), |&symbol| self.text(symbol) == name).copied()
+    }
+
+    fn add_long(&mut self, name: &str) -> Symbol {
         let hash = FxBuildHasher.hash_one(name);
-        if let Some(&symbol) = self.long.find(hash, |&symbol| self.text(symbol) == name) {
-            return symbol;
-        }
         let (symbol, mut long) = (self.fresh(name), std::mem::take(&mut self.long));
         long.insert_unique(hash, symbol, |&symbol| FxBuildHasher.hash_one(self.text(symbol)));
         self.long = long;
@@ -127,7 +142,7 @@ impl Names {
 
     /// Changes the text of a symbol that came from [`Self::fresh`].
     pub fn respell(&mut self, symbol: Symbol, spelling: &str) {
-        self.ranges[symbol.index()] = (self.text.len() as u32, (self.text.len() + spelling.len()) as u32);
+        self.ranges[symbol] = (self.text.len() as u32, (self.text.len() + spelling.len()) as u32);
         self.text.push_str(spelling);
     }
 
@@ -144,7 +159,7 @@ impl Names {
 
     #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        let (start, end) = self.ranges[symbol.index()];
+        let (start, end) = self.ranges[symbol];
         &self.text[start as usize..end as usize]
     }
 

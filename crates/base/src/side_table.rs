@@ -45,6 +45,12 @@ impl<K: Key, V: Clone> SideTable<K, V> {
 }
 
 impl<K: Key, V> SideTable<K, V> {
+    /// An empty table with room for `len` keys.
+    #[inline]
+    pub fn with_capacity(len: usize) -> Self {
+        Self(Vec::with_capacity(len), PhantomData)
+    }
+
     /// `None` if the table has not grown to `key`.
     #[inline]
     pub fn get(&self, key: K) -> Option<&V> {
@@ -86,6 +92,22 @@ impl<K: Key, V> SideTable<K, V> {
     #[inline]
     pub fn values_mut(&mut self) -> &mut [V] {
         &mut self.0
+    }
+}
+
+/// A table of optional facts that is only as long as it needs to be.
+impl<K: Key, V: Copy> SideTable<K, Option<V>> {
+    /// Grows the table to `key` if it is shorter.
+    #[inline]
+    pub fn set(&mut self, key: K, value: Option<V>) {
+        self.grow(key.index() + 1, None);
+        self[key] = value;
+    }
+
+    /// `None` also if the table has not grown to `key`.
+    #[inline]
+    pub fn find(&self, key: K) -> Option<V> {
+        *self.get(key)?
     }
 }
 

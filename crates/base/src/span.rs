@@ -13,6 +13,12 @@ impl Span {
         Self { start, end }
     }
 
+    /// The same text, in a file that starts at `offset`.
+    #[inline]
+    pub const fn moved(self, offset: u32) -> Self {
+        Self::new(self.start + offset, self.end + offset)
+    }
+
     /// From the start of `self` to the end of `last`.
     #[inline]
     pub const fn to(self, last: Self) -> Self {

@@ -11,8 +11,8 @@ pub type ExprId = Id<Expr>;
 pub type BlockId = Id<Block>;
 pub type StmtId = Id<Stmt>;
 
-/// A whole program. One that came from several WESL files has been linked: its module-scope names are unique,
-/// and its arenas also hold records that no declaration leads to.
+/// A file, or a program linked from several, in which module-scope names are unique. After a syntax error, the arenas
+/// also hold records that no declaration leads to.
 #[derive(Clone, Debug, Default)]
 pub struct Ast {
     pub names: Names,
@@ -57,6 +57,15 @@ impl Ast {
     }
 }
 
+/// The attributes that make a function an entry point.
+pub const STAGES: &[&str] =
+    &["vertex", "fragment", "compute", "task", "mesh", "ray_generation", "any_hit", "closest_hit", "miss"];
+
+/// Whether an attribute's arguments are context-dependent names, which refer to no declaration.
+pub fn takes_enumerants(attribute: &str) -> bool {
+    matches!(attribute, "builtin" | "diagnostic" | "early_depth_test" | "interpolate")
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Ident {
     pub symbol: Symbol,
@@ -71,6 +80,15 @@ pub enum Directive {
     Requires(Ident),
     /// The arguments are unchecked expressions, as in the attribute form.
     Diagnostic { args: List<ExprId>, span: Span },
+}
+
+impl Directive {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Enable(name) | Self::Requires(name) => name.span,
+            Self::Diagnostic { span, .. } => span,
+        }
+    }
 }
 
 /// `@name` or `@name(args)`, in its generic form.

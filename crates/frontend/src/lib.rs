@@ -5,9 +5,10 @@
 pub mod ast;
 pub mod codes;
 pub mod limits;
+pub mod print;
 mod syntax;
-mod tokens;
+pub mod tokens;
 pub mod wesl;
 
-pub use syntax::{parse, parse_dialect};
-pub use tokens::words::is_name;
+pub use syntax::{Parsed, parse};
+pub use tokens::words::{is_identifier, is_name};

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use shc_base::{SourceMap, quote};
+use shc_base::{Dialect, SourceMap, quote};
 use shc_consteval::Store;
-use shc_frontend::ast::Ast;
 use shc_frontend::wesl;
 use shc_sema::CheckOptions;
 use shc_sema::program::{Program, Rule};
 
+use crate::link::Link;
 use crate::locate::locate_all;
 use crate::{Diagnostic, Error, ErrorKind, Options, Severity, codes};
 
@@ -22,6 +23,8 @@ pub(crate) struct Origin<'a> {
     pub files: Vec<PathBuf>,
     /// Files that were looked for and are not there.
     pub missing: Vec<PathBuf>,
+    /// Absent for plain WGSL.
+    pub link: Option<Arc<Link>>,
 }
 
 impl Origin<'_> {
@@ -33,7 +36,7 @@ impl Origin<'_> {
 
 pub(crate) struct Parsed<'a> {
     pub origin: Origin<'a>,
-    pub ast: Result<Ast, Vec<shc_base::Diagnostic>>,
+    pub tree: shc_frontend::Parsed,
     pub warnings: Vec<shc_base::Diagnostic>,
     pub removed: wesl::Removed,
     /// Whether a module exists but could not be read.
@@ -41,17 +44,20 @@ pub(crate) struct Parsed<'a> {
 }
 
 impl<'a> Parsed<'a> {
-    pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>) -> Self {
-        let ast = shc_frontend::parse(&text);
+    pub fn wgsl(name: Cow<'a, str>, text: Cow<'a, str>, dialect: Dialect) -> Self {
+        let tree = shc_frontend::Parsed::new(&text, dialect);
         let sources = SourceMap::single(name, text);
-        let origin = Origin { sources, portable_names: Vec::new(), files: Vec::new(), missing: Vec::new() };
-        Self { origin, ast, warnings: Vec::new(), removed: Default::default(), unreadable: false }
+        let origin = Origin { sources, portable_names: Vec::new(), files: Vec::new(), missing: Vec::new(), link: None };
+        Self { origin, tree, warnings: Vec::new(), removed: Default::default(), unreadable: false }
     }
 
     pub fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
-        let Self { origin, ast, mut warnings, removed, unreadable } = self;
-        let consulted = Vec::from_iter(options.defines.iter().map(|(name, _)| name.clone()));
-        match ast.and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?)) {
+        let Self { origin, tree, mut warnings, removed, unreadable } = self;
+        let consulted = origin.link.as_ref().map(|link| link.consulted.clone()).unwrap_or_default();
+        match tree
+            .into_result()
+            .and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?))
+        {
             Ok((mut program, store)) => {
                 warnings.append(&mut program.warnings);
                 let checked = Checked { warnings: locate_all(&origin.sources, warnings), origin, program, consulted };
@@ -114,8 +120,9 @@ pub(crate) struct Checked<'a> {
 
 impl Checked<'_> {
     pub fn into_owned(self) -> Checked<'static> {
-        let Self { origin: Origin { sources, portable_names, files, missing }, program, warnings, consulted } = self;
-        let origin = Origin { sources: sources.into_owned(), portable_names, files, missing };
+        let Self { origin: Origin { sources, portable_names, files, missing, link }, program, warnings, consulted } =
+            self;
+        let origin = Origin { sources: sources.into_owned(), portable_names, files, missing, link };
         Checked { origin, program, warnings, consulted }
     }
 

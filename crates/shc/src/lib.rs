@@ -82,6 +82,8 @@ mod diagnostic;
 mod error;
 #[cfg(feature = "fs")]
 mod files;
+#[doc(hidden)]
+pub mod internal;
 mod link;
 mod locate;
 mod options;
@@ -101,6 +103,7 @@ pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "fs")]
 pub use files::{FileResolver, check_file, check_unsaved, compile_file};
+pub use link::SourceCache;
 pub use options::{Define, OptLevel, Options};
 pub use output::Output;
 pub use render::{Format, render};

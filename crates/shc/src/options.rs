@@ -80,6 +80,8 @@ pub struct Options {
     pub(crate) wesl: bool,
     pub(crate) defines: Vec<(String, Define)>,
     pub(crate) strict_features: bool,
+    pub(crate) dialect: shc_base::Dialect,
+    pub(crate) cache: Option<crate::SourceCache>,
     pub(crate) resolvers: Vec<SharedResolver>,
     #[cfg(feature = "fs")]
     pub(crate) packages: crate::FileResolver,
@@ -166,6 +168,12 @@ impl Options {
     /// Makes it an error for `@if` to name a flag that is not defined. By default such a flag is false.
     pub fn strict_features(mut self, on: bool) -> Self {
         self.strict_features = on;
+        self
+    }
+
+    /// Shares parsed WESL modules with the other builds that are given this cache.
+    pub fn cache(mut self, cache: crate::SourceCache) -> Self {
+        self.cache = Some(cache);
         self
     }
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use shc_consteval::Store;
 
-use crate::check::Checked;
-pub(crate) use crate::check::{Origin, Parsed};
+use crate::check::{Checked, Parsed};
 use crate::{Diagnostic, Error, Options, Output, Source, link, reflection, stages};
 
 /// Compiles WGSL, or WESL if [`Options::wesl`] says so, to a SPIR-V module.
@@ -29,7 +28,11 @@ pub fn check_module(module: &str, options: &Options) -> Result<Shader, Error> {
 
 fn parse<'a>(text: &'a str, options: &'a Options) -> Parsed<'a> {
     let name = options.source_name.as_deref().unwrap_or("<source>");
-    if options.wesl { link::text(Source::new(name, text), options) } else { Parsed::wgsl(name.into(), text.into()) }
+    if options.wesl {
+        link::text(Source::new(name, text), options)
+    } else {
+        Parsed::wgsl(name.into(), text.into(), options.dialect)
+    }
 }
 
 /// A shader that has been parsed and checked, from which any number of modules can be made.

@@ -5,7 +5,7 @@ use shc_base::{Code, Diagnostic, Dialect, MAX_DIAGNOSTICS, Span, quote};
 
 use super::conditions::{Chain, is_condition};
 use super::expressions::Operand;
-use super::header::Wesl;
+use super::wesl_items::Wesl;
 use crate::ast::{Ast, Attribute, Clause, ExprId, Ident, IfArm, StmtId};
 use crate::tokens::{Source, Token};
 use crate::{codes, limits};
@@ -23,7 +23,7 @@ pub(crate) struct Siblings {
 impl Siblings {
     #[inline]
     pub fn starting_at(first: usize) -> Self {
-        Self { first: first as u32, chain: Chain::None }
+        Self { first: first as u32, chain: None }
     }
 }
 
@@ -40,37 +40,44 @@ pub(crate) struct Pending {
 
 /// What is known of a file. It outlives the restarts of the parser that follow syntax errors.
 #[derive(Default)]
-pub(crate) struct File<'w> {
+pub(crate) struct File {
     pub dialect: Dialect,
     pub errors: Vec<Diagnostic>,
     /// Absent for plain WGSL.
-    pub wesl: Option<Wesl<'w>>,
-    /// Directives must come before the first declaration.
+    pub wesl: Option<Wesl>,
+    /// In plain WGSL, directives must come before the first declaration.
     pub first_declaration: Option<Span>,
-    /// Set once statements are being left out to look for further errors.
+    /// Set once tokens are being replaced to get past a syntax error.
     pub recovering: bool,
+    /// Set after an error from which any later one may follow. The rest is still read, for the tree.
+    pub is_muted: bool,
+    /// Set when a declaration is lost along with its name.
+    pub is_garbled: bool,
 }
 
-impl File<'_> {
+impl File {
     /// Recovery reads some tokens twice, so one place gets only one error.
     #[cold]
     pub fn report(&mut self, error: Diagnostic) {
-        if self.errors.len() < MAX_DIAGNOSTICS && self.errors.iter().all(|earlier| earlier.span != error.span) {
+        if !self.is_muted
+            && self.errors.len() < MAX_DIAGNOSTICS
+            && self.errors.iter().all(|earlier| earlier.span != error.span)
+        {
             self.errors.push(error);
         }
     }
 }
 
-pub(crate) struct Builder<'a, 'w> {
+pub(crate) struct Builder<'a> {
     pub ast: &'a mut Ast,
     pub source: Source<'a>,
     pub tokens: &'a [Token],
     pub pending: Pending,
-    pub file: &'a mut File<'w>,
+    pub file: &'a mut File,
 }
 
-impl<'a, 'w> Builder<'a, 'w> {
-    pub fn new(ast: &'a mut Ast, source: Source<'a>, tokens: &'a [Token], file: &'a mut File<'w>) -> Self {
+impl<'a> Builder<'a> {
+    pub fn new(ast: &'a mut Ast, source: Source<'a>, tokens: &'a [Token], file: &'a mut File) -> Self {
         let pending = Pending { exprs: Vec::with_capacity(32), stmts: Vec::with_capacity(64), ..Pending::default() };
         Self { ast, source, tokens, pending, file }
     }
@@ -108,11 +115,12 @@ impl<'a, 'w> Builder<'a, 'w> {
         }
     }
 
-    /// Only the first is reported, as everything around it is usually over the limit too.
+    /// Only the first is reported, as everything around it is usually over the limit too. It is never muted, since
+    /// it tells that the tree is not safe to walk.
     #[cold]
     fn limit_exceeded(&mut self, limit: usize, span: Span, what: &str) {
         if self.file.errors.iter().all(|error| error.code != codes::SYNTAX_LIMIT) {
-            self.file.report(limits::exceeded(span, what, limit));
+            self.file.errors.push(limits::exceeded(span, what, limit));
         }
     }
 

@@ -1,54 +1,72 @@
-//! WESL's `@if`, `@elif` and `@else`. They are decided as each node is read, so a removed node is checked for
-//! syntax and never joins its parent.
+//! WESL's `@if`, `@elif` and `@else`. The parser checks their form and notes what each one governs. It decides none,
+//! so one parse serves every set of flags.
 
-use rustc_hash::FxHashMap;
-use shc_base::arena::List;
-use shc_base::{Diagnostic, Remedy, Span, Symbol, quote};
+use shc_base::arena::{Id, List};
+use shc_base::{Diagnostic, Remedy, Span, quote};
 
 use super::builder::Builder;
-use crate::ast::{Attribute, BinaryOp, ExprId, ExprKind, UnaryOp};
+use crate::ast::{Attribute, BinaryOp, ExprId, ExprKind, Ident, UnaryOp};
 use crate::codes;
 
-pub(crate) struct Features<'a> {
-    pub flags: FxHashMap<&'a str, bool>,
-    /// Whether a flag that is not given is an error. Otherwise it is false.
-    pub strict: bool,
+pub(crate) type ConditionId = Id<Condition>;
+
+/// One branch of a chain such as `@if(A) .. @elif(B) .. @else ..`.
+#[derive(Clone, Copy)]
+pub(crate) struct Condition {
+    pub test: Test,
+    /// The branch before this one.
+    pub earlier: Option<ConditionId>,
+    /// The chain's `@if`.
+    pub first: ConditionId,
+    /// The condition of the `@if(..) { declarations }` around it.
+    pub section: Option<ConditionId>,
+    /// From the attribute to the end of what it governs.
+    pub span: Span,
 }
 
-/// What the previous sibling means for an `@elif` or `@else`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Chain {
-    None,
-    /// No branch has been kept yet.
-    Open,
-    Decided,
+#[derive(Clone, Copy)]
+pub(crate) enum Test {
+    /// Made only of flags, `true`, `false`, `!`, `&&`, `||` and parentheses.
+    Expr(ExprId),
+    Else,
+    /// It has been reported, and counts as false.
+    Malformed,
 }
+
+/// The previous sibling's condition, if an `@elif` or `@else` may follow it.
+pub(crate) type Chain = Option<ConditionId>;
 
 #[inline]
 pub(crate) fn is_condition(attribute: &str) -> bool {
     matches!(attribute, "if" | "elif" | "else")
 }
 
-impl Builder<'_, '_> {
-    /// The node's other attributes, or nothing if the node is removed.
+impl Builder<'_> {
+    /// Splits the attributes of the node that ends at `last` into WGSL's and its condition.
     #[inline]
-    pub fn translate(&mut self, chain: &mut Chain, attributes: List<Attribute>) -> Option<List<Attribute>> {
-        if self.file.wesl.is_none() { Some(attributes) } else { self.apply_conditions(chain, attributes) }
-    }
-
-    fn apply_conditions(&mut self, chain: &mut Chain, attributes: List<Attribute>) -> Option<List<Attribute>> {
-        let (previous, mut kept) = (std::mem::replace(chain, Chain::None), None);
+    pub fn take_condition(
+        &mut self,
+        chain: &mut Chain,
+        attributes: List<Attribute>,
+        last: Span,
+    ) -> (List<Attribute>, Option<ConditionId>) {
+        let (previous, mut condition) = (chain.take(), None);
+        if self.file.wesl.is_none() {
+            return (attributes, None);
+        }
         let others = self.take_attributes(attributes, |this, attribute| {
             if !is_condition(this.ast.names.text(attribute.name)) {
                 return false;
             }
-            if kept.replace(this.branch(attribute, previous, chain)).is_some() {
+            let id = this.branch(attribute, previous, last);
+            *chain = (this.ast.names.text(attribute.name) != "else").then_some(id);
+            if condition.replace(id).is_some() {
                 let message = "only one `@if`, `@elif` or `@else` is allowed here; join conditions with `&&`";
                 this.error(codes::INVALID_CONDITION, attribute.span, message);
             }
             true
         });
-        kept.unwrap_or(true).then_some(others)
+        (others, condition)
     }
 
     /// The attributes that `take` leaves.
@@ -68,67 +86,57 @@ impl Builder<'_, '_> {
         List::new(first..first + left)
     }
 
-    /// Whether this branch is the one that is kept.
-    fn branch(&mut self, attribute: Attribute, previous: Chain, chain: &mut Chain) -> bool {
+    /// Runs a check whose errors count only where `condition` holds.
+    pub fn check_under(&mut self, condition: Option<ConditionId>, check: impl FnOnce(&mut Self)) {
+        let known = self.file.errors.len();
+        check(self);
+        if let (Some(condition), Some(wesl)) = (condition, &mut self.file.wesl) {
+            wesl.header.conditional_errors.extend(self.file.errors.drain(known..).map(|error| (condition, error)));
+        }
+    }
+
+    fn branch(&mut self, attribute: Attribute, previous: Chain, last: Span) -> ConditionId {
         let name = self.ast.names.text(attribute.name);
         let (is_first, is_last) = (name == "if", name == "else");
-        if !is_first && previous == Chain::None && !self.file.recovering {
+        if !is_first && previous.is_none() && !self.file.recovering {
             let message = format!("`@{name}` must come right after something marked `@if` or `@elif`");
             self.error(codes::INVALID_CONDITION, attribute.span, &message);
         }
-        let decided = !is_first && previous == Chain::Decided;
-        if is_last {
-            return !decided;
-        }
-        let holds = match attribute.args.map(|args| &self.ast.expr_lists[args]) {
-            Some(&[condition]) => self.holds(condition),
-            _ => self.invalid_condition(attribute.span, "this attribute takes one condition, as in `@if(SHADOWS)`"),
+        let test = match attribute.args.map(|args| &self.ast.expr_lists[args]) {
+            _ if is_last => Test::Else,
+            Some(&[test]) => self.test(test),
+            _ => self.malformed(attribute.span, "this attribute takes one condition, as in `@if(SHADOWS)`"),
         };
-        *chain = if decided || holds { Chain::Decided } else { Chain::Open };
-        holds && !decided
+        let (earlier, conditions) = (previous.filter(|_| !is_first), &mut self.header().conditions);
+        let first = earlier.map_or(conditions.next_id(), |earlier| conditions[earlier].first);
+        conditions.add(Condition { test, earlier, first, section: None, span: attribute.span.to(last) })
     }
 
-    /// Nothing short-circuits, so that every flag is checked.
-    fn holds(&mut self, mut condition: ExprId) -> bool {
-        // Recursion is safe only within the limit on nesting.
-        if self.file.errors.iter().any(|error| error.code == codes::SYNTAX_LIMIT) {
-            return false;
+    /// Checks the form of a condition, and notes the flags in it.
+    fn test(&mut self, root: ExprId) -> Test {
+        let (mut test, mut unvisited) = (Test::Expr(root), vec![root]);
+        while let Some(id) = unvisited.pop() {
+            let span = self.expr_span(id);
+            match self.ast.exprs[id].kind {
+                ExprKind::Bool(_) => {}
+                ExprKind::Name(symbol) if !self.ast.names.text(symbol).contains("::") => {
+                    self.header().flags.push(Ident { symbol, span });
+                }
+                ExprKind::Parenthesized(inner) | ExprKind::Unary { op: UnaryOp::Not, operand: inner } => {
+                    unvisited.push(inner);
+                }
+                ExprKind::Binary { op: BinaryOp::LogicalAnd | BinaryOp::LogicalOr, left, right } => {
+                    unvisited.extend([right, left]);
+                }
+                _ => test = self.malformed(span, "a condition is made of flags, `true`, `false`, `!`, `&&` and `||`"),
+            }
         }
-        let mut later = Vec::new();
-        while let ExprKind::Binary { op: op @ (BinaryOp::LogicalAnd | BinaryOp::LogicalOr), left, right } =
-            self.ast.exprs[condition].kind
-        {
-            later.push((op, right));
-            condition = left;
-        }
-        let span = self.expr_span(condition);
-        let first = match self.ast.exprs[condition].kind {
-            ExprKind::Bool(value) => value,
-            ExprKind::Name(flag) if !self.ast.names.text(flag).contains("::") => self.flag(flag, span),
-            ExprKind::Parenthesized(inner) => self.holds(inner),
-            ExprKind::Unary { op: UnaryOp::Not, operand } => !self.holds(operand),
-            _ => self.invalid_condition(span, "a condition is made of flags, `true`, `false`, `!`, `&&` and `||`"),
-        };
-        later.into_iter().rfold(first, |value, (op, right)| match op {
-            BinaryOp::LogicalAnd => value & self.holds(right),
-            _ => value | self.holds(right),
-        })
+        test
     }
 
-    fn flag(&mut self, flag: Symbol, span: Span) -> bool {
-        let Some(wesl) = &mut self.file.wesl else { return false };
-        let name = self.ast.names.text(flag);
-        let value = wesl.features.flags.get(name).copied();
-        if value.is_none() && wesl.features.strict && wesl.unset_flags.insert(flag) {
-            let error = Diagnostic::error(codes::UNSET_FEATURE, span, format!("the flag {} is not set", quote(name)));
-            self.file.report(error.remedy(Remedy::DecideFlag { name: name.into() }));
-        }
-        value.unwrap_or(false)
-    }
-
-    fn invalid_condition(&mut self, span: Span, message: &str) -> bool {
+    fn malformed(&mut self, span: Span, message: &str) -> Test {
         self.error(codes::INVALID_CONDITION, span, message);
-        false
+        Test::Malformed
     }
 
     #[cold]

@@ -5,6 +5,7 @@ use shc_base::{Diagnostic, Span, quote};
 
 use super::builder::{At, Builder, Siblings};
 use super::expressions::Operand;
+use super::header::{ImportId, Part, Placed};
 use crate::ast::{
     Attribute, BlockId, Declaration, DeclarationKind, Directive, ExprId, Field, Function, Variable, VariableKind,
 };
@@ -17,28 +18,41 @@ pub(crate) enum Item {
     /// The directives from this index on.
     Directives(u32),
     Declaration(Id<Declaration>),
-    /// The keyword, and the imports from this index on.
-    Imports(At, u32),
+    /// The keyword, and the statement's first import.
+    Imports(At, ImportId),
     ModuleAttribute(At),
 }
 
-impl Builder<'_, '_> {
-    pub fn item(&mut self, mut attributes: List<Attribute>, visibility: Option<At>, item: Item) {
+#[cold]
+pub(crate) fn late_directive(span: Span, Span { start, .. }: Span) -> Diagnostic {
+    Diagnostic::error(codes::MISPLACED, span, "directives must come before all declarations")
+        .label(Span::new(start, start + 1), "move it above this one")
+}
+
+impl Builder<'_> {
+    pub fn item(&mut self, attributes: List<Attribute>, visibility: Option<At>, item: Item) {
         if self.file.wesl.is_some() {
-            let Some(rest) = self.wesl_item(attributes, visibility, item) else { return };
-            attributes = rest;
+            return self.wesl_item(attributes, visibility, item);
         }
-        match item {
-            Item::Directives(first) => self.directives(attributes, first),
-            Item::Declaration(id) => self.attach(attributes, id),
-            Item::Imports(..) => self.forbid_attributes(attributes, "an import"),
-            Item::ModuleAttribute(_) => self.forbid_attributes(attributes, "a module attribute"),
+        self.attach(attributes, item);
+        match (item, self.file.first_declaration) {
+            (Item::Declaration(id), None) => self.file.first_declaration = Some(self.ast.declarations[id].span),
+            (Item::Directives(first), Some(declaration)) => {
+                self.file.report(late_directive(self.ast.directives[first as usize].span(), declaration));
+            }
+            (Item::Declaration(_) | Item::Directives(_) | Item::Imports(..) | Item::ModuleAttribute(_), _) => {}
         }
     }
 
-    fn attach(&mut self, attributes: List<Attribute>, id: Id<Declaration>) {
-        let Declaration { kind, span, .. } = self.ast.declarations[id];
-        self.file.first_declaration.get_or_insert(span);
+    /// Gives an item its attributes, if it may have any.
+    pub fn attach(&mut self, attributes: List<Attribute>, item: Item) {
+        let id = match item {
+            Item::Declaration(id) => id,
+            Item::Directives(_) => return self.forbid_attributes(attributes, "a directive"),
+            Item::Imports(..) => return self.forbid_attributes(attributes, "an import"),
+            Item::ModuleAttribute(_) => return self.forbid_attributes(attributes, "a module attribute"),
+        };
+        let kind = self.ast.declarations[id].kind;
         match kind {
             DeclarationKind::Variable(variable) if self.ast.variables[variable].kind == VariableKind::Const => {
                 self.forbid_attributes(attributes, "a `const` declaration");
@@ -53,18 +67,10 @@ impl Builder<'_, '_> {
     }
 
     pub fn empty_declaration(&mut self, semicolon: At) {
-        self.file.first_declaration = self.file.first_declaration.or(Some(self.span(semicolon)));
-    }
-
-    fn directives(&mut self, attributes: List<Attribute>, first: u32) {
-        self.forbid_attributes(attributes, "a directive");
-        if let Some(Span { start, .. }) = self.file.first_declaration {
-            let span = match self.ast.directives[first as usize] {
-                Directive::Enable(name) | Directive::Requires(name) => name.span,
-                Directive::Diagnostic { span, .. } => span,
-            };
-            let error = Diagnostic::error(codes::MISPLACED, span, "directives must come before all declarations");
-            self.file.report(error.label(Span::new(start, start + 1), "move it above this one"));
+        let span = self.span(semicolon);
+        match &mut self.file.wesl {
+            Some(wesl) => wesl.header.layout.push(Placed { part: Part::Empty, span, condition: None }),
+            None => _ = self.file.first_declaration.get_or_insert(span),
         }
     }
 
@@ -103,20 +109,15 @@ impl Builder<'_, '_> {
         init: Option<Operand>,
     ) -> Id<Variable> {
         let Kind::Variable(kind) = self.token(keyword).kind else { unreachable!() };
-        let name = self.ident(name);
+        let (name, mut init) = (self.ident(name), init.map(|init| init.id));
         if init.is_none() && matches!(kind, VariableKind::Const | VariableKind::Let) {
             let (keyword, text) = (self.source.slice(self.span(keyword)), quote(self.source.slice(name.span)));
             let error = Diagnostic::error(codes::SYNTAX, name.span, format!("`{keyword}` {text} needs an initializer"));
             self.file.report(error.help("add `= value`, or declare it with `var`"));
+            init = Some(self.error_expr(name.span));
         }
         let template = template.map_or(List::EMPTY, |(first, _)| self.expression_list(first));
-        self.ast.variables.add(Variable {
-            kind,
-            name,
-            template,
-            ty: ty.map(|ty| ty.id),
-            init: init.map(|init| init.id),
-        })
+        self.ast.variables.add(Variable { kind, name, template, ty: ty.map(|ty| ty.id), init })
     }
 
     #[inline]
@@ -129,6 +130,7 @@ impl Builder<'_, '_> {
         if self.ast.variables[id].kind == VariableKind::Let {
             let error = Diagnostic::error(codes::MISPLACED, self.span(keyword), "`let` is only allowed in a function");
             self.file.report(error.help("at module scope, use `const`"));
+            self.ast.variables[id].kind = VariableKind::Const;
         }
         self.declaration(DeclarationKind::Variable(id), keyword, self.variable_span(keyword, id))
     }
@@ -152,11 +154,11 @@ impl Builder<'_, '_> {
         name: At,
         ty: Operand,
     ) -> Siblings {
-        if let Some(attributes) = self.translate(&mut siblings.chain, attributes.unwrap_or_default()) {
-            let name = self.ident(name);
-            self.ast.fields.push(Field { attributes, name, ty: ty.id });
-        } else {
-            self.remove_field(name);
+        let (attributes, condition) =
+            self.take_condition(&mut siblings.chain, attributes.unwrap_or_default(), self.expr_span(ty.id));
+        let id = self.ast.fields.add(Field { attributes, name: self.ident(name), ty: ty.id });
+        if condition.is_some() {
+            self.header().field_conditions.set(id, condition);
         }
         siblings
     }

@@ -27,7 +27,7 @@ impl Operand {
     }
 }
 
-impl Builder<'_, '_> {
+impl Builder<'_> {
     #[inline]
     fn leaf(&mut self, kind: ExprKind, span: Span) -> Operand {
         Operand { id: self.ast.exprs.add(Expr { kind, span }), depth: 0, chain: 0 }
@@ -52,6 +52,15 @@ impl Builder<'_, '_> {
     pub fn name(&mut self, at: At) -> Operand {
         let name = self.ident(at);
         self.leaf(ExprKind::Name(name.symbol), name.span)
+    }
+
+    pub fn unread(&mut self, at: At) -> Operand {
+        self.leaf(ExprKind::Error, self.span(at))
+    }
+
+    /// Stands for an expression whose error has been reported.
+    pub fn error_expr(&mut self, span: Span) -> ExprId {
+        self.leaf(ExprKind::Error, span).id
     }
 
     pub fn default_selector(&mut self, at: At) -> Operand {
@@ -118,7 +127,8 @@ impl Builder<'_, '_> {
             Kind::Prefix(op) => op,
             Kind::InfixOrPrefix(BinaryOp::Sub) => UnaryOp::Negate,
             Kind::InfixOrPrefix(BinaryOp::Mul) => UnaryOp::Deref,
-            _ => UnaryOp::AddressOf,
+            Kind::InfixOrPrefix(BinaryOp::And) => UnaryOp::AddressOf,
+            kind => unreachable!("the grammar does not take {kind:?} for a prefix"),
         };
         let kind = ExprKind::Unary { op, operand: operand.id };
         let id = self.ast.exprs.add(Expr { kind, span: token.span.to(self.expr_span(operand.id)) });

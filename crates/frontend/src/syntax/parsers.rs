@@ -26,9 +26,15 @@ impl Parser {
             Self::RecursiveAscent => recursive_ascent::ModuleParser::new().parse(&mut builder, terminals),
             Self::TableDriven => table_driven::ModuleParser::new().parse(&mut builder, terminals),
         };
+        let without_error = |mut expected: Vec<String>| {
+            expected.retain(|name| name != "\"error\"");
+            expected
+        };
         result.map_err(|error| match error {
-            ParseError::UnrecognizedToken { token: (_, (_, at), _), expected } => (at as usize, expected),
-            ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
+            ParseError::UnrecognizedToken { token: (_, (_, at), _), expected } => {
+                (at as usize, without_error(expected))
+            }
+            ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), without_error(expected)),
             _ => (tokens.len(), Vec::new()),
         })
     }

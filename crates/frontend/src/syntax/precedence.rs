@@ -35,30 +35,32 @@ pub(crate) fn binding(earlier: BinaryOp, later: BinaryOp) -> Option<Binding> {
     }
 }
 
-/// A higher number binds more tightly.
-fn precedence_in_c(op: BinaryOp) -> u8 {
-    use BinaryOp::*;
-    match op {
-        LogicalOr => 0,
-        LogicalAnd => 1,
-        Or => 2,
-        Xor => 3,
-        And => 4,
-        Eq | Ne => 5,
-        Lt | Le | Gt | Ge => 6,
-        Shl | Shr => 7,
-        Add | Sub => 8,
-        Mul | Div | Rem => 9,
+impl BinaryOp {
+    /// A higher number binds more tightly. Where WGSL orders two operators, it agrees.
+    pub fn precedence_in_c(self) -> u8 {
+        use BinaryOp::*;
+        match self {
+            LogicalOr => 0,
+            LogicalAnd => 1,
+            Or => 2,
+            Xor => 3,
+            And => 4,
+            Eq | Ne => 5,
+            Lt | Le | Gt | Ge => 6,
+            Shl | Shr => 7,
+            Add | Sub => 8,
+            Mul | Div | Rem => 9,
+        }
     }
 }
 
-impl Builder<'_, '_> {
+impl Builder<'_> {
     /// Reports that `later` follows the operation `earlier`, a part of `tree`, where WGSL gives the two no order.
     /// Gives the order that C has.
     #[cold]
     pub(super) fn mixed_operators(&mut self, tree: ExprId, earlier: ExprId, later: BinaryOp, at: Span) -> Binding {
         let ExprKind::Binary { op, left, .. } = self.ast.exprs[earlier].kind else { return Binding::Looser };
-        let in_c = if precedence_in_c(later) > precedence_in_c(op) { Binding::Tighter } else { Binding::Looser };
+        let in_c = if later.precedence_in_c() > op.precedence_in_c() { Binding::Tighter } else { Binding::Looser };
         let (left, whole) = (self.expr_span(left), self.expr_span(tree));
         let reports = match self.file.dialect {
             Dialect::Wgsl => &self.file.errors,

@@ -4,7 +4,7 @@ use shc_base::arena::{Id, List};
 use shc_base::{Diagnostic, Span};
 
 use super::builder::{At, Builder, Siblings};
-use super::conditions::Chain;
+use super::conditions::ConditionId;
 use super::expressions::Operand;
 use crate::ast::{
     Attribute, Block, BlockId, Clause, ExprId, ExprKind, IfArm, Stmt, StmtId, StmtKind, UnaryOp, Variable, VariableKind,
@@ -12,7 +12,7 @@ use crate::ast::{
 use crate::tokens::Kind;
 use crate::{codes, limits};
 
-impl Builder<'_, '_> {
+impl Builder<'_> {
     #[inline]
     fn statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
         self.ast.stmts.add(Stmt { attributes: List::EMPTY, kind, span })
@@ -31,27 +31,58 @@ impl Builder<'_, '_> {
     #[inline]
     pub fn append(&mut self, siblings: Siblings, statement: StmtId) -> Siblings {
         self.pending.stmts.push(statement);
-        Siblings { chain: Chain::None, ..siblings }
+        Siblings { chain: None, ..siblings }
     }
 
     pub fn append_attributed(&mut self, mut siblings: Siblings, attributes: List<Attribute>, id: StmtId) -> Siblings {
-        let Some(attributes) = self.translate(&mut siblings.chain, attributes) else {
-            self.pending.unclaimed.pop_if(|unclaimed| *unclaimed == id);
-            return siblings;
-        };
+        let (attributes, condition) = self.take_condition(&mut siblings.chain, attributes, self.ast.stmts[id].span);
         let is_continuing = self.pending.unclaimed.last() == Some(&id);
         match self.ast.stmts[id].kind {
-            StmtKind::Block(_) if !is_continuing && attributes.is_empty() => self.conditional_block(id),
             StmtKind::Block(block) if !is_continuing => self.ast.blocks[block].attributes = attributes,
             StmtKind::If { .. }
             | StmtKind::Switch { .. }
             | StmtKind::Loop { .. }
             | StmtKind::For { .. }
             | StmtKind::While { .. } => self.ast.stmts[id].attributes = attributes,
-            _ => self.forbid_attributes(attributes, "this statement"),
+            StmtKind::Block(_)
+            | StmtKind::Variable(_)
+            | StmtKind::Assign { .. }
+            | StmtKind::Phony(_)
+            | StmtKind::Increment { .. }
+            | StmtKind::Call(_)
+            | StmtKind::Break
+            | StmtKind::BreakIf(_)
+            | StmtKind::Continue
+            | StmtKind::Return(_)
+            | StmtKind::Discard
+            | StmtKind::ConstAssert(_) => self.forbid_attributes_under(condition, attributes, "this statement"),
+        }
+        if condition.is_some() {
+            self.header().statement_conditions.set(id, condition);
+            let previous = self.pending.stmts[siblings.first as usize..].last().copied();
+            [Some(id), previous].into_iter().for_each(|statement| self.leave_to_linker(statement));
         }
         self.pending.stmts.push(id);
         siblings
+    }
+
+    /// Whether a `continuing` or `break if` comes last depends on the flags if it or the next statement has a condition.
+    fn leave_to_linker(&mut self, statement: Option<StmtId>) {
+        if let Some(id) = self.pending.unclaimed.pop_if(|unclaimed| Some(*unclaimed) == statement)
+            && let StmtKind::Block(_) = self.ast.stmts[id].kind
+        {
+            self.header().conditional_continuings.insert(id);
+        }
+    }
+
+    fn forbid_attributes_under(&mut self, condition: Option<ConditionId>, attributes: List<Attribute>, place: &str) {
+        self.check_under(condition, |this| this.forbid_attributes(attributes, place));
+    }
+
+    /// Stands for a statement whose error has been reported.
+    fn error_statement(&mut self, span: Span) -> StmtId {
+        let error = self.error_expr(span);
+        self.statement(StmtKind::Phony(error), span)
     }
 
     pub fn block(&mut self, attributes: List<Attribute>, (open, siblings): (At, Siblings), close: At) -> BlockId {
@@ -75,15 +106,17 @@ impl Builder<'_, '_> {
     pub fn local_variable(&mut self, (keyword, id): (At, Id<Variable>)) -> StmtId {
         if self.ast.variables[id].kind == VariableKind::Override {
             self.error(codes::MISPLACED, self.span(keyword), "`override` is only allowed at module scope");
+            let init = Some(self.error_expr(self.variable_span(keyword, id)));
+            self.ast.variables[id] = Variable { kind: VariableKind::Let, init, ..self.ast.variables[id] };
         }
         self.statement(StmtKind::Variable(id), self.variable_span(keyword, id))
     }
 
     pub fn assignment(&mut self, target: Operand, operator: At, value: Operand) -> StmtId {
-        self.check_target(target.id);
+        let target = self.target(target.id);
         let op = if let Kind::CompoundAssign(op) = self.token(operator).kind { Some(op) } else { None };
-        let span = self.expr_span(target.id).to(self.expr_span(value.id));
-        self.statement(StmtKind::Assign { target: target.id, op, value: value.id }, span)
+        let span = self.expr_span(target).to(self.expr_span(value.id));
+        self.statement(StmtKind::Assign { target, op, value: value.id }, span)
     }
 
     pub fn phony(&mut self, underscore: At, value: Operand) -> StmtId {
@@ -91,20 +124,24 @@ impl Builder<'_, '_> {
     }
 
     pub fn increment(&mut self, target: Operand, operator: At) -> StmtId {
-        self.check_target(target.id);
+        let target = self.target(target.id);
         let Kind::Increment(op) = self.token(operator).kind else { unreachable!() };
-        self.statement(StmtKind::Increment { target: target.id, op }, self.expr_span(target.id).to(self.span(operator)))
+        self.statement(StmtKind::Increment { target, op }, self.expr_span(target).to(self.span(operator)))
     }
 
     /// Holds `target` to the specification's `lhs_expression`.
-    fn check_target(&mut self, target: ExprId) {
+    #[inline]
+    fn target(&mut self, target: ExprId) -> ExprId {
         let mut part = target;
         loop {
             part = match self.ast.exprs[part].kind {
-                ExprKind::Name(_) | ExprKind::Call { .. } => return,
+                ExprKind::Name(_) | ExprKind::Call { .. } => return target,
                 ExprKind::Member { base, .. } | ExprKind::Index { base, .. } | ExprKind::Parenthesized(base) => base,
                 ExprKind::Unary { op: UnaryOp::Deref | UnaryOp::AddressOf, operand } => operand,
-                _ => return self.error(codes::SYNTAX, self.expr_span(target), "this expression cannot be assigned to"),
+                _ => {
+                    self.error(codes::SYNTAX, self.expr_span(target), "this expression cannot be assigned to");
+                    return self.error_expr(self.expr_span(target));
+                }
             }
         }
     }
@@ -119,6 +156,7 @@ impl Builder<'_, '_> {
                 Diagnostic::error(codes::SYNTAX, expr.span, "expected a statement, found an expression")
                     .help("to evaluate it and drop the value, write `_ = ` before it")
             });
+            return self.error_statement(expr.span);
         }
         self.statement(StmtKind::Call(call.id), expr.span)
     }
@@ -153,10 +191,13 @@ impl Builder<'_, '_> {
         selectors: List<ExprId>,
         body: BlockId,
     ) -> Siblings {
-        if let Some(attributes) = self.translate(&mut siblings.chain, attributes.unwrap_or_default()) {
-            self.forbid_attributes(attributes, "a `switch` clause");
-            self.pending.clauses.push(Clause { selectors, body });
+        let (attributes, condition) =
+            self.take_condition(&mut siblings.chain, attributes.unwrap_or_default(), self.ast.blocks[body].span);
+        self.forbid_attributes_under(condition, attributes, "a `switch` clause");
+        if condition.is_some() {
+            self.header().clause_conditions.set(body, condition);
         }
+        self.pending.clauses.push(Clause { selectors, body });
         siblings
     }
 
@@ -183,8 +224,12 @@ impl Builder<'_, '_> {
     }
 
     pub fn for_part(&mut self, attributes: Option<List<Attribute>>, statement: StmtId) -> Option<StmtId> {
-        let attributes = self.translate(&mut Chain::None, attributes.unwrap_or_default())?;
-        self.forbid_attributes(attributes, "this statement");
+        let (attributes, condition) =
+            self.take_condition(&mut None, attributes.unwrap_or_default(), self.ast.stmts[statement].span);
+        self.forbid_attributes_under(condition, attributes, "this statement");
+        if condition.is_some() {
+            self.header().statement_conditions.set(statement, condition);
+        }
         Some(statement)
     }
 
@@ -193,11 +238,15 @@ impl Builder<'_, '_> {
         keyword: At,
         init: Option<StmtId>,
         condition: Option<Operand>,
-        update: Option<StmtId>,
+        mut update: Option<StmtId>,
         body: BlockId,
     ) -> StmtId {
         if let Some(Stmt { kind: StmtKind::Variable(_), span, .. }) = update.map(|id| self.ast.stmts[id]) {
-            self.error(codes::MISPLACED, span, "the update part of a `for` header cannot be a declaration");
+            let removable = update.zip(self.file.wesl.as_ref());
+            let condition = removable.and_then(|(id, wesl)| wesl.header.statement_conditions.find(id));
+            let message = "the update part of a `for` header cannot be a declaration";
+            self.check_under(condition, |this| this.error(codes::MISPLACED, span, message));
+            update = condition.is_none().then(|| self.error_statement(span));
         }
         let condition = condition.map(|condition| condition.id);
         self.through_block(keyword, body, StmtKind::For { init, condition, update, body })
@@ -230,8 +279,9 @@ impl Builder<'_, '_> {
         let next = self.tokens.get(self.tokens.partition_point(|token| token.span.start < end));
         if next.is_some_and(|token| token.kind == Kind::Semicolon) {
             self.misplaced_statement(id);
+        } else {
+            self.pending.unclaimed.push(id);
         }
-        self.pending.unclaimed.push(id);
         id
     }
 
@@ -243,11 +293,19 @@ impl Builder<'_, '_> {
 
     #[cold]
     pub fn misplaced_statement(&mut self, id: StmtId) {
-        let Stmt { kind, span, .. } = self.ast.stmts[id];
-        let (keyword, message) = match kind {
-            StmtKind::BreakIf(_) => ("break", "`break if` must be the last statement of a `continuing` block"),
-            _ => ("continuing", "`continuing` must be the last statement in the body of a `loop`"),
-        };
-        self.error(codes::MISPLACED, Span::new(span.start, span.start + keyword.len() as u32), message);
+        let statement = self.ast.stmts[id];
+        self.file.report(not_last(statement));
+        self.ast.stmts[id].kind = StmtKind::Phony(self.error_expr(statement.span));
     }
+}
+
+/// The error for a `break if` or a `continuing` that does not end the block it belongs in.
+#[cold]
+pub(crate) fn not_last(Stmt { kind, span, .. }: Stmt) -> Diagnostic {
+    let (keyword, message) = if let StmtKind::BreakIf(_) = kind {
+        ("break", "`break if` must be the last statement of a `continuing` block")
+    } else {
+        ("continuing", "`continuing` must be the last statement in the body of a `loop`")
+    };
+    Diagnostic::error(codes::MISPLACED, Span::new(span.start, span.start + keyword.len() as u32), message)
 }

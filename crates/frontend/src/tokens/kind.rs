@@ -6,7 +6,7 @@ use shc_base::is_line_break;
 use crate::ast::{BinaryOp, UnaryOp, VariableKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Literal {
+pub enum Literal {
     False,
     True,
     Int,
@@ -17,7 +17,7 @@ pub(crate) enum Literal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extensions {
+pub enum Extensions {
     Enable,
     Requires,
 }
@@ -26,7 +26,7 @@ pub(crate) enum Extensions {
 #[logos(skip r"[ \t\n\x0B\x0C\r]+")]
 #[logos(skip r"[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
 #[logos(skip(r"//[\t -~]*", rest_of_line))]
-pub(crate) enum Kind {
+pub enum Kind {
     #[regex("[a-zA-Z][a-zA-Z0-9_]*|_[a-zA-Z0-9_]+")]
     Name,
     /// A word with a character beyond ASCII, not yet known to be a name.
@@ -171,6 +171,8 @@ pub(crate) enum Kind {
     /// `@name` before its arguments.
     AttributeCall,
     Invalid,
+    /// What recovery puts in place of an expression or a type that it could not read.
+    Error,
 
     // Only in WESL.
     /// Names joined by `::`. The symbol is the whole path.
@@ -186,7 +188,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(crate) fn ends_operand(self) -> bool {
+    pub fn ends_operand(self) -> bool {
         use Kind::{CloseBracket, CloseParen, CloseTemplate, Name, Path};
         matches!(self, Name | Path | Self::Literal(_) | CloseParen | CloseBracket | CloseTemplate)
     }
@@ -221,20 +223,23 @@ fn rest_of_string(lexer: &mut Lexer<Kind>) -> Option<Literal> {
 }
 
 fn block_comment(lexer: &mut Lexer<Kind>) -> Filter<()> {
-    let rest = lexer.remainder().as_bytes();
+    let length = block_comment_length(lexer.remainder().as_bytes());
+    let (Ok(read) | Err(read)) = length;
+    lexer.bump(read);
+    if length.is_ok() { Filter::Skip } else { Filter::Emit(()) }
+}
+
+/// How far a block comment goes on after its `/*`. The error is the length through a NUL, or zero if it has no end.
+pub(super) fn block_comment_length(rest: &[u8]) -> Result<usize, usize> {
     let (mut at, mut depth) = (0, 1usize);
     while depth > 0 {
         match rest[at..] {
-            [] => return Filter::Emit(()),
-            [0, ..] => {
-                lexer.bump(at + 1);
-                return Filter::Emit(());
-            }
+            [] => return Err(0),
+            [0, ..] => return Err(at + 1),
             [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
             [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
             _ => at += 1,
         }
     }
-    lexer.bump(at);
-    Filter::Skip
+    Ok(at)
 }

@@ -5,32 +5,31 @@ mod kind;
 pub(crate) mod wesl;
 pub(crate) mod words;
 
-pub(crate) use kind::{Extensions, Kind, Literal};
+use std::ops::Range;
+
+pub use kind::{Extensions, Kind, Literal};
 use logos::{Lexer, Logos};
-use shc_base::{Diagnostic, Names, Span, Symbol};
+use shc_base::{Diagnostic, Names, Span, Symbol, is_line_break};
 
 use crate::ast::{BinaryOp, VariableKind};
 use crate::{codes, limits};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token {
+pub struct Token {
     pub kind: Kind,
     /// Meaningful for a name or an attribute.
-    pub symbol: Symbol,
+    pub(crate) symbol: Symbol,
     pub span: Span,
 }
 
-/// One file's text, and the offset of its first byte.
+/// One file's text.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub text: &'a str,
-    pub start: u32,
-}
+pub(crate) struct Source<'a>(pub &'a str);
 
 impl<'a> Source<'a> {
     #[inline]
     pub fn slice(self, span: Span) -> &'a str {
-        &self.text[(span.start - self.start) as usize..(span.end - self.start) as usize]
+        &self.0[span.start as usize..span.end as usize]
     }
 }
 
@@ -42,13 +41,40 @@ pub(crate) struct Scanned {
     pub is_deep: bool,
 }
 
+/// WGSL's tokens, for a tool that works on text. WESL's keywords are names here, and its paths are not joined.
+/// Absent if a comment or a string has no end, or the text is over a limit.
+pub fn tokenize(text: &str) -> Option<Vec<Token>> {
+    (text.len() <= limits::SOURCE_BYTES)
+        .then(|| scan(Source(text), &mut Names::default()).ok())?
+        .map(|scanned| scanned.tokens)
+}
+
+/// Where the comments are in a text that holds no string. A line comment leaves out its line break.
+pub fn comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut read_to = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = read_to + text[read_to..].find('/')?;
+            let rest = &text[start + 1..];
+            let length = match rest.as_bytes() {
+                [b'/', ..] => Some(rest.find(is_line_break).unwrap_or(rest.len())),
+                [b'*', inside @ ..] => Some(kind::block_comment_length(inside).map_or(rest.len(), |length| length + 1)),
+                _ => None,
+            };
+            read_to = start + 1 + length.unwrap_or(0);
+            if length.is_some() {
+                return Some(start..read_to);
+            }
+        }
+    })
+}
+
 /// Fails only on what makes the rest of the file unreadable. A stray character becomes a [`Kind::Invalid`].
 pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Diagnostic>> {
     let mut scanner = Scanner {
-        lexer: Kind::lexer(source.text),
-        start: source.start,
+        lexer: Kind::lexer(source.0),
         names,
-        tokens: Vec::with_capacity(source.text.len() / 3 + 8),
+        tokens: Vec::with_capacity(source.0.len() / 3 + 8),
         forbidden: Vec::new(),
         candidates: Vec::new(),
         depth: 0,
@@ -73,7 +99,6 @@ struct Candidate {
 
 struct Scanner<'a> {
     lexer: Lexer<'a, Kind>,
-    start: u32,
     names: &'a mut Names,
     tokens: Vec<Token>,
     forbidden: Vec<Span>,
@@ -95,8 +120,7 @@ impl Scanner<'_> {
                 at += 1;
                 continue;
             }
-            let offset = self.start + at as u32;
-            let span = Span::new(offset, offset + 1);
+            let span = Span::new(at as u32, at as u32 + 1);
             let kind = match byte {
                 b'\t' | b'\n' | b'\r' => {
                     at += 1;
@@ -158,7 +182,7 @@ impl Scanner<'_> {
     #[inline]
     fn span(&self) -> Span {
         let range = self.lexer.span();
-        Span::new(self.start + range.start as u32, self.start + range.end as u32)
+        Span::new(range.start as u32, range.end as u32)
     }
 
     fn previous(&self) -> Kind {

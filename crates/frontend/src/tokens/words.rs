@@ -9,14 +9,23 @@ use crate::codes;
 /// Whether a shader can spell `word` as an identifier. A word that is merely reserved counts, since a WESL path such
 /// as `constants::filter` may hold one.
 pub fn is_name(word: &str) -> bool {
-    let mut lexer = Kind::lexer(word);
-    let is_word = matches!(lexer.next(), Some(Ok(Kind::Name | Kind::UnicodeWord))) && lexer.span() == (0..word.len());
-    is_word
-        && stray_character(word).is_none()
-        && !matches!(word, "as" | "import" | "package" | "public" | "self" | "super")
+    is_word(word) && !matches!(word, "as" | "import" | "package" | "public" | "self" | "super")
 }
 
-pub(super) fn continues_name(c: char) -> bool {
+/// Whether plain WGSL can declare `word`.
+pub fn is_identifier(word: &str) -> bool {
+    is_word(word) && !is_forbidden(word)
+}
+
+/// Whether `word` is one token, and no keyword.
+fn is_word(word: &str) -> bool {
+    let mut lexer = Kind::lexer(word);
+    matches!(lexer.next(), Some(Ok(Kind::Name | Kind::UnicodeWord)))
+        && lexer.span() == (0..word.len())
+        && stray_character(word).is_none()
+}
+
+pub(crate) fn continues_name(c: char) -> bool {
     // WGSL is fixed to Unicode 14. These joiners and dots became name characters later.
     unicode_ident::is_xid_continue(c) && !matches!(c, '\u{200C}' | '\u{200D}' | '\u{30FB}' | '\u{FF65}')
 }

@@ -1,4 +1,5 @@
-//! An imported module's `diagnostic` directives, which cover only its own functions.
+//! The directives of the linked program. `enable` and `requires` hold for all of it, but an imported module's
+//! `diagnostic` directives cover only that module's functions.
 
 use rustc_hash::FxHashSet;
 use shc_base::Symbol;
@@ -8,12 +9,8 @@ use super::modules::ModuleId;
 use super::{Linker, ROOT};
 use crate::ast::{Ast, Attribute, Directive, ExprId, ExprKind};
 
-pub(super) struct ModuleFilters {
-    /// Each module's directives as attributes, at most one for each rule that the checker knows.
-    known: SideTable<ModuleId, Vec<Attribute>>,
-    /// The first directive for each other rule. These filter nothing, so they stay directives and get one warning.
-    pub unknown: Vec<Directive>,
-}
+/// Each imported module's `diagnostic` directives as attributes, at most one for each rule that the checker knows.
+pub(super) struct ModuleFilters(SideTable<ModuleId, Vec<Attribute>>);
 
 /// The rule that a filter's arguments name. A rule with two parts belongs to another compiler.
 fn rule_of(ast: &Ast, args: List<ExprId>) -> Option<Symbol> {
@@ -22,26 +19,38 @@ fn rule_of(ast: &Ast, args: List<ExprId>) -> Option<Symbol> {
 }
 
 impl Linker<'_> {
-    pub(super) fn module_filters(&mut self) -> ModuleFilters {
-        let mut filters =
-            ModuleFilters { known: SideTable::filled(self.modules.len(), Vec::new()), unknown: Vec::new() };
-        let (name, mut seen) = (self.ast.names.intern("diagnostic"), FxHashSet::default());
-        for id in self.modules.ids().filter(|&id| self.modules[id].used) {
-            for &directive in &self.modules[id].directives {
+    pub(super) fn link_directives(&mut self) -> ModuleFilters {
+        let mut filters = SideTable::filled(self.modules.len(), Vec::new());
+        let (mut seen, mut unknown) = (FxHashSet::default(), Vec::new());
+        for id in self.modules.ids() {
+            if !self.modules[id].used {
+                continue;
+            }
+            let file = self.file(id);
+            for (&directive, &condition) in file.ast().directives.iter().zip(&file.header.directive_conditions) {
+                if !self.keeps(id, condition) {
+                    continue;
+                }
+                let directive = self.copy_directive(id, directive);
+                if id == ROOT || !matches!(directive, Directive::Diagnostic { .. }) {
+                    self.ast.directives.push(directive);
+                }
                 let Directive::Diagnostic { args, span } = directive else { continue };
                 let Some(rule) = rule_of(&self.ast, args) else { continue };
-                let is_known = (self.is_rule)(self.ast.names.text(rule));
+                let is_known = (self.options.is_rule)(self.ast.names.text(rule));
                 if !seen.insert((is_known.then_some(id), rule)) || id == ROOT {
                     continue;
                 }
                 if is_known {
-                    filters.known[id].push(Attribute { name, args: Some(args), span });
+                    filters[id].push(Attribute { name: self.ast.names.intern("diagnostic"), args: Some(args), span });
                 } else {
-                    filters.unknown.push(directive);
+                    // It filters nothing, so it stays a directive and gets one warning.
+                    unknown.push(directive);
                 }
             }
         }
-        filters
+        self.ast.directives.extend(unknown);
+        ModuleFilters(filters)
     }
 }
 
@@ -49,7 +58,7 @@ impl ModuleFilters {
     /// Adds the module's filters to a function's attributes, except for rules that the function filters itself.
     pub fn add_to_function(&self, ast: &Ast, module: ModuleId, attributes: &mut Vec<Attribute>) {
         let rule = |attribute: &Attribute| attribute.args.and_then(|args| rule_of(ast, args));
-        for filter in &self.known[module] {
+        for filter in &self.0[module] {
             if !attributes.iter().any(|own| own.name == filter.name && rule(own) == rule(filter)) {
                 attributes.push(*filter);
             }

@@ -1,205 +1,203 @@
-//! Loading modules, and the names that each one has in scope.
+//! Loading modules, and what one link knows of each.
 
-use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use shc_base::arena::{Id, List};
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Span, Symbol, quote};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shc_base::arena::{Id, List, SideTable};
+use shc_base::{Diagnostic, Remedy, Span, Symbol, quote};
 
+use super::flags::Verdicts;
 use super::items::{Item, ItemId};
-use super::{Linker, ModuleSource, Reported};
-use crate::ast::Directive;
-use crate::syntax::header::Header;
-use crate::syntax::parse_wesl;
-use crate::tokens::Source;
+use super::parsed::Binding;
+use super::{Linker, ParsedModule, Reported};
+use crate::ast::Declaration;
+use crate::syntax::conditions::ConditionId;
+use crate::syntax::header::{ImportId, Part};
+use crate::syntax::late_directive;
+use crate::syntax::rules::Filters;
 use crate::{codes, limits};
 
 pub(super) type ModuleId = Id<Module>;
 
-#[derive(Clone, Copy)]
-pub(super) enum Binding {
-    Item(ItemId),
-    /// An index into the header's imports.
-    Import(usize),
-}
-
-/// Two imports of a module that bind one name by different paths. They clash unless they lead to one declaration.
-pub(super) struct Rivals {
-    module: ModuleId,
-    name: Symbol,
-    imports: [Binding; 2],
-}
-
+/// Symbols here are those of the module's own file, except where said.
 pub(super) struct Module {
     /// The segments, joined by `::`.
     pub path: String,
-    pub header: Header,
-    pub directives: Vec<Directive>,
+    pub file: Arc<ParsedModule>,
+    /// The offset of the file in the program.
+    pub start: u32,
+    /// One for each of the file's declarations.
     pub items: List<Item>,
-    pub bindings: FxHashMap<Symbol, Binding>,
-    /// The modules it imports with `*`, each with the index of that import. Loaded when it is first used.
-    pub wildcards: FxHashMap<ModuleId, usize>,
-    /// Whether some module imports it with `*`.
-    pub is_wildcard_source: bool,
+    pub verdicts: Verdicts,
     /// Whether one of its items is in the linked program.
     pub used: bool,
+    /// The binding that holds, for the names that have several candidates.
+    pub chosen: FxHashMap<Symbol, Option<Binding>>,
     /// What each name or path means at its module scope. `None` is a builtin or an unknown name.
-    pub meanings: FxHashMap<Symbol, Result<Option<ItemId>, Reported>>,
+    pub meanings: SideTable<Symbol, Option<Result<Option<ItemId>, Reported>>>,
+    /// The linked program's symbol of the same spelling.
+    pub symbols: SideTable<Symbol, Option<Symbol>>,
     /// What each import that has been followed leads to.
-    pub targets: Vec<Option<Result<ItemId, Reported>>>,
+    pub targets: SideTable<ImportId, Option<Result<ItemId, Reported>>>,
+    /// The modules it imports with `*`. Loaded when it is first used.
+    pub wildcards: FxHashMap<ModuleId, ImportId>,
+    /// Whether some module imports it with `*`.
+    pub is_wildcard_source: bool,
+    pub is_wildcardable: bool,
+    pub filters: Filters,
+    /// Whether an error cost it an import, so that a name may seem unknown only for that reason.
+    pub has_lost_imports: bool,
 }
 
 impl Module {
     pub(super) fn package(&self) -> &str {
-        self.path.split(':').next().unwrap_or_default()
+        super::package_of(&self.path)
+    }
+
+    pub(super) fn item(&self, declaration: Id<Declaration>) -> ItemId {
+        self.items.at(declaration.index())
+    }
+
+    /// In the program's offset space.
+    pub(super) fn binding_span(&self, binding: Binding) -> Span {
+        self.file.binding_span(binding).moved(self.start)
+    }
+
+    pub(super) fn import_path(&self, import: ImportId) -> String {
+        self.file.header.path(import, &self.file.ast().names)
     }
 }
 
 impl Linker<'_> {
+    /// The module's file, in a handle that leaves the linker free to change.
+    pub(super) fn file(&self, id: ModuleId) -> Arc<ParsedModule> {
+        Arc::clone(&self.modules[id].file)
+    }
+
+    /// Whether a node of module `id` with this condition, or with none, is kept.
+    #[inline]
+    pub(super) fn keeps(&mut self, id: ModuleId, condition: Option<ConditionId>) -> bool {
+        let Module { verdicts, file, .. } = &mut self.modules[id];
+        condition.is_none_or(|condition| verdicts.keeps(file, &mut self.flags, condition))
+    }
+
     /// The outer error is the resolver's account of why there is no such module.
     pub(super) fn load(&mut self, path: &str, wanted_at: Span) -> Result<Result<ModuleId, Reported>, String> {
         if let Some(&module) = self.by_path.get(path) {
             return Ok(module);
         }
-        let segments: Vec<_> = path.split("::").collect();
-        let source = self.resolver.resolve(&segments)?;
-        Ok(self.add_module(&segments, source, Some(wanted_at)))
+        let file = self.resolver.resolve(&Vec::from_iter(path.split("::")))?;
+        Ok(self.add_module(path.into(), file, Some(wanted_at)))
     }
 
     pub(super) fn add_module(
         &mut self,
-        path: &[&str],
-        source: ModuleSource,
+        path: String,
+        file: Arc<ParsedModule>,
         wanted_at: Option<Span>,
     ) -> Result<ModuleId, Reported> {
-        let module = match self.by_file.get(&source.name) {
+        let module = match self.by_file.get(file.name()) {
             Some(&module) => module,
             None => {
-                let name = source.name.clone();
-                let module = self.parse_module(path.join("::"), source, wanted_at);
-                *self.by_file.entry(name).or_insert(module)
+                let module = self.admit(path.clone(), &file, wanted_at);
+                *self.by_file.entry(file.name().into()).or_insert(module)
             }
         };
-        *self.by_path.entry(path.join("::")).or_insert(module)
+        *self.by_path.entry(path).or_insert(module)
     }
 
-    fn parse_module(
-        &mut self,
-        path: String,
-        source: ModuleSource,
-        wanted_at: Option<Span>,
-    ) -> Result<ModuleId, Reported> {
+    fn admit(&mut self, path: String, file: &Arc<ParsedModule>, wanted_at: Option<Span>) -> Result<ModuleId, Reported> {
         let bytes_read = self.sources.files().last().map_or(0, |last| last.start as usize + last.text.len());
-        if bytes_read + source.text.len() > limits::SOURCE_BYTES {
+        if bytes_read + file.text().len() > limits::SOURCE_BYTES {
             return Err(self.report(limits::source_too_large(wanted_at)));
         }
-        let file = self.sources.add(source.name, source.text);
-        let parsed =
-            parse_wesl(&mut self.ast, Source { text: &file.text, start: file.start }, &self.features, self.dialect);
-        let directives = std::mem::take(&mut self.ast.directives);
-        let header = parsed.map_err(|errors| {
-            self.ast.declarations.truncate(self.items.len());
-            errors.into_iter().fold(Reported, |_, error| self.report(error))
-        })?;
+        let start = self.sources.add(file.name().to_owned(), file.text().to_owned()).start;
+        file.errors().iter().for_each(|error| _ = self.report(error.clone().moved(start)));
+        self.is_garbled |= file.parsed.is_garbled;
 
         let id = self.modules.next_id();
-        let items = self.items.add_all(header.modifiers.iter().map(|&modifiers| Item::new(Some(id), modifiers)));
-        let (targets, (bindings, meanings)) = (vec![None; header.imports.len()], Default::default());
-        let module = Module {
+        let items =
+            self.items.add_all(file.ast().declarations.ids().map(|declaration| Item::declared(id, declaration)));
+        if file.header.uses_visibility {
+            self.packages_with_visibility.insert(super::package_of(&path).into());
+        }
+        self.modules.push(Module {
             path,
-            header,
-            directives,
+            file: Arc::clone(file),
+            start,
             items,
-            bindings,
+            verdicts: Verdicts::default(),
+            used: false,
+            chosen: FxHashMap::default(),
+            meanings: SideTable::default(),
+            symbols: SideTable::default(),
+            targets: SideTable::default(),
             wildcards: FxHashMap::default(),
             is_wildcard_source: false,
-            used: false,
-            meanings,
-            targets,
-        };
-        if module.header.uses_visibility {
-            self.packages_with_visibility.insert(module.package().into());
-        }
-        self.modules.push(module);
-        self.bind_names(id);
+            is_wildcardable: false,
+            filters: Filters::default(),
+            has_lost_imports: file.header.has_lost_imports || file.parsed.is_garbled,
+        });
+        self.apply_flags(id, file);
+        self.check_clashes(id);
         self.check_builtin_shadowing(id);
         Ok(id)
     }
 
-    fn bind_names(&mut self, id: ModuleId) {
-        for index in 0..self.modules[id].header.imports.len() {
-            if let Some(name) = self.modules[id].header.imports[index].name {
-                self.bind(id, name, Binding::Import(index));
+    /// Settles what the parser had to leave open about the file as a whole.
+    fn apply_flags(&mut self, id: ModuleId, file: &ParsedModule) {
+        let (header, start) = (&file.header, self.modules[id].start);
+        if self.options.strict_features {
+            let mut reported = FxHashSet::default();
+            for (name, span) in file.flags() {
+                if self.flags.consult(name).is_none() && reported.insert(name) {
+                    let message = format!("the flag {} is not set", quote(name));
+                    let error = Diagnostic::error(codes::UNSET_FEATURE, span.moved(start), message);
+                    self.report(error.remedy(Remedy::DecideFlag { name: name.into() }));
+                }
             }
         }
-        for item in self.modules[id].items.ids() {
-            if let Some(name) = self.name_of(item) {
-                self.bind(id, name.symbol, Binding::Item(item));
+        for (condition, error) in &header.conditional_errors {
+            if self.keeps(id, Some(*condition)) {
+                self.report(error.clone().moved(start));
             }
         }
-    }
-
-    fn bind(&mut self, id: ModuleId, name: Symbol, binding: Binding) {
-        let earlier = match self.modules[id].bindings.entry(name) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                entry.insert(binding);
-                return;
-            }
-        };
-        let (Binding::Import(first), Binding::Import(second)) = (earlier, binding) else {
-            return self.clash(id, name, [earlier, binding]);
-        };
-        if self.is_reexport(id, second) {
-            self.modules[id].bindings.insert(name, binding);
-        }
-        if !self.same_import(id, first, second) {
-            self.rivals.push_back(Rivals { module: id, name, imports: [earlier, binding] });
-        }
-    }
-
-    pub(super) fn check_rivals(&mut self) {
-        while let Some(Rivals { module, name, imports }) = self.rivals.pop_front()
-            && self.errors.len() < MAX_DIAGNOSTICS
-        {
-            let earlier_errors = self.errors.len();
-            if !matches!(imports.map(|import| self.follow(module, import)), [Ok(first), Ok(second)] if first == second)
-            {
-                // An import may name a module, so it is no fault that it leads to no declaration.
-                self.errors.truncate(earlier_errors);
-                self.clash(module, name, imports);
+        for &(filters, condition) in &header.filters {
+            if self.keeps(id, condition) {
+                self.modules[id].filters = filters.or(self.modules[id].filters);
             }
         }
+        self.modules[id].is_wildcardable = header.wildcardable.iter().any(|&condition| self.keeps(id, condition));
+        if !file.is_in_order && file.errors().is_empty() {
+            self.check_order(id, file);
+        }
     }
 
-    fn clash(&mut self, id: ModuleId, name: Symbol, [earlier, binding]: [Binding; 2]) {
-        let (name, how) = (quote(self.ast.names.text(name)), |binding| match binding {
-            Binding::Item(_) => "declared",
-            Binding::Import(_) => "imported",
-        });
-        let message = match (earlier, binding) {
-            (Binding::Import(_), Binding::Item(_)) => format!("{name} is both imported and declared in this module"),
-            _ => format!("{name} is {} twice", how(binding)),
-        };
-        let error = Diagnostic::error(codes::NAME_CLASH, self.binding_span(id, binding), message)
-            .label(self.binding_span(id, earlier), format!("first {} here", how(earlier)));
-        self.report(if let Binding::Import(_) = earlier { error.help("rename the import with `as`") } else { error });
-    }
-
-    fn same_import(&self, id: ModuleId, first: usize, second: usize) -> bool {
-        let path = |index| self.absolute(id, &self.import_path(id, index));
-        path(first) == path(second)
-    }
-
-    pub(super) fn import_path(&self, id: ModuleId, index: usize) -> String {
-        let header = &self.modules[id].header;
-        header.path(&header.imports[index], &self.ast.names)
-    }
-
-    pub(super) fn binding_span(&self, id: ModuleId, binding: Binding) -> Span {
-        match binding {
-            Binding::Item(item) => self.name_span(item),
-            Binding::Import(index) => self.modules[id].header.imports[index].span,
+    /// Imports come first, then directives and module attributes, then declarations.
+    fn check_order(&mut self, id: ModuleId, file: &ParsedModule) {
+        let (mut is_past_imports, mut first_declaration) = (false, None);
+        for placed in &file.header.layout {
+            if !self.keeps(id, placed.condition) {
+                continue;
+            }
+            let span = placed.span.moved(self.modules[id].start);
+            let misplaced = |message: &str| Diagnostic::error(codes::MISPLACED, span, message);
+            let error = match placed.part {
+                Part::Import => {
+                    is_past_imports.then(|| misplaced("imports must come before directives and declarations"))
+                }
+                Part::Directive => first_declaration.map(|declaration| late_directive(span, declaration)),
+                Part::ModuleAttribute => {
+                    first_declaration.map(|_| misplaced("a module attribute must come before all declarations"))
+                }
+                Part::Filter => None,
+                Part::Declaration | Part::Empty => {
+                    first_declaration.get_or_insert(span);
+                    None
+                }
+            };
+            is_past_imports |= !matches!(placed.part, Part::Import | Part::Empty);
+            error.into_iter().for_each(|error| _ = self.report(error));
         }
     }
 }

@@ -1,64 +1,56 @@
 //! The names that conditions removed. A forgotten flag is the usual reason that a later stage cannot find one.
 
-use shc_base::{Diagnostic, Remedy, SourceMap, Span, quote};
+use std::sync::Arc;
 
-use super::Linker;
-use crate::ast::{DeclarationKind, Ident};
+use shc_base::{Diagnostic, Names, Remedy, SourceMap, Span, Symbol, quote};
 
-#[derive(Debug, Default)]
+use super::ParsedModule;
+
+#[derive(Default)]
 pub struct Removed {
-    /// At module scope.
-    names: Vec<(String, Span)>,
-    /// Each with the linked name of its structure.
-    members: Vec<((String, Span), String)>,
+    /// The linked modules, each with its offset in the program.
+    files: Vec<(Arc<ParsedModule>, u32)>,
+    members: Vec<Member>,
 }
 
-impl Linker<'_> {
-    pub(super) fn removed(&self) -> Removed {
-        let spelled = |name: &Ident| (self.ast.names.text(name.symbol).to_owned(), name.span);
-        let used = self.modules.iter().filter(|module| module.used);
-        let names = used.flat_map(|module| &module.header.removed).map(spelled).collect();
-        let mut members = Vec::new();
-        for &item in &self.reached {
-            let (declaration, item) = (self.declaration(item), self.items[item]);
-            if let (DeclarationKind::Struct { .. }, Some(module), Some(symbol)) =
-                (declaration.kind, item.module, item.symbol)
-            {
-                let fields = &self.modules[module].header.removed_fields;
-                let before = |offset| fields.partition_point(|field| field.span.start < offset);
-                let inside = &fields[before(declaration.span.start)..before(declaration.span.end)];
-                members.extend(inside.iter().map(|field| (spelled(field), quote(self.ast.names.text(symbol)))));
-            }
-        }
-        Removed { names, members }
-    }
+struct Member {
+    structure: Symbol,
+    /// The structure's linked name in quotes, once that is settled.
+    quoted_structure: String,
+    name: String,
+    span: Span,
 }
 
 impl Removed {
+    pub(super) fn add_file(&mut self, file: Arc<ParsedModule>, start: u32) {
+        self.files.push((file, start));
+    }
+
+    pub(super) fn add_member(&mut self, structure: Symbol, name: &str, span: Span) {
+        self.members.push(Member { structure, quoted_structure: String::new(), name: name.into(), span });
+    }
+
+    pub(super) fn name_structures(&mut self, names: &Names) {
+        self.members.iter_mut().for_each(|member| member.quoted_structure = quote(names.text(member.structure)));
+    }
+
     /// Adds to an error about an unknown name, if its module would declare it under other flags.
     pub fn explain_name(&self, sources: &SourceMap<'_>, error: Diagnostic) -> Diagnostic {
-        let in_file =
-            |span: Span| error.span.is_some_and(|at| sources.file(at.start).start == sources.file(span.start).start);
-        let found = find(self.names.iter().filter(|&&(_, span)| in_file(span)), sources, &error);
-        found.into_iter().fold(error, blame)
+        let declared_at = |at: Span| {
+            let (file, start) = self.files.iter().find(|&&(_, start)| start == sources.file(at.start).start)?;
+            let removed = file.candidates(file.ast().names.find(sources.text(at))?).next()?;
+            Some(file.binding_span(removed).moved(*start))
+        };
+        error.span.and_then(declared_at).into_iter().fold(error, blame)
     }
 
     /// Likewise for an unknown member. The error must start with the name of the structure.
     pub fn explain_member(&self, sources: &SourceMap<'_>, error: Diagnostic) -> Diagnostic {
-        let members = self.members.iter().filter(|(_, structure)| error.message.starts_with(structure));
-        let found = find(members.map(|(member, _)| member), sources, &error);
-        found.into_iter().fold(error, blame)
+        let name = error.span.map(|at| sources.text(at));
+        let is_meant =
+            |member: &&Member| Some(&*member.name) == name && error.message.starts_with(&member.quoted_structure);
+        self.members.iter().find(is_meant).map(|member| member.span).into_iter().fold(error, blame)
     }
-}
-
-/// Where the text that `error` marks was declared.
-fn find<'a>(
-    mut names: impl Iterator<Item = &'a (String, Span)>,
-    sources: &SourceMap<'_>,
-    error: &Diagnostic,
-) -> Option<Span> {
-    let marked = sources.text(error.span?);
-    names.find(|(name, _)| name == marked).map(|&(_, span)| span)
 }
 
 pub(super) fn blame(error: Diagnostic, removed: Span) -> Diagnostic {

@@ -3,14 +3,12 @@
 use shc_base::{Diagnostic, MAX_DIAGNOSTICS, Remedy, Span, Symbol, quote};
 
 use super::items::ItemId;
-use super::modules::{Binding, ModuleId};
+use super::modules::ModuleId;
+use super::parsed::Binding;
 use super::visibility::Use;
-use super::{Linker, Reported, removed};
+use super::{CONSTANTS, Linker, Reported, removed};
 use crate::codes;
-use crate::syntax::header::Visibility;
-
-/// The package whose items are the caller's defines.
-const CONSTANTS: &str = "constants";
+use crate::syntax::header::ImportId;
 
 /// How many errors are offered a spelling. Each search compares the name with all that its module declares.
 const SUGGESTIONS: usize = 10;
@@ -19,46 +17,52 @@ const SUGGESTIONS: usize = 10;
 enum Step {
     Item(ItemId),
     /// This import of that module, which re-exports an item.
-    Reexport(ModuleId, usize),
+    Reexport(ModuleId, ImportId),
 }
 
 impl Linker<'_> {
     /// What `name`, which no local hides, means in module `id`. `None` is a builtin or an unknown name.
+    #[inline]
     pub(super) fn meaning(&mut self, id: ModuleId, name: Symbol, span: Span) -> Result<Option<ItemId>, Reported> {
-        if let Some(&known) = self.modules[id].meanings.get(&name) {
-            return known;
-        }
-        let meaning = match self.modules[id].bindings.get(&name) {
-            Some(&binding) => self.follow(id, binding).map(Some),
-            None if self.ast.names.text(name).contains("::") => self.inline_path(id, name, span).map(Some),
-            None => self.through_wildcards(id, name, span),
-        };
-        *self.modules[id].meanings.entry(name).or_insert(meaning)
+        self.modules[id].meanings.find(name).unwrap_or_else(|| {
+            let meaning = self.find_meaning(id, name, span);
+            self.modules[id].meanings.set(name, Some(meaning));
+            meaning
+        })
     }
 
-    fn inline_path(&mut self, id: ModuleId, name: Symbol, span: Span) -> Result<ItemId, Reported> {
-        let mut path = self.ast.names.text(name).to_owned();
-        let (first, mut module_span) = (path.find("::").unwrap_or_default(), span);
-        let symbol = self.ast.names.intern(&path[..first]);
-        if let Some(&Binding::Import(index)) = self.modules[id].bindings.get(&symbol) {
-            // If the import alone names the module, it is the import that is wrong when there is none.
-            if path.rfind("::") == Some(first) {
-                module_span = self.modules[id].header.imports[index].span;
-            }
-            path.replace_range(..first, &self.import_path(id, index));
+    fn find_meaning(&mut self, id: ModuleId, name: Symbol, span: Span) -> Result<Option<ItemId>, Reported> {
+        let file = self.file(id);
+        match (self.binding(id, name), file.spelling(name)) {
+            (Some(binding), _) => self.follow(id, binding).map(Some),
+            (None, path) if path.contains(':') => self.inline_path(id, path, span).map(Some),
+            (None, name) => self.through_wildcards(id, name, span),
         }
+    }
+
+    fn inline_path(&mut self, id: ModuleId, written: &str, span: Span) -> Result<ItemId, Reported> {
+        let (first, rest) = written.split_once("::").unwrap_or_default();
+        let (path, module_span) = match self.binding_of_text(id, first) {
+            Some(binding @ Binding::Import(import)) => {
+                // If the import alone names the module, it is the import that is wrong when there is none.
+                let module_span = if rest.contains(':') { span } else { self.modules[id].binding_span(binding) };
+                (format!("{}::{rest}", self.modules[id].import_path(import)), module_span)
+            }
+            None if self.modules[id].has_lost_imports && !matches!(first, "package" | "super") => return Err(Reported),
+            Some(Binding::Declaration(_)) | None => (written.to_owned(), span),
+        };
         match self.step(id, &path, module_span, span)? {
             Step::Item(item) => Ok(self.note_use(Use { from: id, item, span, reexports: false })),
-            Step::Reexport(module, index) => self.follow(module, Binding::Import(index)),
+            Step::Reexport(module, import) => self.follow(module, Binding::Import(import)),
         }
     }
 
-    fn through_wildcards(&mut self, id: ModuleId, name: Symbol, span: Span) -> Result<Option<ItemId>, Reported> {
+    fn through_wildcards(&mut self, id: ModuleId, name: &str, span: Span) -> Result<Option<ItemId>, Reported> {
         let mut found = None;
-        for module in self.wildcards_offering(id, name) {
-            let item = self.follow(module, self.modules[module].bindings[&name])?;
+        for (module, binding) in self.wildcards_offering(id, name) {
+            let item = self.follow(module, binding)?;
             if let Some(other) = found.replace(item).filter(|&other| other != item) {
-                let message = format!("wildcard imports give {} two meanings", quote(self.ast.names.text(name)));
+                let message = format!("wildcard imports give {} two meanings", quote(name));
                 let error = Diagnostic::error(codes::NAME_CLASH, span, message)
                     .label(self.name_span(other), "it could be this one")
                     .label(self.name_span(item), "or this one");
@@ -68,58 +72,42 @@ impl Linker<'_> {
         Ok(found.map(|item| self.note_use(Use { from: id, item, span, reexports: false })))
     }
 
-    /// Whether a wildcard import of `module` brings `name` to `importer`.
-    pub(super) fn offers(&self, module: ModuleId, name: Symbol, importer: ModuleId) -> bool {
-        match self.modules[module].bindings.get(&name) {
-            Some(&Binding::Item(item)) => self.is_visible(item, importer),
-            Some(&Binding::Import(index)) => self.is_reexport(module, index),
-            None => false,
-        }
-    }
-
-    pub(super) fn is_reexport(&self, module: ModuleId, index: usize) -> bool {
-        self.modules[module].header.imports[index].modifiers.visibility == Visibility::Public
-    }
-
     /// The declaration behind a binding, through any chain of re-exports.
     pub(super) fn follow(&mut self, id: ModuleId, binding: Binding) -> Result<ItemId, Reported> {
         let mut current = match binding {
-            Binding::Item(item) => return Ok(item),
-            Binding::Import(index) => (id, index),
+            Binding::Declaration(declaration) => return Ok(self.modules[id].item(declaration)),
+            Binding::Import(import) => (id, import),
         };
         let mut chain = Vec::new();
         let target = loop {
-            let (module, index) = current;
-            let span = self.modules[module].header.imports[index].span;
-            if let Some(known) = self.modules[module].targets[index] {
+            let (from, import) = current;
+            let module = &mut self.modules[from];
+            if let Some(known) = module.targets.find(import) {
                 let cycle = chain.iter().position(|&link| link == current);
                 break cycle.map_or(known, |start| Err(self.import_cycle(&chain[start..])));
             }
             // Until the chain ends, this marks the import as visited.
-            self.modules[module].targets[index] = Some(Err(Reported));
+            module.targets.set(import, Some(Err(Reported)));
             chain.push(current);
-            match self.step(module, &self.import_path(module, index), span, span) {
-                Ok(Step::Reexport(next, index)) => current = (next, index),
-                Ok(Step::Item(item)) => {
-                    break Ok(self.note_use(Use {
-                        from: module,
-                        item,
-                        span,
-                        reexports: self.is_reexport(module, index),
-                    }));
-                }
+            let (span, reexports) =
+                (module.binding_span(Binding::Import(import)), module.file.header.is_reexport(import));
+            let path = module.import_path(import);
+            match self.step(from, &path, span, span) {
+                Ok(Step::Reexport(next, import)) => current = (next, import),
+                Ok(Step::Item(item)) => break Ok(self.note_use(Use { from, item, span, reexports })),
                 Err(reported) => break Err(reported),
             }
         };
-        for (module, index) in chain {
-            self.modules[module].targets[index] = Some(target);
+        for (module, import) in chain {
+            self.modules[module].targets.set(import, Some(target));
         }
         target
     }
 
-    fn import_cycle(&mut self, cycle: &[(ModuleId, usize)]) -> Reported {
+    fn import_cycle(&mut self, cycle: &[(ModuleId, ImportId)]) -> Reported {
         const LABELS: usize = 8;
-        let span = |&(module, index): &(ModuleId, usize)| self.modules[module].header.imports[index].span;
+        let span =
+            |&(module, import): &(ModuleId, ImportId)| self.modules[module].binding_span(Binding::Import(import));
         let message = "this re-export leads back to itself and never reaches a declaration";
         let error = Diagnostic::error(codes::IMPORT_CYCLE, span(&cycle[0]), message);
         let error = cycle[1..].iter().take(LABELS).fold(error, |error, link| error.label(span(link), "through this"));
@@ -141,32 +129,45 @@ impl Linker<'_> {
                 return Err(self.report(error.remedy(Remedy::DefineConstant { name: name.into() })));
             }
         }
-        let (id, symbol) = (self.module_at(from, module_path, module_span)?, self.ast.names.intern(name));
-        let module = &self.modules[id];
-        let missing = || unresolved(format!("{} has no declaration named {}", quote(&module.path), quote(name)));
-        let error = match module.bindings.get(&symbol) {
-            Some(&Binding::Item(item)) => return Ok(Step::Item(item)),
-            Some(&Binding::Import(index)) if self.is_reexport(id, index) => return Ok(Step::Reexport(id, index)),
-            Some(&Binding::Import(index)) => missing()
-                .label(module.header.imports[index].span, "it is only imported there")
+        let id = self.module_at(from, module_path, module_span)?;
+        match self.binding_of_text(id, name) {
+            Some(Binding::Declaration(declaration)) => Ok(Step::Item(self.modules[id].item(declaration))),
+            Some(Binding::Import(import)) if self.modules[id].file.header.is_reexport(import) => {
+                Ok(Step::Reexport(id, import))
+            }
+            import @ (Some(Binding::Import(_)) | None) => Err(self.missing_item(id, name, import, span)),
+        }
+    }
+
+    /// `import` is what binds the name there without re-exporting it.
+    #[cold]
+    fn missing_item(&mut self, id: ModuleId, name: &str, import: Option<Binding>, span: Span) -> Reported {
+        let (module, file) = (&self.modules[id], self.file(id));
+        if module.has_lost_imports || self.errors.len() >= MAX_DIAGNOSTICS {
+            return Reported;
+        }
+        let message = format!("{} has no declaration named {}", quote(&module.path), quote(name));
+        let error = Diagnostic::error(codes::UNRESOLVED_IMPORT, span, message);
+        let removed = file.ast().names.find(name).and_then(|name| file.candidates(name).next());
+        let error = match (import, removed) {
+            (Some(import), _) => error
+                .label(module.binding_span(import), "it is only imported there")
                 .help("import it from the module that declares it, or re-export it with `public import`"),
-            None if self.errors.len() >= MAX_DIAGNOSTICS => return Err(Reported),
-            None => match module.header.removed.iter().find(|removed| removed.symbol == symbol) {
-                Some(removed) => removed::blame(missing(), removed.span),
-                None if self.errors.len() >= SUGGESTIONS => missing(),
-                None => {
-                    let names = module.items.ids().filter_map(|item| self.name_of(item));
-                    missing().suggest(name, names.map(|name| self.ast.names.text(name.symbol)))
-                }
-            },
+            (None, Some(removed)) => removed::blame(error, module.binding_span(removed)),
+            (None, None) if self.errors.len() >= SUGGESTIONS => error,
+            (None, None) => {
+                let mut kept = Vec::from_iter(module.items.ids());
+                kept.retain(|&item| self.keeps(id, self.modifiers(item).condition));
+                error.suggest(name, kept.into_iter().map(|item| self.name_text(item)))
+            }
         };
-        Err(self.report(error))
+        self.report(error)
     }
 
     /// The module that `path` names, as written in module `from`.
     pub(super) fn module_at(&mut self, from: ModuleId, path: &str, span: Span) -> Result<ModuleId, Reported> {
         let unresolved = |message: String| Diagnostic::error(codes::UNRESOLVED_IMPORT, span, message);
-        let Some(path) = self.absolute(from, path) else {
+        let Some(path) = super::absolute(&self.modules[from].path, path, self.resolver) else {
             let note = format!("this module is {}", quote(&self.modules[from].path));
             return Err(self.report(unresolved("`super` goes above the root of the package".into()).note(note)));
         };
@@ -174,17 +175,5 @@ impl Linker<'_> {
             self.by_path.insert(path.clone(), Err(Reported));
             Err(self.report(unresolved(format!("cannot find the module {}", quote(&path))).note(reason)))
         })
-    }
-
-    /// `path` with a package's name in place of `package` or `super`. Absent if there are too many `super`s.
-    pub(super) fn absolute(&self, from: ModuleId, path: &str) -> Option<String> {
-        let (module, mut segments) = (&self.modules[from], path.split("::").peekable());
-        let mut base = segments.next_if_eq(&"package").map(|_| module.package());
-        while segments.next_if_eq(&"super").is_some() {
-            base = Some(base.unwrap_or(&module.path).rsplit_once("::")?.0);
-        }
-        let base =
-            base.or_else(|| segments.next().map(|name| self.resolver.renamed(module.package(), name).unwrap_or(name)));
-        Some(base.into_iter().chain(segments).collect::<Vec<_>>().join("::"))
     }
 }

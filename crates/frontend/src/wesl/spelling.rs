@@ -8,12 +8,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::items::ItemId;
-use super::{Linker, ROOT};
+use super::{CONSTANTS, Linker, ROOT};
 
 impl Linker<'_> {
     pub(super) fn spell_items(&mut self) {
-        let is_the_roots = |item: ItemId| self.items[item].exposed || self.items[item].module == Some(ROOT);
-        let is_the_hosts = |item: ItemId| self.ast.is_supplied_by_host(&self.declaration(item));
+        let is_the_roots = |item: ItemId| self.items[item].exposed || self.items[item].module() == Some(ROOT);
+        let is_the_hosts = |item: ItemId| {
+            let (ast, declaration) = self.declaration(item);
+            ast.is_supplied_by_host(&declaration)
+        };
         let mut in_order_of_claim = self.reached.clone();
         in_order_of_claim.sort_by_key(|&item| (!is_the_roots(item), !is_the_hosts(item)));
 
@@ -24,7 +27,7 @@ impl Linker<'_> {
             let is_contested = is_the_hosts(item) && !is_the_roots(item) && contested.contains(name);
             let keeps_name = !self.is_hidden_override(item) && !is_contested && taken.insert(name);
             if !keeps_name || is_the_hosts(item) {
-                let module = self.items[item].module.map_or("constants", |module| &self.modules[module].path);
+                let module = self.items[item].module().map_or(CONSTANTS, |module| &self.modules[module].path);
                 changes.push((symbol, keeps_name, format!("{module}::{}", self.name_text(item))));
             }
         }
@@ -35,16 +38,20 @@ impl Linker<'_> {
                 self.ast.names.respell(symbol, &path);
             }
         }
+        self.removed.name_structures(&self.ast.names);
     }
 
     /// The names that, under some flags, the host could use for the declarations of more than one linked module.
     fn contested_names(&self) -> FxHashSet<&str> {
-        let mut contested = FxHashSet::from_iter(self.modules[ROOT].header.reexported_names.iter().copied());
+        let reexports = self.modules[ROOT].file.imports().filter(|import| import.is_public);
+        let mut contested = FxHashSet::from_iter(reexports.filter_map(|import| import.name));
         let mut first_module = FxHashMap::default();
         for id in self.modules.ids().filter(|&id| self.modules[id].used) {
-            let names = self.modules[id].header.host_names.iter();
-            contested.extend(names.filter(|&&name| *first_module.entry(name).or_insert(id) != id));
+            let ast = self.modules[id].file.ast();
+            let supplied = ast.declarations.iter().filter(|declaration| ast.is_supplied_by_host(declaration));
+            let names = supplied.filter_map(|declaration| Some(ast.names.text(ast.declared_name(declaration)?.symbol)));
+            contested.extend(names.filter(|&name| *first_module.entry(name).or_insert(id) != id));
         }
-        contested.into_iter().map(|name| self.ast.names.text(name)).collect()
+        contested
     }
 }

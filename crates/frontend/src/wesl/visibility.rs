@@ -6,7 +6,7 @@ use shc_base::{Diagnostic, Span, quote};
 use super::items::ItemId;
 use super::modules::ModuleId;
 use super::{Linker, ROOT};
-use crate::ast::{DeclarationKind, ExprKind, VariableKind};
+use crate::ast::{DeclarationKind, ExprKind, STAGES, VariableKind};
 use crate::syntax::header::Visibility;
 use crate::{codes, limits};
 
@@ -27,16 +27,16 @@ impl Linker<'_> {
 
     fn follows_visibility(&self, item: ItemId) -> bool {
         self.items[item]
-            .module
+            .module()
             .is_some_and(|module| self.packages_with_visibility.contains(self.modules[module].package()))
     }
 
     fn visibility(&self, item: ItemId) -> Visibility {
-        if self.follows_visibility(item) { self.items[item].modifiers.visibility } else { Visibility::Public }
+        if self.follows_visibility(item) { self.modifiers(item).visibility } else { Visibility::Public }
     }
 
     pub(super) fn is_visible(&self, item: ItemId, from: ModuleId) -> bool {
-        self.items[item].module.is_none_or(|module| match self.visibility(item) {
+        self.items[item].module().is_none_or(|module| match self.visibility(item) {
             Visibility::Public => true,
             Visibility::Package => self.modules[module].package() == self.modules[from].package(),
             Visibility::Private => module == from,
@@ -49,8 +49,9 @@ impl Linker<'_> {
 
     /// An override that the host may not set under its own name.
     pub(super) fn is_hidden_override(&self, item: ItemId) -> bool {
-        let DeclarationKind::Variable(variable) = self.declaration(item).kind else { return false };
-        self.ast.variables[variable].kind == VariableKind::Override && self.is_hidden(item)
+        let (ast, declaration) = self.declaration(item);
+        let DeclarationKind::Variable(variable) = declaration.kind else { return false };
+        ast.variables[variable].kind == VariableKind::Override && self.is_hidden(item)
     }
 
     pub(super) fn check_visibility(&mut self) {
@@ -59,12 +60,10 @@ impl Linker<'_> {
         }
         let by_symbol: FxHashMap<_, _> =
             self.reached.iter().filter_map(|&item| Some((self.items[item].symbol?, item))).collect();
-        let aliased = |item: ItemId| match self.declaration(item).kind {
-            DeclarationKind::Alias { ty, .. } => match self.ast.exprs[ty].kind {
-                ExprKind::Name(name) => by_symbol.get(&name).copied(),
-                _ => None,
-            },
-            _ => None,
+        let aliased = |item: ItemId| {
+            let DeclarationKind::Alias { ty, .. } = self.items[item].linked?.kind else { return None };
+            let ExprKind::Name(name) = self.ast.exprs[ty].kind else { return None };
+            by_symbol.get(&name).copied()
         };
         let widened = |&item: &ItemId| {
             let target = std::iter::successors(aliased(item), |&next| aliased(next)).take(limits::NESTING).last()?;
@@ -93,35 +92,41 @@ impl Linker<'_> {
     }
 
     fn hidden_from_host(&self, item: ItemId) -> Option<Diagnostic> {
-        let declaration = self.is_hidden(item).then(|| self.declaration(item))?;
+        let declaration = self.items[item].linked.filter(|_| self.is_hidden(item))?;
         let has = |names: &[&str]| {
             self.ast.attributes[declaration.attributes]
                 .iter()
                 .any(|found| names.contains(&self.ast.names.text(found.name)))
         };
         let what = match declaration.kind {
-            DeclarationKind::Function(_) if has(&["vertex", "fragment", "compute"]) => "entry point",
+            DeclarationKind::Function(_) if has(STAGES) => "entry point",
             DeclarationKind::Variable(_) if has(&["binding"]) => "resource",
             DeclarationKind::Variable(id) if self.is_hidden_override(item) && self.ast.variables[id].init.is_none() => {
                 "override"
             }
-            _ => return None,
+            DeclarationKind::Function(_)
+            | DeclarationKind::Variable(_)
+            | DeclarationKind::Alias { .. }
+            | DeclarationKind::Struct { .. }
+            | DeclarationKind::ConstAssert(_) => return None,
         };
-        let (module, name) = (self.items[item].module?, self.name_text(item));
+        let (module, name) = (self.items[item].module()?, self.name_text(item));
         let help = match self.visibility(item) {
             _ if module == ROOT => "remove `private`".into(),
             Visibility::Public => {
                 let import = format!("public import {}::{name};", self.modules[module].path);
                 format!("add {} to the root module", quote(&import))
             }
-            _ => "make it `public`, and re-export it from the root module with `public import`".into(),
+            Visibility::Package | Visibility::Private => {
+                "make it `public`, and re-export it from the root module with `public import`".into()
+            }
         };
         let message = format!("the host needs the {what} {}, but the root module does not expose it", quote(name));
         Some(Diagnostic::error(codes::VISIBILITY, self.name_span(item), message).help(help))
     }
 
     fn widening_alias(&self, alias: ItemId, target: ItemId) -> Option<Diagnostic> {
-        let is_struct = matches!(self.declaration(target).kind, DeclarationKind::Struct { .. });
+        let is_struct = matches!(self.declaration(target).1.kind, DeclarationKind::Struct { .. });
         (is_struct && self.follows_visibility(alias) && self.visibility(alias) > self.visibility(target)).then(|| {
             let message = format!("the alias {} is more visible than its structure", quote(self.name_text(alias)));
             Diagnostic::error(codes::VISIBILITY, self.name_span(alias), message)

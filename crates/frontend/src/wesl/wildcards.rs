@@ -1,54 +1,71 @@
 //! Wildcard imports, and the diagnostics about them that a filter can change.
 
-use shc_base::{Diagnostic, Severity, Symbol, quote};
+use shc_base::{Diagnostic, Severity, Span, quote};
 
-use super::modules::{Binding, ModuleId};
-use super::{Linker, ROOT};
+use super::modules::ModuleId;
+use super::parsed::Binding;
+use super::{Linker, ROOT, Reported};
 use crate::codes;
-use crate::syntax::header::{Filters, Import, Rule, Visibility};
+use crate::syntax::header::Visibility;
+use crate::syntax::rules::{Filters, Rule};
 
 impl Linker<'_> {
     pub(super) fn load_wildcards(&mut self, id: ModuleId) {
-        for index in 0..self.modules[id].header.imports.len() {
-            let import = self.modules[id].header.imports[index];
-            if import.name.is_none()
-                && let Ok(target) = self.module_at(id, &self.import_path(id, index), import.span)
-                && !self.modules[id].wildcards.contains_key(&target)
-            {
-                self.modules[id].wildcards.insert(target, index);
-                self.index_wildcard_source(target);
-                self.check_wildcard(id, import, target);
-                self.check_shadowing(id, import, target);
+        let file = self.file(id);
+        for import in file.header.imports.ids().filter(|&import| file.header.imports[import].name.is_none()) {
+            let modifiers = file.header.imports[import].modifiers;
+            if !self.keeps(id, modifiers.condition) {
+                continue;
+            }
+            let span = self.modules[id].binding_span(Binding::Import(import));
+            match self.module_at(id, &self.modules[id].import_path(import), span) {
+                Ok(target) if self.modules[id].wildcards.contains_key(&target) => {}
+                Ok(target) => {
+                    self.modules[id].wildcards.insert(target, import);
+                    self.index_wildcard_source(target);
+                    self.check_wildcard(id, span, modifiers.filters, target);
+                    self.check_shadowing(id, span, target);
+                }
+                Err(Reported) => self.modules[id].has_lost_imports = true,
             }
         }
     }
 
     fn index_wildcard_source(&mut self, id: ModuleId) {
         if !std::mem::replace(&mut self.modules[id].is_wildcard_source, true) {
-            for &name in self.modules[id].bindings.keys() {
-                self.wildcard_sources.entry(name).or_default().push(id);
+            let file = &self.modules[id].file;
+            for name in file.bound_names() {
+                self.wildcard_sources.entry(file.spelling(name).into()).or_default().push(id);
             }
         }
     }
 
-    /// The modules whose wildcard import brings `name` to module `id`, in the order of the imports.
-    pub(super) fn wildcards_offering(&self, id: ModuleId, name: Symbol) -> Vec<ModuleId> {
-        let (wildcards, sources) =
-            (&self.modules[id].wildcards, self.wildcard_sources.get(&name).map_or(&[][..], |s| s));
+    /// What the wildcard imports of module `id` bring as `name`, in the order of the imports.
+    pub(super) fn wildcards_offering(&mut self, id: ModuleId, name: &str) -> Vec<(ModuleId, Binding)> {
+        let wildcards = &self.modules[id].wildcards;
+        let Some(sources) = self.wildcard_sources.get(name) else { return Vec::new() };
         // Either list can be long, so the shorter one is searched.
         let mut found =
-            if sources.len() < wildcards.len() { sources.to_vec() } else { wildcards.keys().copied().collect() };
-        found.retain(|module| wildcards.contains_key(module) && self.offers(*module, name, id));
-        found.sort_by_key(|module| wildcards[module]);
-        found
+            if sources.len() < wildcards.len() { sources.clone() } else { wildcards.keys().copied().collect() };
+        found.retain(|module| wildcards.contains_key(module));
+        found.sort_by_key(|module| wildcards[module].index());
+        found.into_iter().filter_map(|module| Some((module, self.offer(module, name, id)?))).collect()
     }
 
-    fn check_wildcard(&mut self, id: ModuleId, import: Import, target: ModuleId) {
+    /// What a wildcard import of `module` brings to `importer` as `name`.
+    fn offer(&mut self, module: ModuleId, name: &str, importer: ModuleId) -> Option<Binding> {
+        self.binding_of_text(module, name).filter(|&binding| match binding {
+            Binding::Declaration(declaration) => self.is_visible(self.modules[module].item(declaration), importer),
+            Binding::Import(import) => self.modules[module].file.header.is_reexport(import),
+        })
+    }
+
+    fn check_wildcard(&mut self, id: ModuleId, span: Span, own: Filters, target: ModuleId) {
         let (package, target) = (self.modules[id].package(), &self.modules[target]);
         if package == target.package() {
             return;
         }
-        let unsupported = (!target.header.wildcardable).then(|| {
+        let unsupported = (!target.is_wildcardable).then(|| {
             let message = format!("{} is in another package and is not marked `@!wildcardable`", quote(&target.path));
             (Rule::UnsupportedWildcard, message)
         });
@@ -58,19 +75,22 @@ impl Linker<'_> {
         for (rule, message) in unsupported.into_iter().chain(in_library) {
             let help =
                 format!("import the items by name, or put `@diagnostic(off, {})` before the import", rule.name());
-            let error = Diagnostic::error(codes::WILDCARD_IMPORT, import.span, message).help(help);
-            self.report_filtered(id, import.modifiers.filters, rule, error);
+            self.report_filtered(id, own, rule, Diagnostic::error(codes::WILDCARD_IMPORT, span, message).help(help));
         }
     }
 
     pub(super) fn check_builtin_shadowing(&mut self, id: ModuleId) {
-        if !self.modules[id].header.wildcardable {
+        if !self.modules[id].is_wildcardable {
             return;
         }
         for item in self.modules[id].items.ids() {
-            let (name, modifiers) = (self.name_text(item), self.items[item].modifiers);
-            if modifiers.visibility != Visibility::Private && !name.is_empty() && (self.is_builtin)(name) {
-                let message = format!("{} hides a builtin wherever this module is imported with `*`", quote(name));
+            let modifiers = self.modifiers(item);
+            if modifiers.visibility != Visibility::Private
+                && (self.options.is_builtin)(self.name_text(item))
+                && self.keeps(id, modifiers.condition)
+            {
+                let name = quote(self.name_text(item));
+                let message = format!("{name} hides a builtin wherever this module is imported with `*`");
                 let warning = Diagnostic::error(codes::WILDCARD_IMPORT, self.name_span(item), message)
                     .severity(Severity::Warning)
                     .help("rename it, or put `@diagnostic(off, builtin_shadow)` before it");
@@ -79,35 +99,35 @@ impl Linker<'_> {
         }
     }
 
-    fn check_shadowing(&mut self, id: ModuleId, wildcard: Import, target: ModuleId) {
-        let (own, theirs) = (&self.modules[id].bindings, &self.modules[target].bindings);
-        let fewer = if own.len() < theirs.len() { own } else { theirs };
-        let names = fewer.keys().filter(|&&name| self.offers(target, name, id));
-        let mut shared: Vec<_> = names.filter_map(|name| Some((*name, *own.get(name)?))).collect();
-        shared.sort_by_key(|&(_, binding)| self.binding_span(id, binding).start);
-        for (name, binding) in shared.into_iter().filter(|_| target != id) {
-            let text = self.ast.names.text(name);
-            let modifiers = match binding {
-                Binding::Item(item) => self.items[item].modifiers,
-                Binding::Import(index) => {
-                    // Naming the very item that the wildcard gives hides nothing.
-                    let same = format!("{}::{text}", self.modules[target].path);
-                    if self.absolute(id, &self.import_path(id, index)) == Some(same) {
-                        continue;
-                    }
-                    self.modules[id].header.imports[index].modifiers
-                }
-            };
-            let message = format!("{} hides an item of a wildcard import", quote(text));
-            let warning = Diagnostic::error(codes::WILDCARD_IMPORT, self.binding_span(id, binding), message)
+    fn check_shadowing(&mut self, id: ModuleId, wildcard: Span, target: ModuleId) {
+        if target == id {
+            return;
+        }
+        let (own, theirs) = (self.file(id), self.file(target));
+        let (fewer, more) =
+            if own.binding_count() < theirs.binding_count() { (&own, &theirs) } else { (&theirs, &own) };
+        let is_shared = |name: &&str| more.ast().names.find(name).is_some_and(|name| more.candidates(name).len() > 0);
+        let names = fewer.bound_names().map(|name| fewer.spelling(name)).filter(is_shared);
+        let hiding = |name| self.offer(target, name, id).and_then(|_| Some((name, self.binding_of_text(id, name)?)));
+        let mut shared = Vec::from_iter(names.filter_map(hiding));
+        shared.sort_by_key(|&(_, binding)| own.binding_span(binding).start);
+        for (name, binding) in shared {
+            // Naming the very item that the wildcard gives hides nothing.
+            if let Binding::Import(import) = binding
+                && self.absolute_import(id, import) == Some(format!("{}::{name}", self.modules[target].path))
+            {
+                continue;
+            }
+            let message = format!("{} hides an item of a wildcard import", quote(name));
+            let warning = Diagnostic::error(codes::WILDCARD_IMPORT, self.modules[id].binding_span(binding), message)
                 .severity(Severity::Warning)
-                .label(wildcard.span, "the hidden item is imported here");
-            self.report_filtered(id, modifiers.filters, Rule::WildcardShadow, warning);
+                .label(wildcard, "the hidden item is imported here");
+            self.report_filtered(id, own.modifiers(binding).filters, Rule::WildcardShadow, warning);
         }
     }
 
     fn report_filtered(&mut self, id: ModuleId, own: Filters, rule: Rule, diagnostic: Diagnostic) {
-        let filter = own.get(rule).or(self.filters.get(rule)).or(self.modules[id].header.filters.get(rule));
+        let filter = own.or(self.filters).or(self.modules[id].filters).get(rule);
         if let Some(severity) = filter.unwrap_or(Some(diagnostic.severity)) {
             self.report(diagnostic.severity(severity));
         }

@@ -1,5 +1,5 @@
 use shc_base::Dialect;
-use shc_frontend::{parse, parse_dialect};
+use shc_frontend::{Parsed, parse};
 
 use crate::print::Printer;
 use crate::{assert_errors, assert_starts, describe};
@@ -16,7 +16,7 @@ fn mixed_operators_have_the_precedence_of_c_and_one_warning() {
         ("a + b * c & d | e", "(((a Add (b Mul c)) And d) Or e)", "&"),
     ] {
         let source = format!("const x = {expression};");
-        let ast = parse_dialect(&source, Dialect::Wgpu).unwrap();
+        let ast = Parsed::new(&source, Dialect::Wgpu).into_result().unwrap();
         assert_eq!(Printer(&ast).module(), format!("const x = {tree}"));
         assert_starts(&describe(&source, &ast.leniencies), &[&format!("c-precedence at {operator}:")]);
         assert_errors(&source, &[&format!("mixed-operators at {operator}:")]);

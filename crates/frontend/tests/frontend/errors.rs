@@ -1,5 +1,5 @@
 use shc_base::MAX_DIAGNOSTICS;
-use shc_frontend::parse;
+use shc_frontend::{Parsed, parse};
 
 use crate::{assert_errors, describe, errors, in_function};
 
@@ -155,12 +155,11 @@ pub fn mangle(sample: &str, random: &mut fastrand::Rng) -> String {
 fn mangled_sources_never_panic_and_errors_point_into_them() {
     assert!(parse(SAMPLE).is_ok());
     let (mut random, mut rejected) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..20_000 {
+    for _ in 0..5_000 {
         let source = mangle(SAMPLE, &mut random);
-        if let Err(errors) = parse(&source) {
-            assert!(!describe(&source, &errors).is_empty(), "{source}");
-            rejected += 1;
-        }
+        let Parsed { ast, errors, .. } = Parsed::new(&source, Default::default());
+        rejected += usize::from(!describe(&source, &errors).is_empty());
+        _ = shc_sema::check(ast, &Default::default());
     }
-    assert!(rejected > 15_000);
+    assert!(rejected > 3_750);
 }

@@ -5,6 +5,8 @@ mod errors;
 mod limits;
 mod literals;
 mod print;
+mod queries;
+mod recovery;
 mod syntax;
 mod wesl;
 mod wesl_suite;

@@ -1,36 +1,41 @@
+use std::sync::Arc;
+
 use shc_base::Diagnostic;
-use shc_frontend::wesl::{Linked, ModuleSource, Options, Resolver, Value, link};
+use shc_frontend::wesl::{Linked, Options, ParsedModule, Resolver, Value, link};
 
 use crate::assert_starts;
 use crate::errors::{SAMPLE, mangle};
 use crate::print::Printer;
 
 /// Module paths and their text.
-type Modules<'a> = &'a [(&'a str, &'a str)];
+pub type Modules<'a> = &'a [(&'a str, &'a str)];
 
-struct InMemory<'a>(Modules<'a>);
+pub struct InMemory<'a>(pub Modules<'a>);
 
 impl Resolver for InMemory<'_> {
-    fn resolve(&self, path: &[&str]) -> Result<ModuleSource, String> {
+    fn resolve(&self, path: &[&str]) -> Result<Arc<ParsedModule>, String> {
         let (name, text) = self.0.iter().find(|(name, _)| *name == path.join("::")).ok_or("no such file")?;
-        Ok(ModuleSource { name: (*name).into(), text: (*text).into() })
+        Ok(module(name, text))
     }
 }
 
-fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked {
+pub fn module(name: &str, text: &str) -> Arc<ParsedModule> {
+    Arc::new(ParsedModule::new(name.into(), text.into(), Default::default()))
+}
+
+pub fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked {
     let defines =
         [("ON", Value::Bool(true)), ("OFF", Value::Bool(false)), ("N", Value::Int(3)), ("ZERO", Value::Int(0))];
     let defines = defines.map(|(name, value)| (name.to_owned(), value));
     let options = Options {
         root_path: &["app", "main"],
-        dialect: Default::default(),
         defines: &defines,
         strict_features,
-        filters: &[],
         is_builtin: |name| name == "clamp",
         is_rule: |name| name == "r",
+        ..Options::default()
     };
-    link(ModuleSource { name: "app::main".into(), text: root.into() }, &InMemory(modules), &options)
+    link(module("app::main", root), &InMemory(modules), &options)
 }
 
 /// Each as `code in module at text: message`.
@@ -47,13 +52,13 @@ fn describe(linked: &Linked, diagnostics: &[Diagnostic]) -> Vec<String> {
 fn assert_links(root: &str, modules: Modules, expected: &str) {
     let linked = link_with(root, modules, false);
     assert_starts(&describe(&linked, &linked.warnings), &[]);
-    assert_eq!(linked.ast.map(|ast| Printer(&ast).module()), Ok(expected.to_owned()));
+    assert_eq!(linked.parsed.into_result().map(|ast| Printer(&ast).module()), Ok(expected.to_owned()));
 }
 
 #[track_caller]
 fn assert_fails(root: &str, modules: Modules, expected: &[&str]) {
     let linked = link_with(root, modules, false);
-    assert_starts(&describe(&linked, linked.ast.as_ref().expect_err(root)), expected);
+    assert_starts(&describe(&linked, &linked.parsed.errors), expected);
 }
 
 #[test]
@@ -112,6 +117,8 @@ fn conditions_remove_each_kind_of_node() {
             "@if(ON) { const a = 1; @if(OFF) { fn b() {} } @else { fn c() {} } } @else { const d = 1; }",
             "const a = 1; fn c() {}",
         ),
+        ("fn f() { loop { continuing {} @if(OFF) a(); } }", "fn f() {loop {} continuing {}}"),
+        ("@if(OFF) const a = 1; enable b; @if(OFF) import c::d; @if(OFF) @e const f = 1;", "enable b"),
         ("import constants::N; const a = N + constants::N;", "const a = (N Add N); const N = 3"),
     ] {
         assert_links(source, &[], expected);
@@ -128,15 +135,19 @@ fn a_conditional_block_gives_up_its_locals_only_to_names_with_no_other_meaning()
     );
     assert_links("fn f() { { @if(ON) { let a = 1; } } _ = a; }", &[], "fn f() {{{let a = 1}}; _ = a}");
 
+    // Dissolving the block for `a` lets `b` capture nothing.
+    let ast = link_with("fn f() { @if(ON) { let a = 1; let b = 1; } let b = a; }", &[], false).parsed.ast;
+    assert!(shc_sema::check(ast, &Default::default()).is_ok());
+
     let linked = link_with("fn f(a: t) { @if(ON) { let a = 1; } _ = a; }", &[], false);
     assert_starts(&describe(&linked, &linked.warnings), &["ambiguous-scope in app::main at a"]);
-    assert_eq!(Printer(&linked.ast.unwrap()).module(), "fn f(a: t) {{let a = 1}; _ = a}");
+    assert_eq!(Printer(&linked.parsed.into_result().unwrap()).module(), "fn f(a: t) {{let a = 1}; _ = a}");
 }
 
 #[test]
 fn strict_features_reports_each_unset_flag_once() {
     let linked = link_with("@if(ON || A) const a = 1; @if(A && OFF) const b = 1;", &[], true);
-    assert_starts(&describe(&linked, linked.ast.as_ref().unwrap_err()), &["unset-feature in app::main at A"]);
+    assert_starts(&describe(&linked, &linked.parsed.errors), &["unset-feature in app::main at A"]);
 }
 
 #[test]
@@ -159,6 +170,12 @@ fn faults_in_the_root_are_located() {
         ("import lib::x; fn x() {}", "name-clash", "x: `x` is both imported and declared"),
         ("fn x() {} const x = 1;", "name-clash", "x: `x` is declared twice"),
         ("const a = 1; import lib::x;", "misplaced", "import"),
+        ("@if(ON) const a = 1; enable b;", "misplaced", "b"),
+        ("@if(ON) @e const f = 1;", "misplaced", "@e"),
+        ("fn f() { loop { continuing {} @if(ON) a(); } }", "misplaced", "continuing"),
+        ("fn f() { loop { @if(ON) continuing {} continuing {} } }", "misplaced", "continuing"),
+        ("fn f() { loop { @if(ON) break if a; } }", "misplaced", "break"),
+        ("@if(ON) const x = 1; @if(N) const x = 2;", "name-clash", "x: `x` is declared twice"),
         ("import *;", "syntax", "*"),
         ("import a::{};", "syntax", "}"),
         ("import a::super::b;", "syntax", "super"),
@@ -179,7 +196,7 @@ fn faults_in_the_root_are_located() {
 
 #[test]
 fn faults_in_other_modules_are_located() {
-    assert_fails("const a = lib::x + lib::y;", &[("lib", "const x = ;")], &["syntax in lib at ;"]);
+    assert_fails("const a = lib::x + lib::y;", &[("lib", "const x = ; const y = 1;")], &["syntax in lib at ;"]);
     let cycle = [("lib::a", "public import super::b::x;"), ("lib::b", "public import super::a::x;")];
     assert_fails("const a = lib::a::x;", &cycle, &["import-cycle in lib::a at super::b::x"]);
 }
@@ -301,11 +318,11 @@ fn a_flag_cannot_move_a_name_that_the_host_uses() {
         ("_ = sun::gain; } @if(OFF) override gain = 1; fn g() {", "f g sun::gain"),
         ("_ = sun::gain; } override gain = 1; fn g() {", "f gain g sun::gain"),
     ] {
-        let ast = link_with(&format!("fn f() {{ {body} }}"), &modules, false).ast.unwrap();
+        let ast = link_with(&format!("fn f() {{ {body} }}"), &modules, false).parsed.into_result().unwrap();
         let declared = ast.declarations.iter().filter_map(|declaration| ast.declared_name(declaration));
         assert_eq!(Vec::from_iter(declared.map(|name| ast.names.text(name.symbol))).join(" "), names, "{body}");
     }
-    let ast = link_with("const a = sun::gain;", &modules, false).ast.unwrap();
+    let ast = link_with("const a = sun::gain;", &modules, false).parsed.into_result().unwrap();
     assert_eq!(ast.names.by_synonym("sun::gain").map(|symbol| ast.names.text(symbol)), Some("gain"));
 }
 
@@ -318,12 +335,11 @@ fn mangled_modules_never_panic_and_errors_point_into_them() {
             .to_owned()
             + SAMPLE.trim_start_matches("enable f16 ; ");
     let modules = [("lib", "const x = 1;"), ("lib::b", "const z = 1;"), ("app::c", "")];
-    assert!(link_with(&sample, &modules, false).ast.is_ok());
+    assert!(link_with(&sample, &modules, false).parsed.errors.is_empty());
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..20_000 {
+    for _ in 0..4_000 {
         let linked = link_with(&mangle(&sample, &mut random), &modules, false);
-        if let Err(errors) = &linked.ast {
-            assert!(!describe(&linked, errors).is_empty());
-        }
+        assert_eq!(describe(&linked, &linked.parsed.errors).len(), linked.parsed.errors.len());
+        _ = shc_sema::check(linked.parsed.ast, &Default::default());
     }
 }

@@ -1,16 +1,18 @@
 //! The WESL test suite, which is other people's work and is read from outside the repository.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::{env, fs};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use shc_frontend::ast::Ast;
 use shc_frontend::parse;
-use shc_frontend::wesl::{ModuleSource, Options, Resolver, link};
+use shc_frontend::wesl::{Options, ParsedModule, Resolver, link};
 use shc_tests::{Result, assert_each, ensure, tools, workspace};
 
 use crate::print::Printer;
+use crate::wesl::module;
 
 /// One file of cases from `SHC_WESL_SUITE`, or else from beside the corpora.
 fn cases<T: DeserializeOwned>(name: &str) -> Option<Vec<T>> {
@@ -29,25 +31,19 @@ fn cases<T: DeserializeOwned>(name: &str) -> Option<Vec<T>> {
 struct Files(BTreeMap<String, String>);
 
 impl Resolver for Files {
-    fn resolve(&self, path: &[&str]) -> std::result::Result<ModuleSource, String> {
+    fn resolve(&self, path: &[&str]) -> std::result::Result<Arc<ParsedModule>, String> {
         let name = format!("./{}.wgsl", path.strip_prefix(&["package"]).ok_or("no such package")?.join("/"));
-        Ok(ModuleSource { text: self.0.get(&name).ok_or("no such file")?.clone(), name })
+        Ok(module(&name, self.0.get(&name).ok_or("no such file")?))
     }
 }
 
 fn link_main(text: &str, files: &Files) -> Result<Ast> {
     let is_builtin = shc_sema::is_predeclared;
-    let options = Options {
-        root_path: &["package", "main"],
-        dialect: Default::default(),
-        defines: &[],
-        strict_features: true,
-        filters: &[],
-        is_builtin,
-        is_rule: |_| true,
-    };
-    let root = ModuleSource { name: "./main.wgsl".into(), text: text.into() };
-    link(root, files, &options).ast.map_err(|errors| format!("{errors:?}").into())
+    let options = Options { root_path: &["package", "main"], strict_features: true, is_builtin, ..Options::default() };
+    link(module("./main.wgsl", text), files, &options)
+        .parsed
+        .into_result()
+        .map_err(|errors| format!("{errors:?}").into())
 }
 
 #[test]

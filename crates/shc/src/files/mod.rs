@@ -13,7 +13,7 @@ use shc_frontend::limits::SOURCE_BYTES;
 
 use self::project::Project;
 use crate::check::Parsed;
-use crate::link::{Linker, ROOT_PACKAGE};
+use crate::link::{self, ROOT_PACKAGE};
 use crate::{Error, Options, Output, Resolver, Shader, Source, stages};
 
 /// Compiles a file: as WESL if its extension is `.wesl` or [`Options::wesl`] says so, and otherwise as WGSL.
@@ -45,10 +45,8 @@ fn parse<'a>(
     options: &'a Options,
 ) -> Result<(Parsed<'static>, Cow<'a, Options>), Error> {
     let with_main = |error: Error| error.depending_on(&[path.to_owned()]);
-    let source = match unsaved {
-        Some(text) => Source { path: Some(path.to_owned()), ..Source::new(path.to_string_lossy(), text) },
-        None => Source::open(path).map_err(|error| with_main(error.into()))?,
-    };
+    let unsaved =
+        unsaved.map(|text| Source { path: Some(path.to_owned()), ..Source::new(path.to_string_lossy(), text) });
     let is_wesl = options.wesl || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl"));
     let folder = path.parent().unwrap_or(Path::new(""));
     let Project { mut packages, settings, trail } =
@@ -61,11 +59,11 @@ fn parse<'a>(
         }
         // A file outside every package stands at the top of the root one, under a name that nothing can import.
         let module = packages.module_of(path).unwrap_or_else(|| vec![ROOT_PACKAGE.into(), file_name]);
-        let mut linker = Linker::new(&options);
-        linker.packages = &packages;
-        linker.link(&Vec::from_iter(module.iter().map(String::as_str)), source)
+        let module = Vec::from_iter(module.iter().map(String::as_str));
+        link::file(path, unsaved, &module, packages, &options).map_err(|error| with_main(error.into()))?
     } else {
-        let mut parsed = Parsed::wgsl(source.name.into(), source.text.into());
+        let source = unsaved.map_or_else(|| Source::open(path), Ok).map_err(|error| with_main(error.into()))?;
+        let mut parsed = Parsed::wgsl(source.name.into(), source.text.into(), options.dialect);
         parsed.origin.files.push(path.to_owned());
         parsed.origin.portable_names.push(file_name);
         parsed

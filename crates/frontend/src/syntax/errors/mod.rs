@@ -1,7 +1,9 @@
 //! What follows when a token does not fit the grammar: the message, and where parsing resumes.
 
 mod causes;
+mod extents;
 mod recovery;
+mod stand_ins;
 
 pub(super) use recovery::Recovery;
 use shc_base::{Diagnostic, Span, is_line_break, quote};
@@ -19,6 +21,8 @@ pub(super) struct Failure<'a> {
     expected: Vec<String>,
     /// Where the declaration starts.
     pub declaration: usize,
+    /// Where the one before it starts.
+    previous_declaration: usize,
     /// Where the innermost statement or declaration starts.
     statement: usize,
     /// The first token of `statement` after its attributes.
@@ -35,6 +39,7 @@ fn is_boundary(kind: Kind) -> bool {
 impl<'a> Failure<'a> {
     pub fn new(source: Source<'a>, tokens: &'a [Token], at: usize, expected: Vec<String>) -> Self {
         let (mut declaration, mut statement, mut open, mut in_import) = (0, 0, Vec::new(), false);
+        let mut previous_declaration = 0;
         for (index, token) in tokens[..at].iter().enumerate() {
             match token.kind {
                 Kind::OpenParen | Kind::OpenBracket | Kind::OpenTemplate | Kind::OpenBrace => open.push(index),
@@ -45,12 +50,20 @@ impl<'a> Failure<'a> {
             let in_header = open.last().is_some_and(|&opener| tokens[opener].kind == Kind::OpenParen);
             if is_boundary(token.kind) && !in_header && !in_import {
                 statement = index + 1;
-                declaration = if open.is_empty() { statement } else { declaration };
+                if open.is_empty() {
+                    (previous_declaration, declaration) = (declaration, statement);
+                }
             }
         }
-        let mut failure = Self { source, tokens, at, expected, declaration, statement, head: 0, open };
+        let mut failure =
+            Self { source, tokens, at, expected, declaration, previous_declaration, statement, head: 0, open };
         failure.head = failure.after_attributes(statement);
         failure
+    }
+
+    /// The declaration that is whole but has not joined the tree, since the parser stopped at the very next token.
+    pub fn unfinished(&self) -> Option<&'a [Token]> {
+        (self.at == self.declaration).then(|| &self.tokens[self.previous_declaration..self.at])
     }
 
     pub fn explain(&self) -> Diagnostic {
@@ -146,6 +159,11 @@ impl<'a> Failure<'a> {
             && !self.expects("return")
             && self.open_in_statement().is_none()
             && (self.starts_line(self.at) || self.found() == Some(Kind::CloseBrace))
+    }
+
+    /// Whether the token that does not fit is one that a repair put there.
+    fn is_at_stand_in(&self) -> bool {
+        self.tokens.get(self.at).is_some_and(|token| token.kind == Kind::Error || token.span.start == token.span.end)
     }
 
     fn found_text(&self) -> String {
