@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{build, check, mutate, reduce, reflect, spirv};
+use crate::commands::{build, check, fmt, mutate, reduce, reflect, spirv};
 use crate::files::{arguments, output, paths};
 use crate::report::{MessageFormat, Reporter, Status};
 
@@ -38,6 +38,8 @@ enum Command {
     Build(Box<build::BuildArgs>),
     /// Say whether shaders are valid, without building them
     Check(check::CheckArgs),
+    /// Format WGSL and WESL files
+    Fmt(fmt::FmtArgs),
     /// Print a shader's bindings, interfaces and requirements as JSON
     Reflect(reflect::ReflectArgs),
     /// Check SPIR-V modules from any producer
@@ -67,6 +69,7 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
     match command {
         Command::Build(args) => build::run(&args, reporter),
         Command::Check(args) => check::run(&args, reporter),
+        Command::Fmt(args) => fmt::run(&args, reporter),
         Command::Reflect(args) => reflect::run(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),
         Command::Dis(args) => spirv::disassemble(&args, reporter),

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod check;
+pub mod fmt;
 pub mod mutate;
 pub mod reduce;
 pub mod reflect;

@@ -5,6 +5,7 @@ mod build_systems;
 mod depfiles;
 mod files;
 mod flags;
+mod fmt;
 mod imports;
 mod messages;
 mod permutations;
