@@ -54,10 +54,7 @@ impl<'a> Parsed<'a> {
     pub fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
         let Self { origin, tree, mut warnings, removed, unreadable } = self;
         let consulted = origin.link.as_ref().map(|link| link.consulted.clone()).unwrap_or_default();
-        match tree
-            .into_result()
-            .and_then(|ast| shc_sema::check(ast, &check_options(options).map_err(|error| vec![error])?))
-        {
+        match verdict(tree, options) {
             Ok((mut program, store)) => {
                 warnings.append(&mut program.warnings);
                 let checked = Checked { warnings: locate_all(&origin.sources, warnings), origin, program, consulted };
@@ -77,6 +74,21 @@ impl<'a> Parsed<'a> {
             }
         }
     }
+}
+
+/// A tree with errors is checked too, unless they may have cost it so much that what is found would only be noise.
+fn verdict(tree: shc_frontend::Parsed, options: &Options) -> Result<(Program, Store), Vec<shc_base::Diagnostic>> {
+    let shc_frontend::Parsed { ast, mut errors, is_garbled } = tree;
+    if is_garbled {
+        return Err(errors);
+    }
+    match check_options(options).map_err(|error| vec![error]).and_then(|options| shc_sema::check(ast, &options)) {
+        Ok(checked) if errors.is_empty() => return Ok(checked),
+        Ok((program, _)) => errors.extend(program.warnings),
+        Err(found) => errors.extend(found),
+    }
+    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    Err(errors)
 }
 
 /// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
@@ -107,7 +119,7 @@ fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic
         let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, format!("cannot define {}", quote(name)));
         return Err(error.help("a definition has one name, which is an identifier and not a keyword"));
     }
-    Ok(CheckOptions { dialect: shc_base::Dialect::default(), filters: options.filters(Rule::from_option).collect() })
+    Ok(CheckOptions { dialect: options.dialect, filters: options.filters(Rule::from_option).collect() })
 }
 
 #[derive(Clone)]

@@ -12,10 +12,14 @@ use crate::ast::{Ast, Attribute, Directive, ExprId, ExprKind};
 /// Each imported module's `diagnostic` directives as attributes, at most one for each rule that the checker knows.
 pub(super) struct ModuleFilters(SideTable<ModuleId, Vec<Attribute>>);
 
-/// The rule that a filter's arguments name. A rule with two parts belongs to another compiler.
-fn rule_of(ast: &Ast, args: List<ExprId>) -> Option<Symbol> {
-    let ExprKind::Name(rule) = ast.exprs[*ast.expr_lists[args].get(1)?].kind else { return None };
-    Some(rule)
+/// The rule that a filter's arguments name: its vendor's prefix, if it has one, and its own name.
+fn rule_of(ast: &Ast, args: List<ExprId>) -> Option<(Option<Symbol>, Symbol)> {
+    let word = |id: ExprId| if let ExprKind::Name(word) = ast.exprs[id].kind { Some(word) } else { None };
+    let &rule = ast.expr_lists[args].get(1)?;
+    match ast.exprs[rule].kind {
+        ExprKind::Member { base, name } => Some((Some(word(base)?), name)),
+        _ => Some((None, word(rule)?)),
+    }
 }
 
 impl Linker<'_> {
@@ -36,15 +40,16 @@ impl Linker<'_> {
                     self.ast.directives.push(directive);
                 }
                 let Directive::Diagnostic { args, span } = directive else { continue };
-                let Some(rule) = rule_of(&self.ast, args) else { continue };
-                let is_known = (self.options.is_rule)(self.ast.names.text(rule));
+                let Some(rule @ (vendor, word)) = rule_of(&self.ast, args) else { continue };
+                let spelled = Vec::from_iter(vendor.into_iter().chain([word]).map(|part| self.ast.names.text(part)));
+                let is_known = (self.options.is_rule)(&spelled.join("."));
                 if !seen.insert((is_known.then_some(id), rule)) || id == ROOT {
                     continue;
                 }
                 if is_known {
                     filters[id].push(Attribute { name: self.ast.names.intern("diagnostic"), args: Some(args), span });
-                } else {
-                    // It filters nothing, so it stays a directive and gets one warning.
+                } else if vendor.is_none() {
+                    // It filters nothing, so it stays a directive and gets one warning. Another vendor's gets none.
                     unknown.push(directive);
                 }
             }

@@ -80,7 +80,7 @@ pub struct Options<'a> {
     pub filters: &'a [(Rule, Option<Severity>)],
     /// Whether a name is one of WGSL's own.
     pub is_builtin: fn(&str) -> bool,
-    /// Whether a name is that of a diagnostic rule of a later stage.
+    /// Whether a name, with any `vendor.` before it, is that of a diagnostic rule of a later stage.
     pub is_rule: fn(&str) -> bool,
     /// Whether to fill in [`Linked::trace`].
     pub trace: bool,

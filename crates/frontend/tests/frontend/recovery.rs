@@ -12,6 +12,7 @@ use crate::wesl::link_with;
 fn assert_recovers(Parsed { ast, errors, is_garbled }: Parsed, tree: &str) {
     assert_eq!(Printer(&ast).module(), tree);
     assert!(errors.len() == 1 && !is_garbled, "{tree}: {errors:?}");
+    assert_eq!(shc_sema::check(ast, &Default::default()).err().unwrap_or_default(), [], "{tree}");
 }
 
 #[test]

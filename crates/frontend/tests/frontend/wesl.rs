@@ -32,7 +32,7 @@ pub fn link_with(root: &str, modules: Modules, strict_features: bool) -> Linked 
         defines: &defines,
         strict_features,
         is_builtin: |name| name == "clamp",
-        is_rule: |name| name == "r",
+        is_rule: |name| name == "r" || name == "v.r",
         ..Options::default()
     };
     link(module("app::main", root), &InMemory(modules), &options)
@@ -293,6 +293,8 @@ fn an_imported_filter_covers_only_its_own_module() {
     let modules = [("lib", "diagnostic(off, r); fn a() { b(); } @diagnostic(error, r) fn b() {}")];
     let linked = "fn f() {a()}; @diagnostic(off, r) fn a() {b()}; @diagnostic(error, r) fn b() {}";
     assert_links("fn f() { lib::a(); }", &modules, linked);
+    let modules = [("lib", "diagnostic(off, v.r); diagnostic(off, other.r); fn a() {}")];
+    assert_links("fn f() { lib::a(); }", &modules, "fn f() {a()}; @diagnostic(off, v.r) fn a() {}");
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn link(finder: Finder, seen: Seen, root_path: &[&str], root: Arc<ParsedModule>,
         strict_features: options.strict_features,
         filters: &Vec::from_iter(options.filters(wesl::Rule::from_name)),
         is_builtin: shc_sema::is_predeclared,
-        is_rule: |name| shc_sema::program::Rule::from_name(name).is_some(),
+        is_rule: |name| shc_sema::program::Rule::from_option(name).is_some(),
         trace: false,
     };
     let search = Search { finder: &finder, seen: seen.into() };
