@@ -16,7 +16,7 @@ pub struct CodeFlags {
     entry: Vec<String>,
     /// Give an override a number, `true` or `false`
     #[arg(long = "override", value_name = "NAME_OR_ID=VALUE", value_parser = override_value)]
-    overrides: Vec<(String, f64)>,
+    overrides: Vec<(String, Number)>,
     /// Make specialization constants of the overrides that are given no value
     #[arg(long)]
     spec_constants: bool,
@@ -67,6 +67,12 @@ pub struct CodeFlags {
     no_validate: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Number {
+    Integer(i128),
+    Float(f64),
+}
+
 type Slot = (u32, u32);
 
 const OPT_LEVELS: &[(&str, OptLevel)] = &[("0", OptLevel::None), ("1", OptLevel::Default)];
@@ -82,7 +88,10 @@ impl CodeFlags {
 
     /// Sets all but the entry point.
     pub fn apply(&self, mut options: Options) -> Options {
-        options = self.overrides.iter().fold(options, |options, (name, value)| options.override_value(name, *value));
+        options = self.overrides.iter().fold(options, |options, (name, value)| match *value {
+            Number::Integer(value) => options.override_integer(name, value),
+            Number::Float(value) => options.override_value(name, value),
+        });
         options = self.features.iter().copied().fold(options, Options::feature);
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
@@ -102,10 +111,15 @@ impl CodeFlags {
     }
 }
 
-fn override_value(text: &str) -> Parsed<(String, f64)> {
+fn override_value(text: &str) -> Parsed<(String, Number)> {
     let (name, value) = assignment(text).ok_or("expected NAME_OR_ID=VALUE")?;
-    let hexadecimal = || u32::from_str_radix(value.strip_prefix("0x")?, 16).ok().map(f64::from);
-    let parsed = value.parse::<bool>().ok().map(f64::from).or_else(hexadecimal).or_else(|| finite(value));
+    let integer = match value.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(i128::from),
+        // Only a float keeps the sign of `-0`.
+        None => value.parse().ok().filter(|&integer| integer != 0),
+    };
+    let float = || value.parse::<bool>().ok().map(f64::from).or_else(|| finite(value));
+    let parsed = integer.map(Number::Integer).or_else(|| float().map(Number::Float));
     Ok((name, parsed.ok_or("the value must be a finite number, `true` or `false`")?))
 }
 

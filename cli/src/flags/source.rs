@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use shc::{Define, Error, Options, Severity, Shader};
+use shc::{Define, Dialect, Error, Options, Severity, Shader};
 
-use super::values::{Parsed, accepted, assignment, define};
+use super::values::{Parsed, accepted, assignment, define, one_of};
 use crate::files::input;
 
 /// What decides whether a shader is valid.
 #[derive(Args)]
 #[command(next_help_heading = "Source")]
 pub struct SourceFlags {
+    /// The language to read: exactly WGSL, or all that wgpu accepts [default: wgsl]
+    #[arg(long, value_parser = one_of(DIALECTS))]
+    dialect: Option<Dialect>,
     /// Read the input as WESL, whatever its extension
     #[arg(long)]
     wesl: bool,
@@ -35,6 +38,8 @@ pub struct SourceFlags {
     stdin_filename: Option<PathBuf>,
 }
 
+const DIALECTS: &[(&str, Dialect)] = &[("wgsl", Dialect::Wgsl), ("wgpu", Dialect::Wgpu)];
+
 impl SourceFlags {
     /// Checks a file, or standard input for `-`.
     pub fn check(&self, path: &Path, options: &Options) -> Result<Shader, Error> {
@@ -44,6 +49,7 @@ impl SourceFlags {
     pub fn options(&self) -> Options {
         let mut options =
             Options::default().wesl(self.wesl).strict_features(self.strict_features).deny_warnings(self.deny_warnings);
+        options = self.dialect.into_iter().fold(options, Options::dialect);
         options = self.defines.iter().fold(options, |options, (name, value)| options.define(name, *value));
         options = self.packages.iter().fold(options, |options, (name, folder)| options.package(name, folder));
         self.filters.iter().fold(options, |options, (rule, severity)| options.diagnostic(rule, *severity))

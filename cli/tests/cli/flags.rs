@@ -121,3 +121,26 @@ fn an_override_may_be_hexadecimal() {
     let project = Project::with(&[("n.wgsl", "override N: u32; @compute @workgroup_size(N) fn main() {}")]);
     assert!(project.assembly("n.wgsl --override N=0x10").contains("LocalSize 16 1 1"));
 }
+
+#[test]
+fn the_dialect_brings_exact_wide_overrides_and_warnings_that_can_be_silenced() {
+    let wide = "override N: u64; @group(0) @binding(0) var<storage, read_write> o: u64;
+        @compute @workgroup_size(1) fn main() { o = N; }";
+    let project = Project::with(&[("wide.wgsl", wide), ("loose.wgsl", "const a = 1 * 2 ^ 3;")]);
+    project.shc("check wide.wgsl").says(1, &["--dialect wgpu"]);
+    for value in ["18446744073709551613", "0xfffffffffffffffd"] {
+        assert!(
+            project
+                .assembly(&format!("wide.wgsl --dialect wgpu --override N={value}"))
+                .contains(" 18446744073709551613")
+        );
+    }
+    project.shc("build wide.wgsl --dialect wgpu --override N=18446744073709551616").says(1, &["does not fit"]);
+
+    project.write("wesl.toml", "shc.dialect = 'wgpu'");
+    project.shc("check loose.wgsl --dialect wgsl").says(1, &[]);
+    project.shc("check loose.wgsl").says(0, &["warning[c-precedence]"]);
+    for rule in ["c-precedence", "c_precedence", "shc.c_precedence"] {
+        project.shc(&format!("check loose.wgsl --deny-warnings --diagnostic off,{rule}")).quiet();
+    }
+}

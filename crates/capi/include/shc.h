@@ -35,6 +35,10 @@ typedef uint32_t shc_target;
 #define SHC_TARGET_VULKAN_1_3 2u
 #define SHC_TARGET_VULKAN_1_4 3u
 
+typedef uint32_t shc_dialect;
+#define SHC_DIALECT_WGSL 0u
+#define SHC_DIALECT_WGPU 1u
+
 typedef uint32_t shc_switch;
 #define SHC_SWITCH_OPTIMIZE 0u          /* on by default */
 #define SHC_SWITCH_VALIDATE 1u          /* on by default */
@@ -122,8 +126,12 @@ shc_options *shc_options_clone(const shc_options *options);
 void shc_options_free(shc_options *options);
 shc_status shc_options_set_switch(shc_options *options, shc_switch which, bool on);
 shc_status shc_options_set_target(shc_options *options, shc_target target);
+shc_status shc_options_set_dialect(shc_options *options, shc_dialect dialect);
 shc_status shc_options_set_entry(shc_options *options, const char *name);
 shc_status shc_options_set_override(shc_options *options, const char *name_or_id, double value);
+/* Exact, which a double is not for every 64-bit integer. */
+shc_status shc_options_set_override_i64(shc_options *options, const char *name_or_id, int64_t value);
+shc_status shc_options_set_override_u64(shc_options *options, const char *name_or_id, uint64_t value);
 shc_status shc_options_set_source_name(shc_options *options, const char *name);
 shc_status shc_options_set_diagnostic(shc_options *options, const char *rule, shc_severity severity);
 shc_status shc_options_add_feature(shc_options *options, shc_feature feature);

@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::num::NonZero;
 use std::{io, ptr};
 
-use shc::{BindingCount, Feature, Lowering, OptLevel, Options, Resolver, Severity, Source, Target, spirv};
+use shc::{BindingCount, Dialect, Feature, Lowering, OptLevel, Options, Resolver, Severity, Source, Target, spirv};
 
 use crate::result::{SHC_OK, SHC_UNUSABLE};
 use crate::{free, sized_text, string};
@@ -22,6 +22,8 @@ const TARGETS: Numbered<Target> = &[
     ("SHC_TARGET_VULKAN_1_3", Target::Vulkan1_3),
     ("SHC_TARGET_VULKAN_1_4", Target::Vulkan1_4),
 ];
+
+const DIALECTS: Numbered<Dialect> = &[("SHC_DIALECT_WGSL", Dialect::Wgsl), ("SHC_DIALECT_WGPU", Dialect::Wgpu)];
 
 const SWITCHES: Numbered<fn(Options, bool) -> Options> = &[
     ("SHC_SWITCH_OPTIMIZE", |options, on| options.opt_level(if on { OptLevel::Default } else { OptLevel::None })),
@@ -114,6 +116,11 @@ pub unsafe extern "C" fn shc_options_set_target(options: *mut shc_options, targe
 }
 
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn shc_options_set_dialect(options: *mut shc_options, dialect: u32) -> u32 {
+    unsafe { update(options, numbered(DIALECTS, dialect), Options::dialect) }
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn shc_options_set_entry(options: *mut shc_options, name: *const c_char) -> u32 {
     unsafe { update(options, string(name).ok(), Options::entry) }
 }
@@ -125,6 +132,24 @@ pub unsafe extern "C" fn shc_options_set_override(
     value: f64,
 ) -> u32 {
     unsafe { update(options, string(name_or_id).ok(), |options, name| options.override_value(name, value)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shc_options_set_override_i64(
+    options: *mut shc_options,
+    name_or_id: *const c_char,
+    value: i64,
+) -> u32 {
+    unsafe { update(options, string(name_or_id).ok(), |options, name| options.override_integer(name, value)) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shc_options_set_override_u64(
+    options: *mut shc_options,
+    name_or_id: *const c_char,
+    value: u64,
+) -> u32 {
+    unsafe { update(options, string(name_or_id).ok(), |options, name| options.override_integer(name, value)) }
 }
 
 #[unsafe(no_mangle)]

@@ -101,7 +101,7 @@ fn explain_define(sources: &SourceMap<'_>, options: &Options, error: shc_base::D
 }
 
 pub(crate) fn known_rule(name: &str) -> Result<(), shc_base::Diagnostic> {
-    if Rule::from_name(name).is_some() || wesl::Rule::from_name(name).is_some() {
+    if Rule::from_option(name).is_some() || wesl::Rule::from_name(name).is_some() {
         return Ok(());
     }
     let known = Rule::ALL.iter().map(|rule| rule.name()).chain(wesl::Rule::ALL.map(wesl::Rule::name));

@@ -104,7 +104,7 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "fs")]
 pub use files::{FileResolver, check_file, check_unsaved, compile_file};
 pub use link::SourceCache;
-pub use options::{Define, OptLevel, Options};
+pub use options::{Define, Dialect, OptLevel, Options};
 pub use output::Output;
 pub use render::{Format, render};
 pub use shader::{Shader, check, check_module, compile};

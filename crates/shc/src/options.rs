@@ -19,6 +19,17 @@ pub enum OptLevel {
     Default,
 }
 
+/// Which language a shader is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Exactly WGSL, and the extensions that the source enables.
+    #[default]
+    Wgsl,
+    /// What wgpu accepts: its extensions need no `enable`, and what it lets through is a warning and not an error.
+    Wgpu,
+}
+
 /// The value of a WESL [definition](Options::define).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -81,6 +92,8 @@ pub struct Options {
     pub(crate) defines: Vec<(String, Define)>,
     pub(crate) strict_features: bool,
     pub(crate) dialect: shc_base::Dialect,
+    /// If not, the project may choose it.
+    pub(crate) is_dialect_given: bool,
     pub(crate) cache: Option<crate::SourceCache>,
     pub(crate) resolvers: Vec<SharedResolver>,
     #[cfg(feature = "fs")]
@@ -138,10 +151,20 @@ impl Options {
 
     /// Acts as if the shader began with `diagnostic(severity, rule);`, in place of its own. `None` is `off`.
     ///
-    /// The rules are `derivative_uniformity` and `subgroup_uniformity`, and WESL's `unsupported_wildcard`,
-    /// `cross_package_wildcard`, `wildcard_shadow` and `builtin_shadow`. Checking fails for any other.
+    /// The rules are WGSL's, such as `derivative_uniformity`, WESL's, such as `builtin_shadow`, and one for each warning
+    /// of a [`Dialect`], named as its code is. Checking fails for any other.
     pub fn diagnostic(mut self, rule: impl Into<String>, severity: Option<Severity>) -> Self {
         set(&mut self.filters, rule.into(), severity);
+        self
+    }
+
+    /// Sets the language to read.
+    pub fn dialect(mut self, dialect: Dialect) -> Self {
+        self.is_dialect_given = true;
+        self.dialect = match dialect {
+            Dialect::Wgsl => shc_base::Dialect::Wgsl,
+            Dialect::Wgpu => shc_base::Dialect::Wgpu,
+        };
         self
     }
 
@@ -202,6 +225,12 @@ impl Options {
     /// Gives a value to the override with this name or decimal `@id`, converted from a double as WebGPU does.
     pub fn override_value(mut self, name: impl Into<String>, value: impl Into<f64>) -> Self {
         set(&mut self.overrides, name.into(), shc_sema::OverrideValue::Float(value.into()));
+        self
+    }
+
+    /// Like [`override_value`](Self::override_value), and exact for every `i64` and `u64`, which a double is not.
+    pub fn override_integer(mut self, name: impl Into<String>, value: impl Into<i128>) -> Self {
+        set(&mut self.overrides, name.into(), shc_sema::OverrideValue::Integer(value.into()));
         self
     }
 

@@ -109,6 +109,28 @@ static void binding_counts(void) {
     shc_options_free(all);
 }
 
+static bool holds(const shc_result *result, uint64_t value) {
+    const uint32_t *words = shc_result_words(result);
+    for (size_t at = 1; at < shc_result_word_count(result); at++)
+        if (words[at - 1] == (uint32_t)value && words[at] == value >> 32) return true;
+    return false;
+}
+
+static void dialect(void) {
+    const char *wide = "override A: i64; override B: u64; struct Out { a: i64, b: u64 }"
+                       "@group(0) @binding(0) var<storage, read_write> o: Out;"
+                       "@compute @workgroup_size(1) fn main() { o.a = A; o.b = B; }";
+    shc_options *options = shc_options_new();
+    SET(shc_options_set_override_i64(options, "A", INT64_MIN + 1));
+    SET(shc_options_set_override_u64(options, "B", UINT64_MAX - 2));
+    expect_status(shc_compile(TEXT(wide), options), SHC_REJECTED);
+    SET(shc_options_set_dialect(options, SHC_DIALECT_WGPU));
+    shc_result *result = shc_compile(TEXT(wide), options);
+    EXPECT(holds(result, (uint64_t)(INT64_MIN + 1)) && holds(result, UINT64_MAX - 2));
+    shc_result_free(result);
+    shc_options_free(options);
+}
+
 static bool resolve(void *calls, const char *module, shc_source *source) {
     ++*(int *)calls;
     if (strcmp(module, "package::tuning")) return false;
@@ -160,6 +182,7 @@ int main(void) {
     permutations();
     diagnostics();
     binding_counts();
+    dialect();
     imports();
     bad_arguments();
     printf("all passed with shc %s\n", shc_version());

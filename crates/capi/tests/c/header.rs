@@ -23,6 +23,7 @@ fn c_type(rust: &str) -> String {
         "" | "c_void" => "void".into(),
         "c_char" => "char".into(),
         "u32" => "uint32_t".into(),
+        "u64" => "uint64_t".into(),
         "i64" => "int64_t".into(),
         "f64" => "double".into(),
         "usize" => "size_t".into(),

@@ -7,10 +7,11 @@ use shc_base::quote;
 use toml::de::{DeTable, DeValue};
 
 use super::manifest::{Checked, Trail, Value, existing_folder, fault, string};
-use crate::{Define, Options, Severity};
+use crate::{Define, Dialect, Options, Severity};
 
 pub(super) const TABLE: &str = "shc";
 const KEYS: [&str; 4] = ["dialect", "flags", "packages", "diagnostics"];
+const DIALECTS: [(&str, Dialect); 2] = [("wgsl", Dialect::Wgsl), ("wgpu", Dialect::Wgpu)];
 const SEVERITIES: [(&str, Option<Severity>); 4] = [
     ("error", Some(Severity::Error)),
     ("warning", Some(Severity::Warning)),
@@ -20,6 +21,7 @@ const SEVERITIES: [(&str, Option<Severity>); 4] = [
 
 #[derive(Default)]
 pub(super) struct Settings {
+    dialect: Option<Dialect>,
     defines: Vec<(String, Define)>,
     filters: Vec<(String, Option<Severity>)>,
     pub packages: Vec<(String, PathBuf)>,
@@ -31,6 +33,7 @@ impl Settings {
         let Some(own) = manifest.get(TABLE) else { return Ok(settings) };
         for (key, value) in table(own, TABLE)? {
             match &**key.get_ref() {
+                "dialect" => settings.dialect = Some(one_of(value, "dialect", &DIALECTS)?),
                 "flags" => {
                     for (name, value) in table(value, "flags")? {
                         if !shc_frontend::is_name(name.get_ref()) {
@@ -70,6 +73,9 @@ impl Settings {
     /// The options, with each setting that they do not make themselves.
     pub fn apply<'a>(&self, options: &'a Options) -> Cow<'a, Options> {
         let mut options = Cow::Borrowed(options);
+        if let Some(dialect) = self.dialect.filter(|_| !options.is_dialect_given) {
+            options = Cow::Owned(options.into_owned().dialect(dialect));
+        }
         for (name, value) in &self.defines {
             if options.defines.iter().all(|(given, _)| given != name) {
                 options.to_mut().defines.push((name.clone(), *value));
