@@ -6,6 +6,7 @@ shc_base::codes! {
     INVALID_MANIFEST = "invalid-manifest": "A `wesl.toml` is malformed, or is of an edition that shc does not know.",
     INVALID_REMAP = "invalid-remap": "A binding remap matches no resource, or puts two resources of one entry point in one place.",
     SPIRV_LIMIT = "spirv-limit": "The module would exceed one of SPIR-V's universal limits, or it or its reflection would be over 128 MiB.",
+    INEXPRESSIBLE = "inexpressible": "The program cannot be written as one file of plain WGSL.",
     INVALID_SPIRV = "invalid-spirv": "A SPIR-V module given to shc breaks a rule, or uses something that the validator cannot check.",
     DENIED_WARNINGS = "denied-warnings": "The shader has warnings, and the options deny them.",
     OMITTED = "omitted": "Counts the diagnostics that did not fit in a report.",

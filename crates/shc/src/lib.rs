@@ -98,6 +98,7 @@ mod source;
 pub mod spirv;
 mod stages;
 mod target;
+mod wgsl;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
 pub use error::{Error, ErrorKind};

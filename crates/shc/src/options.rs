@@ -107,6 +107,7 @@ pub struct Options {
     pub(crate) code: shc_ir::Options,
     pub(crate) unvalidated: bool,
     pub(crate) reflect: bool,
+    pub(crate) minify: bool,
 }
 
 #[derive(Clone)]
@@ -316,6 +317,13 @@ impl Options {
     /// Includes names, the source, lines, scopes and variables for a debugger. Off by default.
     pub fn debug_info(mut self, on: bool) -> Self {
         self.code.debug_info = on;
+        self
+    }
+
+    /// Makes [`Shader::wgsl`](crate::Shader::wgsl) as short as it can, keeping the names that the host sees. Off by
+    /// default.
+    pub fn minify(mut self, on: bool) -> Self {
+        self.minify = on;
         self
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use shc_consteval::Store;
+use shc_frontend::ast::Ast;
 
 use crate::check::{Checked, Parsed};
 use crate::{Diagnostic, Error, Options, Output, Source, link, reflection, stages};
@@ -40,17 +41,29 @@ fn parse<'a>(text: &'a str, options: &'a Options) -> Parsed<'a> {
 pub struct Shader {
     checked: Checked<'static>,
     store: Store,
+    /// Only [`wgsl`](Self::wgsl) needs it.
+    ast: Ast,
 }
 
 impl Shader {
     pub(crate) fn new(parsed: Parsed<'_>, options: &Options) -> Result<Self, Error> {
+        let ast = parsed.tree.ast.clone();
         let (checked, store) = parsed.check(options)?;
-        Ok(Self { checked: checked.into_owned(), store })
+        Ok(Self { checked: checked.into_owned(), store, ast })
     }
 
     /// Makes a module with the entry point, overrides and other code generation options given.
     pub fn compile(&self, options: &Options) -> Result<Output, Error> {
         stages::compile(&self.checked, self.store.clone(), options)
+    }
+
+    /// The entry points and all that they reach, as one file of plain WGSL for a browser or wgpu. A shader with no
+    /// entry point is given whole.
+    ///
+    /// Overrides stay overrides, and a value given to one becomes its default. [`Options::entry`],
+    /// [`Options::remap_binding`] and [`Options::minify`] also apply; the options that shape SPIR-V do not.
+    pub fn wgsl(&self, options: &Options) -> Result<String, Error> {
+        crate::wgsl::emit(&self.checked, self.ast.clone(), self.store.clone(), options)
     }
 
     /// The names and stages of the entry points, in source order.

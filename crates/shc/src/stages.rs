@@ -33,22 +33,27 @@ pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) ->
     })
 }
 
-/// The module as the writer takes it.
-pub(crate) fn to_ir(
-    checked: &Checked<'_>,
-    mut store: Store,
-    options: &Options,
-) -> Result<(Pipeline, ir::Module), Error> {
-    let program = &checked.program;
+/// Chooses the entry points, and checks what the options say of overrides and bindings.
+pub(crate) fn specialize(checked: &Checked<'_>, store: &mut Store, options: &Options) -> Result<Pipeline, Error> {
     checked.judge_warnings(options)?;
     let request = Request {
         entry: options.entry.as_deref(),
         overrides: &options.overrides,
         keep_symbolic: options.spec_constants,
     };
-    let pipeline = shc_sema::specialize(program, &mut store, &request)
+    let pipeline = shc_sema::specialize(&checked.program, store, &request)
         .map_err(|errors| checked.fail(ErrorKind::Rejected, errors))?;
-    remap::check(program, &pipeline, &options.code.remap).map_err(|error| checked.reject(error))?;
+    remap::check(&checked.program, &pipeline, &options.code.remap).map_err(|error| checked.reject(error))?;
+    Ok(pipeline)
+}
+
+/// The module as the writer takes it.
+pub(crate) fn to_ir(
+    checked: &Checked<'_>,
+    mut store: Store,
+    options: &Options,
+) -> Result<(Pipeline, ir::Module), Error> {
+    let (program, pipeline) = (&checked.program, specialize(checked, &mut store, options)?);
     let mut module =
         shc_lower::lower(program, &pipeline, store, &options.code).map_err(|error| checked.reject(error))?;
     match options.opt_level {

@@ -17,8 +17,8 @@ pub struct BuildArgs {
     /// Shaders, folders of them, or `-` for standard input
     #[arg(required = true, value_name = "FILE")]
     pub inputs: Vec<PathBuf>,
-    /// The output file, or `-` for standard output [default: beside the input; standard output for spvasm, ir and
-    /// reflection]
+    /// The output file, or `-` for standard output [default: beside the input; standard output for spvasm, wgsl,
+    /// ir and reflection]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Write each output here, named after its input
@@ -30,6 +30,9 @@ pub struct BuildArgs {
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "spv")]
     pub emit: Emit,
+    /// Make the output of `--emit wgsl` as short as it can be
+    #[arg(long)]
+    pub minify: bool,
     /// The name of the array in a C header [default: the output's name, then `_spv`]
     #[arg(long, value_name = "NAME", value_parser = c_identifier)]
     pub symbol: Option<String>,

@@ -30,7 +30,7 @@ impl<'a> Plan<'a> {
         let reflects = args.emit == Emit::Reflection || args.reflects_apart();
         let mut plan = Self {
             args,
-            options: args.code.apply(args.source.options()).reflect(reflects),
+            options: args.code.apply(args.source.options()).reflect(reflects).minify(args.minify),
             permutations: args.matrix.permutations()?,
             entries: args.code.entries(),
             inputs: Vec::new(),
@@ -112,6 +112,7 @@ fn check_flags(args: &BuildArgs) -> io::Result<()> {
         from_stdin && (is_batch || args.out_dir.is_some()),
         "standard input has no name to give its output; use `-o`",
     )?;
+    refuse_if(args.minify && args.emit != Emit::Wgsl, "`--minify` needs `--emit wgsl`")?;
     refuse_if(args.symbol.is_some() && args.emit != Emit::CHeader, "`--symbol` needs `--emit c-header`")?;
     refuse_if(
         args.symbol.is_some() && args.names_by_contents(),

@@ -2,6 +2,7 @@
 
 mod extensions;
 mod reflection;
+mod wgsl;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
