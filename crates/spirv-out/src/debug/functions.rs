@@ -9,6 +9,10 @@ use super::source::{Scope, ScopeId};
 use super::{Describer, FLAG_IS_LOCAL, FLAG_IS_PUBLIC};
 use crate::words::{Id, Ids, Section};
 
+/// Lowering copies a function for each set of variables that its pointer arguments name. Describing no more copies than
+/// this keeps the debug information in proportion to the source.
+const MOST_DESCRIBED_COPIES: u32 = 256;
+
 /// What has been described of the function being written.
 pub(crate) struct Function {
     id: Id,
@@ -25,10 +29,12 @@ struct Position {
 }
 
 impl Describer<'_, '_> {
-    /// `None` for a function that has no source.
+    /// `None` for a function that is not described.
     pub(crate) fn function(&mut self, which: FunctionId, id: Id, block: Id, code: &mut Section) -> Option<Function> {
         let function = &self.module.ir.functions[which];
-        if function.span.start == function.span.end {
+        let copies = self.info.copies.entry(function.span.start).or_default();
+        *copies += u32::from(function.span.start < function.span.end);
+        if function.span.start == function.span.end || *copies > MOST_DESCRIBED_COPIES {
             return None;
         }
         let flags = self.module.number(FLAG_IS_PUBLIC);

@@ -49,6 +49,8 @@ pub(crate) struct Info<'a> {
     names: FxHashMap<Box<str>, Id>,
     types: FxHashMap<TypeId, Id>,
     is_entry_point: SideTable<FunctionId, bool>,
+    /// How many copies of each function have been met, by the offset of its source.
+    copies: FxHashMap<u32, u32>,
 }
 
 /// Adds debug information to a module.

@@ -45,7 +45,7 @@ struct FunctionWriter<'w, 'a> {
     flow: control::Flow,
     signs: signs::Signs,
     descriptors: descriptors::Descriptors,
-    /// Absent without debug information, and in a function that the compiler made up.
+    /// Absent without debug information, and in a function that it leaves out.
     debug: Option<debug::Function>,
 }
 
