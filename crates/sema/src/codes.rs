@@ -37,6 +37,7 @@ shc_base::codes! {
     ATOMIC_ASSIGNMENT = "atomic-assignment": "wgpu's dialect takes an assignment to an atomic as `atomicStore`.",
     READ_ONLY_ATOMIC = "read-only-atomic": "wgpu's dialect allows an atomic in read-only storage.",
     NESTED_ALIGNMENT = "nested-alignment": "wgpu lays this structure out otherwise than WGSL and shc do.",
+    IGNORED_ATTRIBUTE = "ignored-attribute": "wgpu's dialect ignores a wrong `@location` or `@builtin` in a structure that no entry point takes.",
     SIZE_LIMIT = "size-limit": "A type, constant, interface or analysis is larger than shc's stated limit.",
     NO_ENTRY_POINT = "no-entry-point": "The module has no entry point, or none of the name asked for.",
     MISSING_OVERRIDE = "missing-override": "An override that is needed has no default and was given no value.",

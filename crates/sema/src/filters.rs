@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use shc_base::{Dialect, Severity, Span};
+use shc_types::{Extension, Extensions};
 
 use crate::program::FunctionId;
 
@@ -20,6 +21,7 @@ shc_types::spelled! {
         AtomicAssignment = "atomic_assignment",
         ReadOnlyAtomic = "read_only_atomic",
         NestedAlignment = "nested_alignment",
+        IgnoredAttribute = "ignored_attribute",
     }
 }
 
@@ -36,7 +38,18 @@ impl Rule {
             | Self::CPrecedence
             | Self::AtomicAssignment
             | Self::ReadOnlyAtomic
-            | Self::NestedAlignment => Some("shc"),
+            | Self::NestedAlignment
+            | Self::IgnoredAttribute => Some("shc"),
+        }
+    }
+
+    /// Whether a module with these extensions can break it and still be valid.
+    pub fn applies(self, extensions: Extensions) -> bool {
+        match self {
+            Self::MatrixUniformity => {
+                extensions.contains(Extension::SubgroupMatrix) || extensions.contains(Extension::CooperativeMatrix)
+            }
+            _ => self.vendor().is_none() || extensions.contains(Extension::Wgpu),
         }
     }
 

@@ -7,6 +7,7 @@
 
 mod analysis;
 mod builtins;
+pub mod catalog;
 mod check;
 pub mod codes;
 
@@ -27,6 +28,7 @@ use record::Record;
 use shc_base::{Diagnostic, Dialect, Names, Severity};
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
+use shc_types::Extensions;
 
 #[derive(Clone, Debug, Default)]
 pub struct CheckOptions {
@@ -55,13 +57,15 @@ pub struct Inspection {
     /// Those of [`check()`], in source order.
     pub diagnostics: Vec<Diagnostic>,
     pub record: Record,
+    /// What its directives and its dialect turn on.
+    pub enabled: Extensions,
 }
 
 /// Checks a module, and keeps what was learned about its names and expressions.
 pub fn inspect(ast: &Ast, options: &CheckOptions) -> Inspection {
     let outcome = check::check(ast, options, Some(Box::new(Record::new(ast))));
-    let check::Outcome { program, store, diagnostics, record, .. } = analyse(outcome, ast.names.clone());
-    Inspection { program, store, diagnostics, record: *record.expect("the checker gives the record back") }
+    let check::Outcome { program, store, diagnostics, enabled, record, .. } = analyse(outcome, ast.names.clone());
+    Inspection { program, store, diagnostics, enabled, record: *record.expect("the checker gives the record back") }
 }
 
 /// Runs the analyses, which need a well-typed program.
@@ -77,7 +81,7 @@ fn analyse(mut outcome: check::Outcome, names: Names) -> check::Outcome {
 
 /// Whether an identifier means something in a module that does not declare it, wgpu's names and the drafts' aside.
 pub fn is_predeclared(name: &str) -> bool {
-    predeclared::lookup(name).is_some_and(|found| shc_types::Extensions::FAMILIAR.allow(found.extension()))
+    predeclared::lookup(name).is_some_and(|found| Extensions::FAMILIAR.allow(found.extension()))
 }
 
 fn has_error(diagnostics: &[Diagnostic]) -> bool {

@@ -1,6 +1,6 @@
 //! Stages, and the words that describe their inputs, outputs and resources.
 
-use crate::{set_of, spelled};
+use crate::{Extension, set_of, spelled};
 
 spelled! {
     pub enum Stage {
@@ -110,6 +110,15 @@ spelled! {
         Flat = "flat",
         /// The input is an array of the values at the triangle's three vertices.
         PerVertex = "per_vertex",
+    }
+}
+
+impl Interpolation {
+    pub const fn extension(self) -> Option<Extension> {
+        match self {
+            Self::PerVertex => Some(Extension::PerVertex),
+            Self::Perspective | Self::Linear | Self::Flat => None,
+        }
     }
 }
 

@@ -93,8 +93,25 @@ fn list(scalars: &[Scalar]) -> String {
     scalars.iter().map(|scalar| scalar.name()).collect::<Vec<_>>().join(", ")
 }
 
+/// An overload in words.
+#[derive(Clone, Debug)]
+pub struct SpelledOverload {
+    /// Each as `name: type`, in brackets if a call may lack it. An operand is only its type.
+    pub params: Vec<String>,
+    /// Absent if it returns nothing.
+    pub result: Option<String>,
+    /// What `T` and `V` stand for, as in `V is T or vecN<T> and T is f32, f16`.
+    pub condition: Option<String>,
+}
+
+/// The overloads of `op` that `offered` allows.
+pub fn spell_overloads(op: Op, offered: Extensions) -> impl Iterator<Item = SpelledOverload> {
+    let overloads = BUILTINS[op as usize].overloads.iter().filter(move |overload| offered.allow(overload.extension));
+    overloads.map(move |overload| spell_parts(op, &Signature::new(overload, false), offered))
+}
+
 /// An overload in general, except that what follows from the call's texture is filled in.
-fn spell_overload(op: Op, symbol: &str, attempt: &Signature, offered: Extensions) -> String {
+fn spell_parts(op: Op, attempt: &Signature, offered: Extensions) -> SpelledOverload {
     let mut general = Signature { texture: attempt.texture, ..Signature::new(attempt.overload, false) };
     general.scalars = general.scalars.intersection(Scalars::available(offered));
     let spell = |pattern| match pattern {
@@ -108,17 +125,24 @@ fn spell_overload(op: Op, symbol: &str, attempt: &Signature, offered: Extensions
         Pattern::Layer if general.texture.is_none() => format!("[{name}: {}]", spell(pattern)),
         _ => format!("{name}: {}", spell(pattern)),
     });
-    let mut text = match params.collect::<Vec<_>>().as_slice() {
+    let scalars: Vec<_> = general.scalars.iter().collect();
+    let uses_v = general.params().any(|param| matches!(param.1, Pattern::Numeric(Shape::Either, Component::T)));
+    SpelledOverload {
+        params: params.collect(),
+        result: Some(general.overload.result).filter(|result| !matches!(result, Pattern::Void)).map(spell),
+        condition: (!scalars.is_empty())
+            .then(|| format!("{}T is {}", if uses_v { "V is T or vecN<T> and " } else { "" }, list(&scalars))),
+    }
+}
+
+fn spell_overload(op: Op, symbol: &str, attempt: &Signature, offered: Extensions) -> String {
+    let SpelledOverload { params, condition, .. } = spell_parts(op, attempt, offered);
+    let text = match params.as_slice() {
         params if is_function(op) => format!("{op}({})", params.join(", ")),
         [operand] => format!("{symbol}{operand}"),
         operands => operands.join(&format!(" {symbol} ")),
     };
-    let scalars: Vec<_> = general.scalars.iter().collect();
-    if !scalars.is_empty() {
-        let uses_v = general.params().any(|param| matches!(param.1, Pattern::Numeric(Shape::Either, Component::T)));
-        text += &format!(", where {}T is {}", if uses_v { "V is T or vecN<T> and " } else { "" }, list(&scalars));
-    }
-    text
+    condition.into_iter().fold(text, |text, condition| format!("{text}, where {condition}"))
 }
 
 fn spell(signature: &Signature, pattern: Pattern) -> String {

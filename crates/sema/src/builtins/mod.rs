@@ -10,7 +10,7 @@ mod table;
 
 use elementwise::Elementwise;
 pub use elementwise::resolve_elementwise;
-pub use explain::explain;
+pub use explain::{SpelledOverload, explain, spell_overloads};
 pub use pattern::Pattern;
 
 pub use resolve::{Argument, Signature, resolve};

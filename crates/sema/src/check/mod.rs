@@ -16,16 +16,17 @@ macro_rules! bail {
 
 mod function;
 mod hints;
-mod module;
+pub mod module;
 mod report;
 mod scope;
 mod type_rules;
 mod typed;
-mod typer;
+pub mod typer;
 
 use shc_base::Diagnostic;
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
+use shc_types::Extensions;
 
 use self::function::check_body;
 use self::module::check_declarations;
@@ -40,6 +41,7 @@ pub struct Outcome {
     pub program: Program,
     pub store: Store,
     pub facts: Facts,
+    pub enabled: Extensions,
     pub diagnostics: Vec<Diagnostic>,
     pub record: Option<Box<Record>>,
 }
@@ -51,10 +53,10 @@ pub fn check(ast: &Ast, options: &CheckOptions, record: Option<Box<Record>>) -> 
     for function in typer.program.functions.ids() {
         check_body(&mut typer, function);
     }
-    let Typer { mut program, store, facts, mut report, record, .. } = typer;
+    let Typer { mut program, store, facts, mut report, enabled, record, .. } = typer;
     report.leniencies.extend(ast.leniencies.iter().map(|warning| (Rule::CPrecedence, warning.clone())));
     report.filter_leniencies(&program);
     let functions = &program.functions;
     program.entry_points.sort_by_key(|entry| functions[entry.function].span.start);
-    Outcome { program, store, facts, diagnostics: report.diagnostics, record }
+    Outcome { program, store, facts, enabled, diagnostics: report.diagnostics, record }
 }

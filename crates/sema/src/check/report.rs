@@ -72,6 +72,15 @@ impl Report {
         }
     }
 
+    /// Takes back the error that was just reported, if it is still there and `is_it` accepts it.
+    #[cold]
+    pub fn withdraw(&mut self, is_it: impl FnOnce(&Diagnostic) -> bool) -> Option<Diagnostic> {
+        let is_there = !self.has_given_up();
+        self.diagnostics
+            .pop_if(|last| is_there && last.severity == Severity::Error && is_it(last))
+            .inspect(|_| self.errors -= 1)
+    }
+
     /// Whether there are so many errors that looking for more is wasted work.
     #[inline]
     pub fn has_given_up(&self) -> bool {

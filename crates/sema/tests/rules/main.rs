@@ -2,25 +2,34 @@
 
 mod analyses;
 mod declarations;
+mod dialect;
+mod drafts;
 mod expressions;
 mod interface;
 mod limits;
+mod mesh;
+mod numbers;
 mod pipeline;
+mod rays;
 mod record;
 mod statements;
 mod swizzles;
 
-use shc_base::Diagnostic;
+use shc_base::{Diagnostic, Dialect};
 use shc_frontend::ast::Ast;
 use shc_sema::{CheckOptions, check};
 
 fn parse(source: &str) -> Ast {
-    shc_frontend::parse(source).unwrap_or_else(|errors| panic!("{source}: {errors:?}"))
+    parse_as(source, Dialect::Wgsl)
+}
+
+fn parse_as(source: &str, dialect: Dialect) -> Ast {
+    shc_frontend::parse_dialect(source, dialect).unwrap_or_else(|errors| panic!("{source}: {errors:?}"))
 }
 
 /// The errors of a module, or the warnings of a valid one.
 fn diagnose(source: &str, options: &CheckOptions) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
-    check(parse(source), options).map(|(program, _)| program.warnings)
+    check(parse_as(source, options.dialect), options).map(|(program, _)| program.warnings)
 }
 
 /// Checks each line of `table`, which reads `source => verdict`, with the source put in place of the `$` in `frame`.
@@ -53,4 +62,13 @@ fn verdicts_with(options: &CheckOptions, frame: &str, table: &str) {
 #[track_caller]
 fn verdicts(frame: &str, table: &str) {
     verdicts_with(&CheckOptions::default(), frame, table);
+}
+
+fn wgpu() -> CheckOptions {
+    CheckOptions { dialect: Dialect::Wgpu, ..CheckOptions::default() }
+}
+
+#[track_caller]
+fn wgpu_verdicts(frame: &str, table: &str) {
+    verdicts_with(&wgpu(), frame, table);
 }

@@ -1,8 +1,10 @@
 //! What an editor is told, in a module that has errors.
 
 use shc_frontend::ast::ExprId;
+use shc_sema::catalog::{self, NameKind};
 use shc_sema::record::Target;
 use shc_sema::{CheckOptions, inspect};
+use shc_types::{Extensions, Op};
 
 #[test]
 fn names_types_and_values_survive_an_error() {
@@ -35,4 +37,24 @@ fn names_types_and_values_survive_an_error() {
 
     let declared = found.record.declarations.iter().map(|declared| ast.names.text(declared.name.symbol));
     assert_eq!(Vec::from_iter(declared), ["Light", "TWO", "f", "light", "sum"]);
+}
+
+#[test]
+fn the_catalog_follows_the_extensions() {
+    let enabled = |source: &str| inspect(&crate::parse(source), &CheckOptions::default()).enabled;
+    let (plain, wide) = (enabled(""), enabled("enable f16, wgpu_f64, wgpu_per_vertex;"));
+    let has_f64 = |extensions| catalog::names(extensions).any(|name| name.text == "f64");
+    assert_eq!([plain, wide].map(has_f64), [false, true]);
+    assert_eq!([plain, wide].map(|extensions| catalog::attribute_words("interpolate", 0, extensions).len()), [3, 4]);
+
+    let [step] = &catalog::overloads(Op::Step, wide)[..] else { panic!("`step` has one overload") };
+    assert_eq!(step.params, ["edge: V", "x: V"]);
+    assert_eq!(step.result.as_deref(), Some("V"));
+    assert_eq!(step.condition.as_deref(), Some("V is T or vecN<T> and T is f32, f16, f64"));
+    for name in catalog::names(Extensions::ALL) {
+        if let NameKind::Function(op) = name.kind {
+            let has_none = matches!(op, Op::Bitcast | Op::DebugPrintf);
+            assert_eq!(catalog::overloads(op, Extensions::ALL).is_empty(), has_none, "{op}");
+        }
+    }
 }

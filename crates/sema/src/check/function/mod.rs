@@ -108,10 +108,10 @@ impl FunctionChecker<'_, '_> {
     }
 }
 
-/// Whether each way through the block has a `discard` or a `return` as its last statement.
+/// Whether each way through the block meets a `discard` or a `return`.
 fn ends_by_discarding(ast: &Ast, block: &Block) -> bool {
     let ends = |block: BlockId| ends_by_discarding(ast, &ast.blocks[block]);
-    ast.stmt_lists[block.stmts].last().is_some_and(|&last| match ast.stmts[last].kind {
+    ast.stmt_lists[block.stmts].iter().any(|&statement| match ast.stmts[statement].kind {
         StmtKind::Discard | StmtKind::Return(_) => true,
         StmtKind::Block(inner) => ends(inner),
         StmtKind::If { arms, otherwise } => {

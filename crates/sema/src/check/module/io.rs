@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::{Diagnostic, Span};
-use shc_types::{BuiltinValue, Count, DepthMode, Extension, Interpolation, Sampling, Scalar, Type, TypeId, TypeTable};
+use shc_types::{BuiltinValue, Count, DepthMode, Interpolation, Sampling, Scalar, Type, TypeId, TypeTable};
 
 use super::ModuleChecker;
 use super::builtin_values::builtin_rule;
@@ -133,10 +133,14 @@ impl ModuleChecker<'_, '_> {
     }
 
     fn interpolation(&mut self, Applied { args, span, .. }: Applied<'_>) -> Checked<(Interpolation, Sampling)> {
-        let extension = |interpolation| (interpolation == Interpolation::PerVertex).then_some(Extension::PerVertex);
-        let interpolation =
-            self.typer.gated_word(args[0], "interpolation type", Interpolation::ALL, Interpolation::name, extension)?;
-        self.typer.require(extension(interpolation), interpolation.name(), span);
+        let interpolation = self.typer.gated_word(
+            args[0],
+            "interpolation type",
+            Interpolation::ALL,
+            Interpolation::name,
+            Interpolation::extension,
+        )?;
+        self.typer.require(interpolation.extension(), interpolation.name(), span);
         let is_flat = interpolation == Interpolation::Flat;
         let sampling = match args.get(1) {
             Some(&sampling) => self.typer.word(sampling, "sampling", Sampling::ALL, Sampling::name)?,

@@ -1,7 +1,7 @@
 //! Module-scope declarations: types, variables, and functions' signatures and interfaces.
 
-mod builtin_values;
-mod directives;
+pub mod builtin_values;
+pub mod directives;
 mod entry_points;
 mod io;
 mod mesh;
@@ -10,6 +10,7 @@ mod ports;
 mod signatures;
 mod structs;
 mod variables;
+mod wgpu_structs;
 
 use rustc_hash::FxHashMap;
 use shc_base::Span;

@@ -89,6 +89,12 @@ impl ModuleChecker<'_, '_> {
                 steps.push(Step::Visit(declaration, expression.span));
             }
             match expression.kind {
+                // The role in `coop_mat8x8<f32, A>` is a word, whatever else is called `A`.
+                ExprKind::Templated { name, args }
+                    if args.len() == 2 && ast.names.text(name).starts_with("coop_mat") =>
+                {
+                    expressions.push(ast.expr_lists[args][0])
+                }
                 ExprKind::Templated { args, .. } => expressions.extend(&ast.expr_lists[args]),
                 ExprKind::Call { callee, args } => expressions.extend([callee].iter().chain(&ast.expr_lists[args])),
                 ExprKind::Binary { left, right, .. } | ExprKind::Index { base: left, index: right } => {

@@ -1,9 +1,9 @@
 //! Structure declarations and their memory layout.
 
+use shc_base::Dialect;
 use shc_base::arena::List;
-use shc_base::{Diagnostic, Dialect};
 use shc_frontend::ast::{Field, Ident};
-use shc_types::{Count, Member, Traits, Type, TypeId};
+use shc_types::{Count, Member, Type, TypeId};
 use smallvec::SmallVec;
 
 use super::ModuleChecker;
@@ -11,8 +11,7 @@ use super::io::{Declared, check_locations};
 use crate::check::report::{Checked, Reported};
 use crate::check::type_rules::is_nestable;
 use crate::check::typer::attributes::{Attributes, Kind};
-use crate::codes;
-use crate::program::{Rule, Struct};
+use crate::program::Struct;
 
 const MEMBER_ATTRIBUTES: &[Kind] = &[
     Kind::Align,
@@ -25,12 +24,13 @@ const MEMBER_ATTRIBUTES: &[Kind] = &[
     Kind::PerPrimitive,
 ];
 
-struct Slot {
-    ty: TypeId,
-    align: u32,
+/// A member before it has an offset.
+pub struct Slot {
+    pub ty: TypeId,
+    pub align: u32,
     /// Whether `@align` gave it.
-    is_align_given: bool,
-    size: u64,
+    pub is_align_given: bool,
+    pub size: u64,
     io: Option<Declared>,
 }
 
@@ -70,7 +70,12 @@ impl ModuleChecker<'_, '_> {
         if let Some(record) = &mut self.typer.record {
             record.fields.insert(id, list);
         }
-        self.typer.report.check(check_locations(&self.typer.store, io.iter().map(|(_, declared)| declared)))?;
+        if let Err(error) = check_locations(&self.typer.store, io.iter().map(|(_, declared)| declared)) {
+            let field = fields.iter().find(|field| Some(field.name.span) == error.span);
+            self.typer.report.add(*error);
+            self.ignore_io(field.ok_or(Reported)?)?;
+            io.clear();
+        }
         self.member_io.extend(io.into_iter().map(|(index, declared)| ((id, index), declared)));
         if self.typer.program.dialect == Dialect::Wgpu {
             self.compare_with_wgpu(ty, fields, &slots);
@@ -78,43 +83,6 @@ impl ModuleChecker<'_, '_> {
         let members = self.typer.program.member_names.add_all(fields.iter().map(|field| field.name));
         self.typer.program.structs.push(Struct { name, ty, members });
         self.typer.within_limits(ty, name.span)
-    }
-
-    /// When wgpu aligns a structure inside another, it ignores the `@align` on the inner one's members. WGSL's layout
-    /// stands, but a host that was written for wgpu would use other bytes.
-    fn compare_with_wgpu(&mut self, ty: TypeId, fields: &[Field], slots: &[Slot]) {
-        let store = &self.typer.store;
-        let natural = |slot: &Slot| {
-            let mut ty = slot.ty;
-            while let Type::Array { element, .. } = store.ty(ty) {
-                ty = element;
-            }
-            self.wgpu_alignments.get(&ty).copied().unwrap_or(store.info(ty).align)
-        };
-        let in_wgpu = |slot: &Slot| if slot.is_align_given { slot.align } else { natural(slot) };
-        let (mut end, mut moved) = (0u64, None);
-        for (index, slot) in slots.iter().enumerate() {
-            let offset = end.next_multiple_of(slot.align.into());
-            let wgpu_offset = end.next_multiple_of(in_wgpu(slot).into());
-            moved = moved.or((offset != wgpu_offset).then_some((index, "this member's offset", offset, wgpu_offset)));
-            end = offset + slot.size;
-        }
-        let (info, wgpu_size) =
-            (*store.info(ty), end.next_multiple_of(slots.iter().map(in_wgpu).max().unwrap_or(1).into()));
-        let widest = slots.iter().position(|slot| slot.align == info.align).filter(|_| info.size != wgpu_size);
-        let difference =
-            moved.or(widest.map(|index| (index, "the size of this member's structure", info.size, wgpu_size)));
-        let own = slots.iter().map(natural).max().unwrap_or(1);
-        if own != info.align {
-            self.wgpu_alignments.insert(ty, own);
-        }
-        if let Some((index, what, ours, theirs)) = difference.filter(|_| info.traits.contains(Traits::HOST_SHAREABLE)) {
-            let message = format!("{what} is {ours} in WGSL and in shc, but {theirs} in wgpu");
-            let warning = Diagnostic::error(codes::NESTED_ALIGNMENT, fields[index].name.span, message)
-                .note("wgpu ignores `@align` inside a structure when it aligns that structure")
-                .help(format!("add `@align({})` to this member, and the two agree", slots[index].align));
-            self.typer.tolerate(Rule::NestedAlignment, |_| warning);
-        }
     }
 
     fn member(&mut self, field: &Field, is_last: bool) -> Checked<Slot> {
@@ -138,7 +106,8 @@ impl ModuleChecker<'_, '_> {
         if !field.attributes.is_empty() {
             let attributes = self.typer.attributes(field.attributes, MEMBER_ATTRIBUTES, "a structure member")?;
             self.layout_attributes(&attributes, &mut slot)?;
-            slot.io = self.declared_io(&attributes, ty, field.name.span)?;
+            slot.io =
+                self.declared_io(&attributes, ty, field.name.span).or_else(|_| self.ignore_io(field).map(|()| None))?;
         }
         Ok(slot)
     }

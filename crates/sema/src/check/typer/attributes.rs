@@ -48,7 +48,7 @@ spelled! {
 
 impl Kind {
     /// The fewest and the most arguments.
-    fn arity(self) -> (usize, usize) {
+    pub fn arity(self) -> (usize, usize) {
         match self {
             Self::Compute | Self::Const | Self::Fragment | Self::Invariant | Self::MustUse | Self::Vertex => (0, 0),
             Self::Task | Self::RayGeneration | Self::AnyHit | Self::ClosestHit | Self::Miss => (0, 0),

@@ -271,7 +271,9 @@ impl<'a> Typer<'a> {
     fn evaluate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let values: SmallVec<[ValueId; 16]> = args.iter().filter_map(|arg| arg.operand.as_constant()).collect();
         match (eval(&mut self.store, op, ty, &values), op, args) {
-            (Err(error), Op::Bitcast, &[arg]) if !self.unevaluated => self.bitcast_later(arg, ty, &error, span),
+            (Err(error), Op::Bitcast | Op::Unpack2x16float, &[arg]) if !self.unevaluated => {
+                self.reinterpret_later(op, arg, ty, &error, span)
+            }
             (Err(error), Op::Convert, &[arg]) if !self.unevaluated && converts(&self.store, arg.ty, ty) => {
                 self.round_into_range(Typed { span, ..arg }, ty, &error)
             }

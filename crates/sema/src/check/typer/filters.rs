@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::List;
-use shc_base::{Diagnostic, Dialect, Severity, Span, Symbol};
+use shc_base::{Diagnostic, Severity, Span, Symbol};
 use shc_frontend::ast::{Attribute, ExprId, ExprKind};
-use shc_types::Extension;
 
 use super::Typer;
 use super::attributes::Kind;
@@ -77,13 +76,7 @@ impl Typer<'_> {
             bail!(self, INVALID_ATTRIBUTE, span, "expected a rule's name, such as `derivative_uniformity`");
         };
         // A rule beyond WGSL may go without its prefix where its feature is on.
-        let is_known = |rule: Rule| match rule.vendor() {
-            None => true,
-            Some(_) => {
-                self.program.dialect == Dialect::Wgpu
-                    || rule == Rule::MatrixUniformity && self.enabled.contains(Extension::SubgroupMatrix)
-            }
-        };
+        let is_known = |rule: Rule| rule.applies(self.enabled);
         let rule = Rule::from_name(self.text(word)).filter(|&rule| match vendor {
             Some(vendor) => rule.vendor() == Some(self.text(vendor)),
             None => is_known(rule),

@@ -46,10 +46,17 @@ impl Typer<'_> {
         }
     }
 
-    /// wgpu evaluates no `bitcast` early, so one that gives an infinity or a NaN is left for run time.
+    /// wgpu does not reinterpret bits early, so a `bitcast` or an `unpack2x16float` that gives an infinity or a NaN is left for run time.
     #[cold]
-    pub fn bitcast_later(&mut self, arg: Typed, target: TypeId, error: &EvalError, span: Span) -> Checked<Typed> {
-        let help = "WGSL assumes that floats are finite; to have these bits anyway, put them in a `let` and cast that";
+    pub fn reinterpret_later(
+        &mut self,
+        op: Op,
+        arg: Typed,
+        target: TypeId,
+        error: &EvalError,
+        span: Span,
+    ) -> Checked<Typed> {
+        let help = "WGSL assumes that floats are finite; to have these bits anyway, put them in a `let`  first";
         let diagnostic = |code| Diagnostic::error(code, span, error.to_string());
         if !self.tolerate(Rule::ConstInfinity, |_| diagnostic(codes::CONST_INFINITY).help(help)) {
             return Err(self
@@ -57,7 +64,7 @@ impl Typer<'_> {
                 .add(diagnostic(codes::EVALUATION).remedy(Remedy::RewriteOrUseWgpuDialect { help: help.into() })));
         }
         let args = self.program.operands.add_all([arg.operand]);
-        Ok(self.emit(NodeKind::Op { op: Op::Bitcast, args }, target, Phase::Runtime, span))
+        Ok(self.emit(NodeKind::Op { op, args }, target, Phase::Runtime, span))
     }
 
     /// Checks that a variable in `space`, or what a pointer points to there, may have type `ty`.
