@@ -63,16 +63,6 @@ impl Program {
         }
     }
 
-    /// What made the value of `node`, past any `let`s that only name it.
-    pub fn origin(&self, mut node: NodeId) -> NodeKind {
-        while let NodeKind::Let { value, .. } = self.nodes[node].kind
-            && let Some(named) = value.as_node()
-        {
-            node = named;
-        }
-        self.nodes[node].kind
-    }
-
     /// The functions that `function` calls directly.
     pub fn callees(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> {
         self.uses[self.functions[function].uses].iter().filter_map(|used| match *used {

@@ -6,7 +6,7 @@ mod statements;
 mod variables;
 
 use shc_base::{Diagnostic, Remedy, Span};
-use shc_frontend::ast::{Ast, Block, BlockId, ExprKind, StmtKind};
+use shc_frontend::ast::{Ast, Block, BlockId, StmtKind};
 use shc_types::{Stages, TypeId};
 
 use self::control_flow::Jumps;
@@ -24,13 +24,10 @@ pub struct FunctionChecker<'t, 'a> {
     first_continue: Option<Span>,
     /// The condition that ends the `continuing` block just checked.
     break_if: Option<Operand>,
-    /// Whether the parser dropped a part of it, once that has been asked.
-    is_incomplete: Option<bool>,
 }
 
 pub fn check_body(typer: &mut Typer<'_>, id: FunctionId) {
-    FunctionChecker { typer, id, jumps: Jumps::default(), first_continue: None, break_if: None, is_incomplete: None }
-        .function_body();
+    FunctionChecker { typer, id, jumps: Jumps::default(), first_continue: None, break_if: None }.function_body();
 }
 
 impl FunctionChecker<'_, '_> {
@@ -78,13 +75,8 @@ impl FunctionChecker<'_, '_> {
         self.typer.facts.stages.push(self.typer.stages);
     }
 
-    /// With a syntax error in it, what seems to be missing may only be unreadable.
-    #[cold]
     pub fn is_incomplete(&mut self) -> bool {
-        let (exprs, span) = (&self.typer.ast.exprs, self.typer.program.functions[self.id].span);
-        *self
-            .is_incomplete
-            .get_or_insert_with(|| exprs.iter().any(|it| matches!(it.kind, ExprKind::Error) && span.contains(it.span)))
+        self.typer.has_hole(self.typer.program.functions[self.id].span)
     }
 
     #[cold]
