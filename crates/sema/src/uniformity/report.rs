@@ -1,6 +1,6 @@
 //! Explains a failure: the path from a value that may differ between invocations to the call that needs it not to.
 
-use shc_base::{Diagnostic, Label, Span, Symbol, quote};
+use shc_base::{Diagnostic, Dialect, Label, Remedy, Severity, Span, Symbol, quote};
 use shc_types::{AddressSpace, Op, Type};
 
 use super::graph::{Step, Vertex};
@@ -86,7 +86,13 @@ impl Analysis<'_> {
                 "make the whole workgroup agree; `workgroupUniformLoad` reads a workgroup variable as a uniform value",
             ),
         };
-        Diagnostic::error(code, node.span, message).severity(requirement.severity).help(help)
+        let diagnostic = Diagnostic::error(code, node.span, message).severity(requirement.severity);
+        if self.program.dialect == Dialect::Wgsl && requirement.severity == Severity::Error && code != MATRIX_UNIFORMITY
+        {
+            diagnostic.remedy(Remedy::RewriteOrUseWgpuDialect { help: help.into() })
+        } else {
+            diagnostic.help(help)
+        }
     }
 
     fn label(&self, link: &Link) -> Option<Label> {

@@ -10,7 +10,7 @@ use shc_types::{Extensions, Op};
 fn names_types_and_values_survive_an_error() {
     let source = "struct Light { power: f32 }
         const TWO = 1 + 1;
-        fn f(light: Light) { let broken = 1 + true; var sum = light.power * TWO; _ = broken + sin(sum); }";
+        fn f(light: Light) { let broken = 1 + true; let typed: Light = broken; var sum = light.power * TWO; _ = broken + sin(sum) + typed.power; }";
     let ast = crate::parse(source);
     let found = inspect(&ast, &CheckOptions::default());
     assert_eq!(found.diagnostics.len(), 1);
@@ -32,11 +32,12 @@ fn names_types_and_values_survive_an_error() {
     assert_eq!(describe("TWO"), (source.find("TWO"), "abstract-int".into(), Some(2)));
     assert_eq!(describe("light.power"), (source.find("power"), "f32".into(), None));
     assert_eq!(describe("broken"), (source.find("broken"), String::new(), None));
+    assert_eq!(describe("typed"), (source.find("typed"), "Light".into(), None));
     assert_eq!(describe("sum"), (source.find("sum"), "f32".into(), None));
     assert_eq!(describe("sin(sum)"), (None, "f32".into(), None));
 
     let declared = found.record.declarations.iter().map(|declared| ast.names.text(declared.name.symbol));
-    assert_eq!(Vec::from_iter(declared), ["Light", "TWO", "f", "light", "sum"]);
+    assert_eq!(Vec::from_iter(declared), ["Light", "TWO", "f", "light", "typed", "sum"]);
 }
 
 #[test]

@@ -5,10 +5,10 @@ use shc_types::{Access, AddressSpace, Traits};
 
 use super::FunctionChecker;
 use crate::builtins;
-use crate::check::report::Checked;
+use crate::check::report::{Checked, Reported};
 use crate::check::type_rules::{check_store_type, is_passable};
 use crate::check::typed::{Part, Reference, Typed};
-use crate::program::{NodeKind, Phase};
+use crate::program::{NodeKind, Operand, Phase};
 
 impl FunctionChecker<'_, '_> {
     pub fn local_variable(&mut self, variable: &Variable) {
@@ -21,18 +21,20 @@ impl FunctionChecker<'_, '_> {
     }
 
     fn let_declaration(&mut self, variable: &Variable) -> Checked<Typed> {
-        let value = self.typer.initializer(variable)?;
-        if !is_passable(&self.typer.store, value.ty) {
+        let (ty, value) = self.typer.local_type_and_value(variable)?;
+        if !is_passable(&self.typer.store, ty) {
+            // With no value, the initializer has had its own error.
+            value.ok_or(Reported)?;
             bail!(
                 self.typer,
                 INVALID_TYPE,
                 self.typer.type_span(variable),
                 "a `let` cannot hold {}",
-                self.typer.spell(value.ty)
+                self.typer.spell(ty)
             );
         }
-        let kind = NodeKind::Let { name: variable.name.symbol, value: value.operand };
-        Ok(self.typer.emit(kind, value.ty, Phase::Runtime, variable.name.span))
+        let value = value.map_or_else(|| Operand::constant(self.typer.store.zero(ty)), |value| value.operand);
+        Ok(self.typer.emit(NodeKind::Let { name: variable.name.symbol, value }, ty, Phase::Runtime, variable.name.span))
     }
 
     fn local_var(&mut self, variable: &Variable) -> Checked<Typed> {
@@ -45,7 +47,10 @@ impl FunctionChecker<'_, '_> {
                 "a `var<{other}>` must be declared outside any function"
             );
         }
-        let (ty, init) = self.typer.type_and_value(variable)?;
+        let (ty, init) = self.typer.local_type_and_value(variable)?;
+        if variable.init.is_some() && init.is_none() && !self.typer.store.is(ty, Traits::CONSTRUCTIBLE) {
+            return Err(Reported);
+        }
         if !self.typer.store.is(ty, Traits::CONSTRUCTIBLE) {
             self.typer.report.check(check_store_type(
                 &self.typer.store,

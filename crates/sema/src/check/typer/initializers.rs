@@ -13,8 +13,25 @@ impl Typer<'_> {
     /// The declaration's type, and its initializer converted to that. Only a `const` may stay abstract.
     #[inline]
     pub fn type_and_value(&mut self, variable: &Variable) -> Checked<(TypeId, Option<Typed>)> {
-        let declared = variable.ty.map(|ty| self.type_expression(ty)).transpose();
-        let declared = declared.map_err(|_| self.salvage(variable.init.as_slice()))?;
+        let declared = self.declared_type(variable)?;
+        self.initialize(variable, declared)
+    }
+
+    /// As [`Self::type_and_value`], but an error in the initializer leaves the declared type standing, with no value. So the
+    /// name's uses are still checked, and an editor knows its members.
+    #[inline]
+    pub fn local_type_and_value(&mut self, variable: &Variable) -> Checked<(TypeId, Option<Typed>)> {
+        let declared = self.declared_type(variable)?;
+        self.initialize(variable, declared).or_else(|reported| Ok((declared.ok_or(reported)?, None)))
+    }
+
+    #[inline]
+    fn declared_type(&mut self, variable: &Variable) -> Checked<Option<TypeId>> {
+        variable.ty.map(|ty| self.type_expression(ty)).transpose().map_err(|_| self.salvage(variable.init.as_slice()))
+    }
+
+    #[inline]
+    fn initialize(&mut self, variable: &Variable, declared: Option<TypeId>) -> Checked<(TypeId, Option<Typed>)> {
         let value = match (variable.init.map(|init| self.value(init)).transpose()?, declared) {
             (Some(value), Some(ty)) => self.convert(value, ty)?,
             (Some(value), None) if variable.kind == VariableKind::Const => value,
