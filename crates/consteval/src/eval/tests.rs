@@ -228,7 +228,7 @@ fn abstract_results_of_frexp_and_modf_materialize() {
         (Op::Modf, ResultStruct::Modf, ["f32:0,-0.5", "f32:6,-2"]),
     ] {
         let (arg, expected) = (value(&mut store, "float:6,-2.5"), expected.map(|text| value(&mut store, text)));
-        let [from, to] = [arg, expected[0]].map(|like| store.result_struct(kind, store.type_of(like)));
+        let [from, to] = [arg, expected[0]].map(|like| store.type_of(like)).map(|of| store.result_struct(kind, of));
         let result = eval(&mut store, op, from, &[arg]).unwrap();
         let result = store.materialize(result, to).unwrap();
         assert_eq!(store.value(result), Value::Composite(&expected));

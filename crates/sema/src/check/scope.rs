@@ -1,13 +1,14 @@
 //! What each name means at the current point. A lookup is an index by symbol.
 
 use shc_base::arena::{Arena, Id, SideTable};
-use shc_base::{Span, Symbol};
+use shc_base::{Diagnostic, Span, Symbol, quote};
 use shc_consteval::ValueId;
 use shc_frontend::ast::{Ast, Declaration, Ident};
 use shc_types::TypeId;
 
 use super::report::Checked;
 use super::typed::Typed;
+use crate::codes;
 use crate::predeclared::Predeclared;
 use crate::program::{FunctionId, GlobalId, OverrideId};
 
@@ -100,4 +101,10 @@ impl Scopes {
     pub fn is_first_mention(&mut self, symbol: Symbol) -> bool {
         std::mem::replace(&mut self.last_user[symbol], self.current_user) != self.current_user
     }
+}
+
+#[cold]
+pub fn redeclared(ast: &Ast, name: Ident, first: Span) -> Diagnostic {
+    let message = format!("{} is declared twice", quote(ast.names.text(name.symbol)));
+    Diagnostic::error(codes::REDECLARATION, name.span, message).label(first, "first declared here")
 }

@@ -76,7 +76,7 @@ impl FunctionChecker<'_, '_> {
     }
 
     pub fn is_incomplete(&mut self) -> bool {
-        self.typer.has_hole(self.typer.program.functions[self.id].span)
+        self.typer.holes.any_in(self.typer.ast, self.typer.program.functions[self.id].span)
     }
 
     #[cold]

@@ -6,6 +6,7 @@ use shc_types::{Access, AddressSpace, Traits};
 use super::FunctionChecker;
 use crate::builtins;
 use crate::check::report::{Checked, Reported};
+use crate::check::scope::redeclared;
 use crate::check::type_rules::{check_store_type, is_passable};
 use crate::check::typed::{Part, Reference, Typed};
 use crate::program::{NodeKind, Operand, Phase};
@@ -69,7 +70,7 @@ impl FunctionChecker<'_, '_> {
 
     pub fn declare_local(&mut self, name: Ident, value: Checked<Typed>) {
         if let Some(earlier) = self.typer.scopes.declare(name, value) {
-            self.typer.redeclared(name, earlier.span);
+            self.typer.report.add(redeclared(self.typer.ast, name, earlier.span));
         }
         self.typer.record_declaration(name, self.typer.scopes.meanings[name.symbol]);
     }

@@ -50,7 +50,7 @@ impl ModuleChecker<'_, '_> {
     pub fn interface(
         &mut self,
         function: FunctionId,
-        attributes: &Attributes,
+        attributes: &Attributes<'_>,
         syntax: ast::Function,
         params: List<TypeId>,
     ) -> Checked<bool> {
@@ -76,13 +76,13 @@ impl ModuleChecker<'_, '_> {
             outputs: List::EMPTY,
             globals: List::EMPTY,
         };
-        if let Some(attribute) = self.typer.applied(attributes, Kind::WorkgroupSize) {
+        if let Some(attribute) = attributes.get(Kind::WorkgroupSize) {
             self.sizes(attribute, check_workgroup_size, &mut entry.workgroup_size)?;
         }
-        if let Some(attribute) = self.typer.applied(attributes, Kind::SubgroupSize) {
+        if let Some(attribute) = attributes.get(Kind::SubgroupSize) {
             self.sizes(attribute, check_subgroup_size, std::slice::from_mut(&mut entry.subgroup_size))?;
         }
-        if let Some(attribute) = self.typer.applied(attributes, Kind::EarlyDepthTest) {
+        if let Some(attribute) = attributes.get(Kind::EarlyDepthTest) {
             entry.early_depth_test = Some(self.typer.word(
                 attribute.args[0],
                 "early depth test",
@@ -93,11 +93,11 @@ impl ModuleChecker<'_, '_> {
         for (kind, space) in
             [(Kind::Payload, AddressSpace::TaskPayload), (Kind::IncomingPayload, AddressSpace::IncomingRayPayload)]
         {
-            if let Some(attribute) = self.typer.applied(attributes, kind) {
+            if let Some(attribute) = attributes.get(kind) {
                 entry.payload = Some(self.named_variable(attribute, space)?);
             }
         }
-        if let Some(attribute) = self.typer.applied(attributes, Kind::Mesh) {
+        if let Some(attribute) = attributes.get(Kind::Mesh) {
             if let Some(result) = syntax.result {
                 bail!(
                     self.typer,
@@ -128,9 +128,14 @@ impl ModuleChecker<'_, '_> {
         Ok(true)
     }
 
-    fn check_stage_attributes(&mut self, attributes: &Attributes, stage: Option<Stage>, name: Ident) -> Checked<()> {
+    fn check_stage_attributes(
+        &mut self,
+        attributes: &Attributes<'_>,
+        stage: Option<Stage>,
+        name: Ident,
+    ) -> Checked<()> {
         for &(kind, allowed, needed) in STAGE_ATTRIBUTES {
-            match (self.typer.applied(attributes, kind), stage) {
+            match (attributes.get(kind), stage) {
                 (Some(stray), _) if !stage.is_some_and(|stage| allowed.contains(stage)) => {
                     let offered =
                         allowed.iter().filter(|&stage| self.typer.offered().allow(attribute_of(stage).extension()));
@@ -169,10 +174,10 @@ impl ModuleChecker<'_, '_> {
         }
     }
 
-    fn stage(&mut self, attributes: &Attributes) -> Checked<Option<Stage>> {
+    fn stage(&mut self, attributes: &Attributes<'_>) -> Checked<Option<Stage>> {
         let mut found = None;
         for &stage in Stage::ALL {
-            if let Some(attribute) = self.typer.applied(attributes, attribute_of(stage))
+            if let Some(attribute) = attributes.get(attribute_of(stage))
                 && let Some(other) = found.replace(stage)
             {
                 bail!(

@@ -21,19 +21,18 @@ pub struct Declared {
 
 impl ModuleChecker<'_, '_> {
     /// `span` is where the declaration is named.
-    pub fn declared_io(&mut self, attributes: &Attributes, ty: TypeId, span: Span) -> Checked<Option<Declared>> {
+    pub fn declared_io(&mut self, attributes: &Attributes<'_>, ty: TypeId, span: Span) -> Checked<Option<Declared>> {
         let location = self.typer.number(attributes, Kind::Location)?;
         if location.is_none()
-            && let Some(stray) = self
-                .typer
-                .applied(attributes, Kind::Interpolate)
-                .or(self.typer.applied(attributes, Kind::BlendSrc))
-                .or(self.typer.applied(attributes, Kind::PerPrimitive))
+            && let Some(stray) = attributes
+                .get(Kind::Interpolate)
+                .or(attributes.get(Kind::BlendSrc))
+                .or(attributes.get(Kind::PerPrimitive))
         {
             bail!(self.typer, INVALID_ATTRIBUTE, stray.span, "`@{}` needs a `@location` beside it", stray.kind);
         }
-        let invariant = self.typer.applied(attributes, Kind::Invariant);
-        let kind = match (self.typer.applied(attributes, Kind::Builtin), location) {
+        let invariant = attributes.get(Kind::Invariant);
+        let kind = match (attributes.get(Kind::Builtin), location) {
             (Some(_), Some((_, span))) => {
                 bail!(self.typer, INVALID_ATTRIBUTE, span, "`@location` and `@builtin` exclude each other")
             }
@@ -82,8 +81,13 @@ impl ModuleChecker<'_, '_> {
         Ok(IoKind::Builtin { value, invariant, depth_mode })
     }
 
-    fn location_io(&mut self, attributes: &Attributes, (location, span): (u32, Span), ty: TypeId) -> Checked<IoKind> {
-        let (mut interpolation, mut sampling) = match self.typer.applied(attributes, Kind::Interpolate) {
+    fn location_io(
+        &mut self,
+        attributes: &Attributes<'_>,
+        (location, span): (u32, Span),
+        ty: TypeId,
+    ) -> Checked<IoKind> {
+        let (mut interpolation, mut sampling) = match attributes.get(Kind::Interpolate) {
             Some(interpolate) => self.interpolation(interpolate)?,
             None => (Interpolation::Perspective, Sampling::Center),
         };
@@ -113,7 +117,7 @@ impl ModuleChecker<'_, '_> {
         {
             bail!(self.typer, INVALID_ATTRIBUTE, span, "`@blend_src` must be 0 or 1, and beside `@location(0)`");
         }
-        let per_primitive = self.typer.applied(attributes, Kind::PerPrimitive);
+        let per_primitive = attributes.get(Kind::PerPrimitive);
         if let Some(attribute) = per_primitive {
             if interpolation == Interpolation::PerVertex {
                 bail!(

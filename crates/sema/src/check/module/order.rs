@@ -5,7 +5,7 @@ use shc_base::{Diagnostic, Span};
 use shc_frontend::ast::{Ast, Attribute, Declaration, DeclarationKind, ExprId, ExprKind, Ident};
 
 use super::ModuleChecker;
-use crate::check::scope::Entity;
+use crate::check::scope::{Entity, redeclared};
 use crate::check::typer::attributes::Kind;
 use crate::codes;
 
@@ -39,7 +39,7 @@ impl ModuleChecker<'_, '_> {
         for id in ast.declarations.ids() {
             let Some(name) = name_of(ast, id) else { continue };
             if let Entity::Pending(first) = self.typer.scopes.meanings[name.symbol] {
-                self.typer.redeclared(name, name_of(ast, first).unwrap_or(name).span);
+                self.typer.report.add(redeclared(self.typer.ast, name, name_of(ast, first).unwrap_or(name).span));
                 if [first, id].iter().all(|&id| matches!(ast.declarations[id].kind, DeclarationKind::Function(_))) {
                     self.typer
                         .report

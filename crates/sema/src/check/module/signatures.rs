@@ -40,7 +40,7 @@ impl ModuleChecker<'_, '_> {
         let attributes = self.typer.attributes(declaration.attributes, FUNCTION_ATTRIBUTES, "a function");
         let (params, result) = (self.parameter_types(syntax)?, self.result_type(syntax));
         let has_types = result.is_ok() && !self.typer.params[params].contains(&TypeId::VOID);
-        let must_use = attributes.ok().and_then(|attributes| self.typer.applied(&attributes, Kind::MustUse));
+        let must_use = attributes.as_ref().ok().and_then(|attributes| attributes.get(Kind::MustUse));
         if let Some(attribute) = must_use.filter(|_| syntax.result.is_none()) {
             self.typer.report.fail(
                 codes::INVALID_ATTRIBUTE,
@@ -59,7 +59,9 @@ impl ModuleChecker<'_, '_> {
         };
         let id = self.typer.program.functions.add(function);
         let is_entry_point = has_types
-            && attributes.and_then(|attributes| self.interface(id, &attributes, syntax, params)).unwrap_or(false);
+            && attributes
+                .as_ref()
+                .is_ok_and(|attributes| self.interface(id, attributes, syntax, params).unwrap_or(false));
         self.typer.program.functions[id].uses = self.typer.program.uses.since(first_use);
         let (must_use, attributes) = (must_use.is_some(), attributes.map_or(List::EMPTY, |_| declaration.attributes));
         self.typer.signatures.push(Signature { params, result, must_use, is_entry_point, syntax, attributes });

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::ModuleChecker;
 use super::io::{Declared, check_locations};
 use crate::check::report::{Checked, Reported};
+use crate::check::scope::redeclared;
 use crate::check::type_rules::is_nestable;
 use crate::check::typer::attributes::{Attributes, Kind};
 use crate::program::Struct;
@@ -64,7 +65,11 @@ impl ModuleChecker<'_, '_> {
         let Type::Struct(id) = self.typer.store.ty(ty) else { unreachable!("`add_struct` makes a structure") };
         for (index, field) in fields.iter().enumerate() {
             if let Some(first) = self.typer.member_indices.insert((id, field.name.symbol), index as u32) {
-                return Err(self.typer.redeclared(field.name, fields[first as usize].name.span));
+                return Err(self.typer.report.add(redeclared(
+                    self.typer.ast,
+                    field.name,
+                    fields[first as usize].name.span,
+                )));
             }
         }
         if let Some(record) = &mut self.typer.record {
@@ -112,7 +117,7 @@ impl ModuleChecker<'_, '_> {
         Ok(slot)
     }
 
-    fn layout_attributes(&mut self, attributes: &Attributes, slot: &mut Slot) -> Checked<()> {
+    fn layout_attributes(&mut self, attributes: &Attributes<'_>, slot: &mut Slot) -> Checked<()> {
         if let Some((align, span)) = self.typer.number(attributes, Kind::Align)? {
             if !align.is_power_of_two() {
                 bail!(self.typer, INVALID_ATTRIBUTE, span, "an alignment must be a power of two, but this is {align}");

@@ -104,7 +104,7 @@ impl ModuleChecker<'_, '_> {
                 "a subgroup matrix can only be in a function's own `var`"
             );
         }
-        let [coherent, volatile] = [Kind::Coherent, Kind::Volatile].map(|kind| self.typer.applied(&attributes, kind));
+        let [coherent, volatile] = [Kind::Coherent, Kind::Volatile].map(|kind| attributes.get(kind));
         if let Some(stray) = coherent.or(volatile).filter(|_| space != AddressSpace::Storage) {
             bail!(
                 self.typer,

@@ -2,7 +2,7 @@
 
 use shc_base::arena::{Id, List};
 use shc_base::{Diagnostic, Span};
-use shc_frontend::ast::{Attribute, ExprId, ExprKind};
+use shc_frontend::ast::{Ast, Attribute, ExprId, ExprKind};
 use shc_types::{Extension, spelled};
 
 use super::Typer;
@@ -97,8 +97,18 @@ impl Kind {
 }
 
 /// The attributes on one thing, each known to be allowed there and to have a right number of arguments.
-#[derive(Clone, Copy, Default)]
-pub struct Attributes([Option<Id<Attribute>>; Kind::ALL.len()]);
+pub struct Attributes<'a> {
+    ast: &'a Ast,
+    by_kind: [Option<Id<Attribute>>; Kind::ALL.len()],
+}
+
+impl<'a> Attributes<'a> {
+    #[inline]
+    pub fn get(&self, kind: Kind) -> Option<Applied<'a>> {
+        let attribute = &self.ast.attributes[self.by_kind[kind as usize]?];
+        Some(Applied { kind, args: &self.ast.expr_lists[attribute.args.unwrap_or_default()], span: attribute.span })
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Applied<'a> {
@@ -110,11 +120,11 @@ pub struct Applied<'a> {
 impl<'a> Typer<'a> {
     /// `place` names what the attributes are on, for messages.
     #[inline]
-    pub fn attributes(&mut self, list: List<Attribute>, allowed: &[Kind], place: &str) -> Checked<Attributes> {
-        let mut attributes = Attributes::default();
+    pub fn attributes(&mut self, list: List<Attribute>, allowed: &[Kind], place: &str) -> Checked<Attributes<'a>> {
+        let mut attributes = Attributes { ast: self.ast, by_kind: [None; Kind::ALL.len()] };
         for id in list.ids() {
             let kind = self.attribute_kind(&self.ast.attributes[id], allowed, place)?;
-            if let Some(first) = attributes.0[kind as usize].replace(id).filter(|_| kind != Kind::Diagnostic) {
+            if let Some(first) = attributes.by_kind[kind as usize].replace(id).filter(|_| kind != Kind::Diagnostic) {
                 let [first, second] = [first, id].map(|id| self.ast.attributes[id].span);
                 let error = Diagnostic::error(codes::INVALID_ATTRIBUTE, second, format!("`@{kind}` is repeated"));
                 return Err(self.report.add(error.label(first, "first given here")));
@@ -145,16 +155,10 @@ impl<'a> Typer<'a> {
         }
     }
 
-    #[inline]
-    pub fn applied(&self, attributes: &Attributes, kind: Kind) -> Option<Applied<'a>> {
-        let attribute = &self.ast.attributes[attributes.0[kind as usize]?];
-        Some(Applied { kind, args: &self.ast.expr_lists[attribute.args.unwrap_or_default()], span: attribute.span })
-    }
-
     /// The value of an attribute that takes one non-negative const integer, if it is there.
     #[inline]
-    pub fn number(&mut self, attributes: &Attributes, kind: Kind) -> Checked<Option<(u32, Span)>> {
-        self.applied(attributes, kind).map(|applied| self.number_argument(applied)).transpose()
+    pub fn number(&mut self, attributes: &Attributes<'_>, kind: Kind) -> Checked<Option<(u32, Span)>> {
+        attributes.get(kind).map(|applied| self.number_argument(applied)).transpose()
     }
 
     fn number_argument(&mut self, Applied { kind, args, span }: Applied<'_>) -> Checked<(u32, Span)> {

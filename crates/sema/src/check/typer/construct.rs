@@ -1,11 +1,10 @@
 //! Value constructors, conversions and `bitcast`.
 
 use shc_base::{Span, quote};
-use shc_consteval::{Value, ValueId};
 use shc_types::{Count, Extensions, Op, Scalar, Traits, Type, TypeId};
 
 use super::Typer;
-use super::types::Named;
+use super::types::{Named, wrong_template};
 use crate::check::hints::wrong_parts;
 use crate::check::report::Checked;
 use crate::check::scope::Entity;
@@ -69,7 +68,7 @@ impl Typer<'_> {
             (Generator::Array, [first, rest @ ..]) => {
                 self.array_type(common_type(&self.store, first.ty, rest), Count::Fixed(args.len() as u32), callee.span)
             }
-            _ => Err(self.wrong_template(callee, generator)),
+            _ => Err(self.report.add(wrong_template(self.text(callee.symbol), callee, generator))),
         }
     }
 
@@ -127,7 +126,10 @@ impl Typer<'_> {
         let result = self.operate(Op::Construct, args, ty, span)?;
         // Every scalar takes two bytes or more, so only a large type can hold too many.
         if self.store.info(ty).size > 2 * limits::CONSTANT_SCALARS
-            && result.operand.as_constant().is_some_and(|value| self.count_scalars(value) > limits::CONSTANT_SCALARS)
+            && result
+                .operand
+                .as_constant()
+                .is_some_and(|value| self.scalar_counts.of(&self.store, value) > limits::CONSTANT_SCALARS)
         {
             bail!(
                 self,
@@ -147,20 +149,6 @@ impl Typer<'_> {
             let member = quote(self.store.text(self.store.members(id)[index as usize].name));
             let note = format!("this argument is the member {member} of {}", self.spell(ty));
             self.report.amend(|error| error.note(note));
-        }
-    }
-
-    fn count_scalars(&mut self, value: ValueId) -> u64 {
-        match (self.store.value(value), self.constant_scalars.get(&value)) {
-            (Value::Scalar(_), _) => 1,
-            (Value::Splat(part), _) => self.count_scalars(part),
-            (Value::Composite(_), Some(&known)) => known,
-            (Value::Composite(parts), None) => {
-                let count =
-                    (0..parts.len() as u32).map(|index| self.count_scalars(self.store.part(value, index))).sum();
-                self.constant_scalars.insert(value, count);
-                count
-            }
         }
     }
 

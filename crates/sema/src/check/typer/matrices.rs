@@ -196,7 +196,7 @@ impl Typer<'_> {
         row_major: bool,
     ) -> Checked<[Typed; 4]> {
         let (span, matrix) = (pointer.span, matrix(&self.store, of));
-        let origin = self.origin(pointer.node());
+        let origin = self.origins.of(&self.program, pointer.node());
         let is_array = |base| {
             let indexed = self.store.pointee(self.program.type_of(&self.store, base));
             indexed.is_some_and(|ty| matches!(self.store.ty(ty), Type::Array { .. }))

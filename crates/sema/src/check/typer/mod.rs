@@ -5,6 +5,7 @@
 
 mod access;
 pub mod attributes;
+mod caches;
 mod calls;
 mod construct;
 mod convert;
@@ -23,10 +24,11 @@ mod types;
 use rustc_hash::FxHashMap;
 use shc_base::arena::{Arena, List, SideTable};
 use shc_base::{Dialect, Span, Symbol, quote};
-use shc_consteval::{Store, ValueId};
-use shc_frontend::ast::{self, Ast, Attribute, ExprId, ExprKind};
+use shc_consteval::Store;
+use shc_frontend::ast::{self, Ast, Attribute, ExprId};
 use shc_types::{Extension, Extensions, SizeId, Stages, StructId, TypeId};
 
+use self::caches::{Holes, Origins, ScalarCounts};
 use super::hints::missing_extension;
 use super::report::{Checked, Report, Reported};
 use super::scope::Scopes;
@@ -50,15 +52,13 @@ pub struct Typer<'a> {
     pub member_indices: FxHashMap<(StructId, Symbol), u32>,
     /// The stages that have every builtin called since this was last reset.
     pub stages: Stages,
+    pub holes: Holes,
     /// Kept only for an editor.
     pub record: Option<Box<Record>>,
     /// A type sized by a bare override name equals any other sized by that name.
     named_sizes: FxHashMap<(OverrideId, u32), SizeId>,
-    constant_scalars: FxHashMap<ValueId, u64>,
-    /// What each `let` that [`Typer::origin`] has passed leads to.
-    origins: FxHashMap<NodeId, NodeId>,
-    /// Where the tree has holes, in order, once that has been asked.
-    holes: Option<Vec<u32>>,
+    scalar_counts: ScalarCounts,
+    origins: Origins,
     /// The operators and accesses that are waiting for their left operand.
     spine: Vec<ExprId>,
     /// Inside the right side of a `&&` or `||` whose constant left side settles the result.
@@ -104,9 +104,9 @@ impl<'a> Typer<'a> {
             stages: Stages::ALL,
             record,
             named_sizes: FxHashMap::default(),
-            constant_scalars: FxHashMap::default(),
-            origins: FxHashMap::default(),
-            holes: None,
+            scalar_counts: ScalarCounts::default(),
+            origins: Origins::default(),
+            holes: Holes::default(),
             spine: Vec::with_capacity(16),
             unevaluated: false,
         }
@@ -157,31 +157,6 @@ impl<'a> Typer<'a> {
     pub fn hole(&mut self) -> Reported {
         self.facts.has_syntax_error = true;
         Reported
-    }
-
-    /// Whether the parser dropped a part of this text. What seems to be missing there may only be unreadable.
-    #[cold]
-    pub fn has_hole(&mut self, span: Span) -> bool {
-        let holes = self.holes.get_or_insert_with(|| {
-            let holes = self.ast.exprs.iter().filter(|expression| matches!(expression.kind, ExprKind::Error));
-            let mut starts = Vec::from_iter(holes.map(|hole| hole.span.start));
-            starts.sort_unstable();
-            starts
-        });
-        holes.get(holes.partition_point(|&start| start < span.start)).is_some_and(|&start| start <= span.end)
-    }
-
-    /// What made a value, past any `let`s that only name it.
-    pub fn origin(&mut self, mut node: NodeId) -> NodeKind {
-        let mut passed = Vec::new();
-        while let NodeKind::Let { value, .. } = self.program.nodes[node].kind
-            && let Some(named) = value.as_node()
-        {
-            passed.push(node);
-            node = self.origins.get(&node).copied().unwrap_or(named);
-        }
-        self.origins.extend(passed.into_iter().map(|name| (name, node)));
-        self.program.nodes[node].kind
     }
 
     #[inline]

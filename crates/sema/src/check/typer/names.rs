@@ -1,16 +1,15 @@
 //! Looking names up, and the errors about them.
 
 use shc_base::{Diagnostic, Span, Symbol};
-use shc_frontend::ast::Ident;
+use shc_frontend::ast::Ast;
 
 use super::Typer;
-use super::types::Named;
 use crate::check::hints::foreign_name;
 use crate::check::report::{Checked, Reported};
 use crate::check::scope::Entity;
 use crate::codes;
-use crate::predeclared::{self, Generator, Predeclared};
-use crate::program::Use;
+use crate::predeclared::{self, Predeclared};
+use crate::program::{Program, Use};
 
 /// Bounds the search for a spelling, so that a huge module with many errors stays quick.
 const CANDIDATES: usize = 4096;
@@ -35,12 +34,6 @@ impl Typer<'_> {
         found
     }
 
-    #[cold]
-    pub fn redeclared(&mut self, name: Ident, first: Span) -> Reported {
-        let message = format!("{} is declared twice", self.name(name.symbol));
-        self.report.add(Diagnostic::error(codes::REDECLARATION, name.span, message).label(first, "first declared here"))
-    }
-
     /// Records that the current declaration mentions the module-scope name `symbol`.
     #[inline]
     pub fn record_use(&mut self, symbol: Symbol, used: Use) {
@@ -54,7 +47,7 @@ impl Typer<'_> {
         let text = self.text(symbol);
         let error =
             Diagnostic::error(codes::UNKNOWN_NAME, span, format!("cannot find {} in this scope", self.name(symbol)));
-        if let Some(declared) = self.declared_nearby(symbol, span) {
+        if let Some(declared) = declared_nearby(self.ast, &self.program, symbol, span) {
             let label = if declared.start < span.start {
                 "this declaration is not in scope there"
             } else {
@@ -71,14 +64,6 @@ impl Typer<'_> {
         });
         let own = locals.chain(declared).take(CANDIDATES).map(|symbol| self.text(symbol));
         error.suggest(text, own.chain(predeclared::all(self.offered()).map(|entry| entry.0)))
-    }
-
-    /// The closest declaration of the name in the current function, which must be out of scope at `used`.
-    fn declared_nearby(&self, symbol: Symbol, used: Span) -> Option<Span> {
-        let function = self.program.functions.iter().map(|function| function.span).find(|span| span.contains(used))?;
-        let names = self.ast.variables.iter().map(|variable| variable.name);
-        let places = names.filter(|name| name.symbol == symbol && function.contains(name.span)).map(|name| name.span);
-        places.min_by_key(|place| place.start.abs_diff(used.start))
     }
 
     /// Reports that the name means `entity`, where `wanted` was needed.
@@ -107,14 +92,12 @@ impl Typer<'_> {
             _ => error,
         })
     }
+}
 
-    /// Reports a type generator with the wrong number of template arguments.
-    #[cold]
-    pub fn wrong_template(&mut self, named: Named<'_>, generator: Generator) -> Reported {
-        let form = generator.example();
-        let name = self.text(named.symbol);
-        let fault = if named.args.is_empty() { "needs" } else { "has the wrong number of" };
-        let error = Diagnostic::error(codes::INVALID_TYPE, named.span, format!("`{name}` {fault} template arguments"));
-        self.report.add(error.help(format!("write it as `{name}{form}`")))
-    }
+/// The closest declaration of the name in the function around `used`, where it must be out of scope.
+fn declared_nearby(ast: &Ast, program: &Program, symbol: Symbol, used: Span) -> Option<Span> {
+    let function = program.functions.iter().map(|function| function.span).find(|span| span.contains(used))?;
+    let names = ast.variables.iter().map(|variable| variable.name);
+    let places = names.filter(|name| name.symbol == symbol && function.contains(name.span)).map(|name| name.span);
+    places.min_by_key(|place| place.start.abs_diff(used.start))
 }

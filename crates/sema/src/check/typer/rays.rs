@@ -24,7 +24,9 @@ impl Typer<'_> {
     pub fn ray_call(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<Typed> {
         let signature = self.bind(op, args, span)?;
         for (arg, (_, pattern)) in args.iter().zip(signature.params()) {
-            if matches!(pattern, Pattern::PayloadPointer) && !matches!(self.origin(arg.node()), NodeKind::Global(_)) {
+            if matches!(pattern, Pattern::PayloadPointer)
+                && !matches!(self.origins.of(&self.program, arg.node()), NodeKind::Global(_))
+            {
                 let message = "a payload must be a whole variable, not a part of one or a parameter";
                 return Err(self.report.add(
                     Diagnostic::error(codes::INVALID_ACCESS, arg.span, message)

@@ -1,7 +1,7 @@
 //! Expressions that denote types.
 
-use shc_base::{Span, Symbol};
-use shc_frontend::ast::{ExprId, ExprKind};
+use shc_base::{Diagnostic, Span, Symbol};
+use shc_frontend::ast::{Ast, ExprId, ExprKind};
 use shc_types::{Access, AddressSpace, Count, Extension, Scalar, Scalars, SizeId, TextureClass, Type, TypeId};
 
 use super::Typer;
@@ -9,9 +9,9 @@ use crate::check::report::Checked;
 use crate::check::scope::Entity;
 use crate::check::type_rules::{check_texture_access, is_nestable, is_viewable, override_size};
 use crate::known_arguments::check_size;
-use crate::limits;
 use crate::predeclared::{Generator, Predeclared};
 use crate::program::{Node, NodeKind, Size, Use};
+use crate::{codes, limits};
 
 /// A name and its template arguments.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl<'a> Typer<'a> {
     /// Resolves an expression that must be a name, with or without a template list.
     #[inline(always)]
     pub fn named(&mut self, id: ExprId, wanted: &str) -> Checked<Named<'a>> {
-        let (ast, id) = (self.ast, self.without_parentheses(id));
+        let (ast, id) = (self.ast, without_parentheses(self.ast, id));
         let span = ast.exprs[id].span;
         let (symbol, args) = match ast.exprs[id].kind {
             ExprKind::Name(symbol) => (symbol, &[][..]),
@@ -39,14 +39,6 @@ impl<'a> Typer<'a> {
             self.record_name(id, symbol);
         }
         Ok(Named { symbol, entity: entity?, args, span })
-    }
-
-    #[inline]
-    fn without_parentheses(&self, mut id: ExprId) -> ExprId {
-        while let ExprKind::Parenthesized(inner) = self.ast.exprs[id].kind {
-            id = inner;
-        }
-        id
     }
 
     pub fn type_expression(&mut self, id: ExprId) -> Checked<TypeId> {
@@ -148,7 +140,7 @@ impl<'a> Typer<'a> {
             (Generator::SubgroupMatrix(role), &[scalar, columns, rows]) => {
                 self.subgroup_matrix(role, [scalar, columns, rows])?
             }
-            _ => return Err(self.wrong_template(named, generator)),
+            _ => return Err(self.report.add(wrong_template(self.text(named.symbol), named, generator))),
         };
         Ok(self.store.intern(ty))
     }
@@ -329,7 +321,7 @@ impl<'a> Typer<'a> {
         }
         let fresh = SizeId(self.program.sizes.len() as u32);
         // `u32(n)` leaves the same nodes as `n`, but is not a bare name.
-        let is_name = matches!(self.ast.exprs[self.without_parentheses(id)].kind, ExprKind::Name(_));
+        let is_name = matches!(self.ast.exprs[without_parentheses(self.ast, id)].kind, ExprKind::Name(_));
         let size = match self.program.nodes[expression.nodes] {
             [Node { kind: NodeKind::Override(name), .. }] if is_name => {
                 *self.named_sizes.entry((name, granule)).or_insert(fresh)
@@ -342,4 +334,20 @@ impl<'a> Typer<'a> {
         self.program.uses.add(Use::Size(size));
         Ok(Count::Override(size))
     }
+}
+
+/// The error for a type generator with the wrong number of template arguments.
+#[cold]
+pub fn wrong_template(name: &str, named: Named<'_>, generator: Generator) -> Diagnostic {
+    let fault = if named.args.is_empty() { "needs" } else { "has the wrong number of" };
+    Diagnostic::error(codes::INVALID_TYPE, named.span, format!("`{name}` {fault} template arguments"))
+        .help(format!("write it as `{name}{}`", generator.example()))
+}
+
+#[inline]
+fn without_parentheses(ast: &Ast, mut id: ExprId) -> ExprId {
+    while let ExprKind::Parenthesized(inner) = ast.exprs[id].kind {
+        id = inner;
+    }
+    id
 }
