@@ -62,6 +62,12 @@ impl<K: Key, V> SideTable<K, V> {
         self.0.get_mut(key.index())
     }
 
+    /// Makes room for this many more keys.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     /// Adds the value of the first key that has none.
     #[inline]
     pub fn push(&mut self, value: V) {

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use shc_base::arena::SideTable;
 use shc_types::{Scalar, StructId, Type, TypeId};
 
 use crate::number::Number;
@@ -60,7 +61,7 @@ struct Record {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Values {
-    records: Vec<Record>,
+    records: SideTable<ValueId, Record>,
     parts: Vec<ValueId>,
     table: HashTable<ValueId>,
     pub zero_structs: FxHashMap<StructId, ValueId>,
@@ -69,8 +70,8 @@ pub(crate) struct Values {
 }
 
 #[inline]
-fn view<'a>(records: &[Record], parts: &'a [ValueId], id: ValueId) -> (TypeId, Value<'a>) {
-    let Record { ty, form, .. } = records[id.index()];
+fn view<'a>(records: &SideTable<ValueId, Record>, parts: &'a [ValueId], id: ValueId) -> (TypeId, Value<'a>) {
+    let Record { ty, form, .. } = records[id];
     match form {
         Form::Scalar(bits) => (ty, Value::Scalar(bits)),
         Form::Splat(part) => (ty, Value::Splat(part)),
@@ -94,8 +95,8 @@ impl Values {
     /// Literals make this the hottest path, so it has its own comparison.
     pub fn intern_scalar(&mut self, ty: TypeId, bits: u64) -> ValueId {
         let hash = hash(ty, Value::Scalar(bits));
-        let is_it = |id: &ValueId| {
-            let record = &self.records[id.index()];
+        let is_it = |&id: &ValueId| {
+            let record = &self.records[id];
             matches!(record.form, Form::Scalar(other) if other == bits) && record.ty == ty
         };
         match self.table.find(hash, is_it) {
@@ -112,11 +113,11 @@ impl Values {
         }
         let (is_zero, form) = match value {
             Value::Scalar(bits) => (bits == 0, Form::Scalar(bits)),
-            Value::Splat(part) => (records[part.index()].is_zero, Form::Splat(part)),
+            Value::Splat(part) => (records[part].is_zero, Form::Splat(part)),
             Value::Composite(new) => {
                 parts.extend_from_slice(new);
                 let form = Form::Composite((parts.len() - new.len()) as u32, parts.len() as u32);
-                (new.iter().all(|part| records[part.index()].is_zero), form)
+                (new.iter().all(|&part| records[part].is_zero), form)
             }
         };
         self.add(hash, ty, is_zero, form)
@@ -124,7 +125,7 @@ impl Values {
 
     #[inline]
     pub fn last_conversion(&mut self, id: ValueId) -> &mut ValueId {
-        &mut self.records[id.index()].converted
+        &mut self.records[id].converted
     }
 
     fn add(&mut self, hashed: u64, ty: TypeId, is_zero: bool, form: Form) -> ValueId {
@@ -151,7 +152,7 @@ impl Store {
 
     #[inline]
     pub fn type_of(&self, id: ValueId) -> TypeId {
-        self.values.records[id.index()].ty
+        self.values.records[id].ty
     }
 
     #[inline]
@@ -207,12 +208,12 @@ impl Store {
     /// Whether every bit of the value is zero. That of -0.0 is not.
     #[inline]
     pub fn is_zero(&self, id: ValueId) -> bool {
-        self.values.records[id.index()].is_zero
+        self.values.records[id].is_zero
     }
 
     #[inline]
     pub(crate) fn number(&self, id: ValueId) -> Option<Number> {
-        let Record { ty, form: Form::Scalar(bits), .. } = self.values.records[id.index()] else { return None };
+        let Record { ty, form: Form::Scalar(bits), .. } = self.values.records[id] else { return None };
         Some(Number { scalar: ty.component()?, bits })
     }
 

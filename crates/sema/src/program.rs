@@ -5,11 +5,11 @@
 //! explicit, and references are pointers. A node may use any earlier node that WGSL's scopes put in reach.
 //! Override-expressions stay symbolic until a [`crate::Pipeline`] gives them values.
 
-use shc_base::arena::{Arena, Id, List};
+use shc_base::arena::{Arena, Id, List, SideTable};
 use shc_base::{Diagnostic, Dialect, Names, Span, Symbol};
 use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::Ident;
-use shc_types::{Access, AddressSpace, Binding, Extensions, Op, TypeId};
+use shc_types::{Access, AddressSpace, Binding, Extensions, Op, SizeId, TypeId};
 
 pub use crate::filters::{Filter, Rule};
 use crate::interface::{EntryPoint, Io};
@@ -33,8 +33,7 @@ pub struct Program {
     pub globals: Arena<Global>,
     /// Each comes after those that its initializer uses.
     pub overrides: Arena<Override>,
-    /// Indexed by [`shc_types::SizeId`].
-    pub sizes: Vec<Size>,
+    pub sizes: SideTable<SizeId, Size>,
     /// Each comes after those that it contains.
     pub structs: Vec<Struct>,
     pub member_names: Arena<Ident>,
@@ -336,7 +335,7 @@ pub enum Use {
     Global(GlobalId),
     Override(OverrideId),
     Function(FunctionId),
-    Size(shc_types::SizeId),
+    Size(SizeId),
 }
 
 /// A lexical block, for debug information.

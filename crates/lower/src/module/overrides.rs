@@ -23,7 +23,7 @@ impl ModuleLowering<'_> {
         self.ir.sizes.resize(program.sizes.len(), None);
         let is_symbolic = |init: &Early| pipeline.constant(init.value).is_none();
         let (is_extent, mut computes) = (extent_overrides(program, pipeline), false);
-        for (id, &state) in program.overrides.ids().zip(&pipeline.overrides) {
+        for (id, &state) in pipeline.overrides.iter() {
             let source = &program.overrides[id];
             let value = match (state, source.init.filter(is_symbolic)) {
                 (OverrideState::Unused, _) => None,
@@ -82,7 +82,7 @@ impl ModuleLowering<'_> {
             Count::Runtime => return Ok(count),
             Count::Override(id) => id.0 as usize,
         };
-        let size = self.ir.sizes[id].map_or_else(|| self.size(code, self.program.sizes[id].expression), Ok)?;
+        let size = self.ir.sizes[id].map_or_else(|| self.size(code, self.program.sizes.values()[id].expression), Ok)?;
         self.ir.sizes[id] = Some(size);
         if let Some(known) = code.known(size) {
             return Ok(Count::Fixed(known.div_ceil(unit)));

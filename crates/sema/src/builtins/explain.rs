@@ -231,6 +231,9 @@ fn spell_textures(set: Textures) -> String {
     match (set.contains(Textures::CLASSES), set.contains(Textures::LAYOUTS)) {
         (true, _) if set.contains(Textures::BUFFER) => "a texel buffer".into(),
         (false, _) if set.contains(Textures::BUFFER) => "a `read_write` texel buffer".into(),
+        (false, _) if set.contains(Textures::ATOMIC_STORAGE) => {
+            "a storage texture with the access mode `atomic`".into()
+        }
         (true, true) => "a texture".into(),
         (true, false) => format!("a {} texture", words(Textures::LAYOUTS)),
         _ => format!("a {} texture ({})", words(Textures::CLASSES), words(Textures::LAYOUTS)),

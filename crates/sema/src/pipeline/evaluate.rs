@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
     /// Evaluates the `needed` sizes, then the pipeline's variables and functions.
     pub fn shader(&mut self, needed: &SideTable<SizeId, bool>) {
         let program = self.program;
-        for (size, _) in program.sizes.iter().zip(needed.values()).filter(|(_, is_needed)| **is_needed) {
+        for (size, _) in program.sizes.values().iter().zip(needed.values()).filter(|(_, is_needed)| **is_needed) {
             if let Some(value) = self.early(&size.expression) {
                 self.check(check_size(self.store, value, size.granule, size.expression.span));
             }
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn size(&self, size: SizeId) -> Option<u32> {
-        let value = self.pipeline.constant(self.program.sizes[size.0 as usize].expression.value)?;
+        let value = self.pipeline.constant(self.program.sizes[size].expression.value)?;
         self.store.integer(value)?.try_into().ok().filter(|&size| size > 0)
     }
 
@@ -119,7 +119,7 @@ impl<'a> Evaluator<'a> {
             NodeKind::Op { op, args } => self.operation(node, op, &self.program.operands[args])?,
             NodeKind::Index { base, index } => self.element(node, base, index)?,
             _ if node.phase == Phase::Runtime => None,
-            NodeKind::Override(id) => match self.pipeline.overrides[id.index()] {
+            NodeKind::Override(id) => match self.pipeline.overrides[id] {
                 OverrideState::Known(value) => Some(value),
                 _ => None,
             },

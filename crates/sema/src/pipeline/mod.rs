@@ -54,8 +54,7 @@ pub struct Pipeline {
     pub functions: Vec<FunctionId>,
     /// In the order of their ids.
     pub globals: Vec<GlobalId>,
-    /// Indexed like the program's overrides.
-    pub overrides: Vec<OverrideState>,
+    pub overrides: SideTable<OverrideId, OverrideState>,
     /// Empty if the program has no overrides.
     values: SideTable<NodeId, Option<ValueId>>,
 }
@@ -81,7 +80,7 @@ pub fn specialize(program: &Program, store: &mut Store, request: &Request<'_>) -
         entry_points,
         functions: program.callees_first.iter().copied().filter(|&function| needed.functions[function]).collect(),
         globals: program.globals.ids().filter(|&global| needed.globals[global]).collect(),
-        overrides: vec![OverrideState::Unused; program.overrides.len()],
+        overrides: SideTable::filled(program.overrides.len(), OverrideState::Unused),
         values: SideTable::default(),
     };
     let given = overrides::given_values(program, store, request.overrides)?;
@@ -146,12 +145,12 @@ impl Needed {
             }
             pending.extend(&program.uses[uses]);
             if let Use::Size(id) = used {
-                pending.extend(program.nodes[program.sizes[id.0 as usize].expression.nodes].iter().filter_map(
-                    |node| match node.kind {
+                pending.extend(program.nodes[program.sizes[id].expression.nodes].iter().filter_map(|node| {
+                    match node.kind {
                         NodeKind::Override(id) => Some(Use::Override(id)),
                         _ => None,
-                    },
-                ));
+                    }
+                }));
             }
         }
         needed

@@ -99,7 +99,7 @@ pub(super) fn settle(
         }
         // An override without a value stays unused, so what depends on it is not evaluated and adds no error.
         let value = value.or_else(|| keep_symbolic.then(|| evaluator.store.zero(declared.ty)));
-        evaluator.pipeline.overrides[id.index()] = value.map_or(OverrideState::Unused, OverrideState::Known);
+        evaluator.pipeline.overrides[id] = value.map_or(OverrideState::Unused, OverrideState::Known);
     }
     if !keep_symbolic {
         return;
@@ -109,8 +109,8 @@ pub(super) fn settle(
     evaluator.errors.clear();
     let spec_ids = spec_ids(program);
     for id in needed().filter(|&id| given[id].is_none()) {
-        if let OverrideState::Known(default) = evaluator.pipeline.overrides[id.index()] {
-            evaluator.pipeline.overrides[id.index()] = OverrideState::Symbolic { spec_id: spec_ids[id], default };
+        if let OverrideState::Known(default) = evaluator.pipeline.overrides[id] {
+            evaluator.pipeline.overrides[id] = OverrideState::Symbolic { spec_id: spec_ids[id], default };
         }
         if let Some(init) = &program.overrides[id].init {
             evaluator.early(init);

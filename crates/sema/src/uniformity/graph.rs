@@ -1,5 +1,7 @@
 //! The dependency graph. An edge from one vertex to another means that the first is uniform only if the second is.
 
+use shc_base::arena::{Key, SideTable};
+
 use crate::program::NodeId;
 
 /// A value, a variable's contents or a point of control flow.
@@ -16,7 +18,9 @@ impl Vertex {
     pub fn is_varying(self) -> bool {
         self.0 & Self::VARYING != 0
     }
+}
 
+impl Key for Vertex {
     #[inline]
     fn index(self) -> usize {
         (self.0 >> 1) as usize - 1
@@ -55,7 +59,7 @@ struct Record {
 
 #[derive(Default)]
 pub(super) struct Graph {
-    records: Vec<Record>,
+    records: SideTable<Vertex, Record>,
     round: u32,
     /// What the last search visited.
     queue: Vec<Vertex>,
@@ -96,7 +100,7 @@ impl Graph {
 
     /// As [`Graph::join`], where `a` often depends on `b` already, as at the end of a chain of `else if`s.
     pub fn merge(&mut self, a: Vertex, b: Vertex) -> Vertex {
-        if a != Vertex::UNIFORM && self.records[a.index()].edges.contains(&b) { a } else { self.join(a, b) }
+        if a != Vertex::UNIFORM && self.records[a].edges.contains(&b) { a } else { self.join(a, b) }
     }
 
     /// As [`Graph::join`], leaving a step for a report to show.
@@ -112,7 +116,7 @@ impl Graph {
 
     pub fn close_cycle(&mut self, top: Vertex, bottom: Vertex) {
         if !top.is_varying() {
-            self.records[top.index()].edges[1] = bottom;
+            self.records[top].edges[1] = bottom;
         }
     }
 
@@ -132,10 +136,10 @@ impl Graph {
         let mut next = 0;
         while let Some(&vertex) = self.queue.get(next) {
             next += 1;
-            for edge in self.records[vertex.index()].edges {
+            for edge in self.records[vertex].edges {
                 if edge.is_varying() {
                     for visited in self.queue.drain(..) {
-                        self.records[visited.index()].round = 0;
+                        self.records[visited].round = 0;
                     }
                     let steps: Vec<_> = self.path_to_start(vertex).collect();
                     return Some(
@@ -150,8 +154,8 @@ impl Graph {
 
     #[inline]
     fn visit(&mut self, vertex: Vertex, from: Vertex) {
-        if vertex != Vertex::UNIFORM && self.records[vertex.index()].round != self.round {
-            let record = &mut self.records[vertex.index()];
+        if vertex != Vertex::UNIFORM && self.records[vertex].round != self.round {
+            let record = &mut self.records[vertex];
             (record.round, record.from) = (self.round, from);
             self.queue.push(vertex);
         }
@@ -159,7 +163,7 @@ impl Graph {
 
     /// The positions and vertices of the parameters that the last search was the first to reach.
     pub fn found_params(&self) -> impl Iterator<Item = (u32, Vertex)> {
-        self.queue.iter().filter_map(|&vertex| match self.records[vertex.index()].step {
+        self.queue.iter().filter_map(|&vertex| match self.records[vertex].step {
             Step::Param(index, _) => Some((index, vertex)),
             _ => None,
         })
@@ -176,7 +180,7 @@ impl Graph {
     }
 
     fn follow(&self, first: Vertex, next: fn(&Record) -> Vertex) -> impl Iterator<Item = Step> {
-        let record = |vertex: Vertex| (vertex != Vertex::UNIFORM).then(|| &self.records[vertex.index()]);
+        let record = |vertex: Vertex| (vertex != Vertex::UNIFORM).then(|| &self.records[vertex]);
         std::iter::successors(record(first), move |&last| record(next(last))).map(|record| record.step)
     }
 }

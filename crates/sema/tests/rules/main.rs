@@ -24,7 +24,7 @@ fn parse(source: &str) -> Ast {
 }
 
 fn parse_as(source: &str, dialect: Dialect) -> Ast {
-    shc_frontend::parse_dialect(source, dialect).unwrap_or_else(|errors| panic!("{source}: {errors:?}"))
+    shc_frontend::Parsed::new(source, dialect).into_result().unwrap_or_else(|errors| panic!("{source}: {errors:?}"))
 }
 
 /// The errors of a module, or the warnings of a valid one.

@@ -75,7 +75,7 @@ fn an_override_keeps_all_64_bits() {
         let overrides = [("n".to_owned(), OverrideValue::Integer(given))];
         let pipeline =
             specialize(&program, &mut store, &Request { overrides: &overrides, ..Request::default() }).ok()?;
-        let OverrideState::Known(value) = pipeline.overrides[0] else { panic!("it was given a value") };
+        let OverrideState::Known(value) = pipeline.overrides.values()[0] else { panic!("it was given a value") };
         store.integer(value)
     };
     let odd = i128::from(u64::MAX - 2);

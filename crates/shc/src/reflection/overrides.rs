@@ -34,7 +34,7 @@ impl<'a> Overrides<'a> {
 
     /// A shader with no entry point has an empty pipeline, which uses no override.
     fn state(&self, id: OverrideId) -> OverrideState {
-        self.pipeline.overrides.get(id.index()).copied().unwrap_or(OverrideState::Unused)
+        self.pipeline.overrides.get(id).copied().unwrap_or(OverrideState::Unused)
     }
 
     /// The type behind one of a resource's descriptors, and how many there are if that is known.
@@ -56,7 +56,7 @@ impl<'a> Overrides<'a> {
     pub fn count(&self, count: Count) -> Option<u32> {
         match count {
             Count::Fixed(count) => Some(count),
-            Count::Override(id) => self.number(self.program.sizes[id.0 as usize].expression),
+            Count::Override(id) => self.number(self.program.sizes[id].expression),
             Count::Runtime => None,
         }
     }
@@ -142,7 +142,7 @@ impl<'a> Overrides<'a> {
                     pending.extend(&program.uses[program.overrides[id].uses]);
                 }
                 Use::Size(id) if visited.insert((3, id.0 as usize)) => {
-                    let nodes = program.nodes[program.sizes[id.0 as usize].expression.nodes].iter();
+                    let nodes = program.nodes[program.sizes[id].expression.nodes].iter();
                     pending.extend(nodes.filter_map(|node| {
                         if let NodeKind::Override(id) = node.kind { Some(Use::Override(id)) } else { None }
                     }));
