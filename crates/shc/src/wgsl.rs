@@ -99,7 +99,7 @@ fn apply_options(ast: &mut Ast, program: &Program, pipeline: &Pipeline, store: &
     for id in ast.declarations.ids() {
         ast.declared_name(&ast.declarations[id]).into_iter().for_each(|name| declarations.set(name.symbol, Some(id)));
     }
-    for (declared, &state) in program.overrides.iter().zip(&pipeline.overrides) {
+    for (declared, &state) in program.overrides.iter().zip(pipeline.overrides.values()) {
         if let OverrideState::Known(value) = state
             && let Some(DeclarationKind::Variable(variable)) =
                 declarations.find(declared.name.symbol).map(|id| ast.declarations[id].kind)
