@@ -99,6 +99,11 @@ impl Reporter {
         }
     }
 
+    /// Reports the warnings of a check that passed, or why it did not.
+    pub fn verdict(&mut self, verdict: Result<Vec<Diagnostic>, shc::Error>) -> Status {
+        verdict.map(|warnings| self.diagnostics(&warnings)).map_or_else(|error| self.error(&error), |()| Status::Done)
+    }
+
     /// Reports the error, if there is one.
     pub fn io(&mut self, result: io::Result<()>) -> Status {
         result.map_or_else(|error| self.error(&error.into()), |()| Status::Done)

@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
+use shc::{Options, SourceCache};
 
 use crate::files::input;
 use crate::flags::SourceFlags;
@@ -27,21 +28,21 @@ pub fn run(args: &CheckArgs, reporter: &mut Reporter) -> Status {
         Ok(inputs) => inputs,
         Err(error) => return reporter.error(&error.into()),
     };
-    let (options, mut status) = (args.source.options(), Status::Done);
+    let cache = (inputs.len() > 1).then(SourceCache::new);
+    let (options, mut status) = (cache.iter().cloned().fold(args.source.options(), Options::cache), Status::Done);
     parallel::for_each(
         inputs.iter().enumerate(),
         parallel::threads(args.jobs, inputs.len()),
         |(_, path)| args.source.check(path, &options).map(|shader| shader.warnings().to_vec()),
         |(index, _), verdict| {
-            match verdict {
-                Some(Ok(warnings)) => reporter.diagnostics(&warnings),
-                Some(Err(error)) => status = status.max(reporter.error(&error)),
-                None => status = Status::Fault,
-            }
+            status = status.max(verdict.map_or(Status::Fault, |verdict| reporter.verdict(verdict)));
             reporter.progress(index + 1, inputs.len());
             Vec::new()
         },
     );
+    if let Some(cache) = cache {
+        status = status.max(reporter.verdict(cache.check_definitions(&options)));
+    }
     reporter.end_batch();
     status
 }

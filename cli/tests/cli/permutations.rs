@@ -124,3 +124,47 @@ fn a_matrix_that_makes_no_sense_is_refused_at_once() {
         assert_eq!(files(&project, "src"), ["a.wesl"]);
     }
 }
+
+#[test]
+fn a_near_miss_of_a_flag_is_reported_once_unless_some_file_mentions_it() {
+    let main = |condition| format!("@fragment fn main() {{ @if({condition}) discard; @if(FAR) package::far::f(); }}");
+    let project = Project::with(&[
+        ("a.wesl", &main("SHADOWS")),
+        ("b.wesl", &main("SHADOWS && SHADOW")),
+        ("c.wesl", &main("SHADOWS")),
+        ("far.wesl", "fn f() { @if(SHADOWZ) return; }"),
+    ]);
+    for arguments in
+        ["build a.wesl -D SHADOW", "check a.wesl c.wesl -D shadows", "build a.wesl c.wesl --permute SHADWOS"]
+    {
+        let report = project.shc(arguments).says(0, &["did you mean `SHADOWS`"]).stderr;
+        assert_eq!(report.matches("warning[unused-definition]").count(), 1, "{report}");
+        project.shc(&format!("{arguments} --deny-warnings")).says(1, &["denied-warnings"]);
+    }
+    for arguments in ["a.wesl b.wesl -D SHADOW", "a.wesl -D SHADOWZ", "a.wesl c.wesl -D SHADOWZ", "a.wesl -D BLOOM"] {
+        project.shc(&format!("build {arguments}")).quiet();
+    }
+    project.write("wesl.toml", "shc.flags.SHADOW = true");
+    project.shc("build a.wesl").quiet();
+}
+
+#[test]
+fn options_may_name_what_a_condition_removed_but_not_what_is_nowhere() {
+    let main = "@if(TINT) @id(3) override tint = 1.0;
+        @fragment fn main() { @if(TINT) _ = tint; @if(FOG) _ = package::fog::amount(); }";
+    let fog = "@id(7) override density = 1.0; @group(2) @binding(0) var<uniform> depth: f32;
+        fn amount() -> f32 { return density * depth; }";
+    let project = Project::with(&[("a.wesl", main), ("fog.wesl", fog)]);
+    let flags = "--override tint=2 --override 3=2 --override package::fog::density=2 --override 7=2 --remap 2:0=0:5";
+    assert_eq!(project.module(&format!("a.wesl {flags}")), project.module("a.wesl"));
+    project.shc(&format!("build a.wesl {flags} --permute TINT --permute FOG --emit wgsl --out-dir out")).quiet();
+    assert!(project.assembly(&format!("a.wesl {flags} -D FOG")).contains("Binding 5"));
+    for flag in ["--override tnit=2", "--override 4=2", "--remap 2:1=0:5", "--binding-count 2:1=8"] {
+        project.shc(&format!("build a.wesl {flag}")).says(1, &["error[invalid-"]);
+    }
+    // With a visibility keyword in the package, the override is linked but has neither its id nor its bare name.
+    project.write("fog.wesl", "@id(7) override density = 1.0; public fn amount() -> f32 { return density; }");
+    for key in ["7", "density"] {
+        project.shc(&format!("build a.wesl -D FOG --override {key}=2")).says(1, &["invalid-override"]);
+    }
+}

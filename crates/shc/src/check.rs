@@ -12,7 +12,7 @@ use shc_sema::program::{Program, Rule};
 
 use crate::link::Link;
 use crate::locate::locate_all;
-use crate::{Diagnostic, Error, ErrorKind, Options, Severity, codes};
+use crate::{Diagnostic, Error, ErrorKind, Options, Severity, codes, definitions};
 
 /// Where a program's text came from.
 #[derive(Clone)]
@@ -28,9 +28,13 @@ pub(crate) struct Origin<'a> {
 }
 
 impl Origin<'_> {
+    pub fn consulted(&self) -> &[String] {
+        self.link.as_ref().map_or(&[], |link| &link.consulted)
+    }
+
     #[cold]
     fn error(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
-        Error::new(kind, diagnostics).depending_on(&self.files).depending_on(&self.missing)
+        Error::new(kind, diagnostics).depending_on(&self.files).depending_on(&self.missing).consulting(self.consulted())
     }
 }
 
@@ -53,11 +57,11 @@ impl<'a> Parsed<'a> {
 
     pub fn check(self, options: &Options) -> Result<(Checked<'a>, Store), Error> {
         let Self { origin, tree, mut warnings, removed, unreadable } = self;
-        let consulted = origin.link.as_ref().map(|link| link.consulted.clone()).unwrap_or_default();
+        warnings.extend(origin.link.iter().flat_map(|link| definitions::misspelled(link, options)));
         match verdict(tree, options) {
             Ok((mut program, store)) => {
                 warnings.append(&mut program.warnings);
-                let checked = Checked { warnings: locate_all(&origin.sources, warnings), origin, program, consulted };
+                let checked = Checked { warnings: locate_all(&origin.sources, warnings), origin, program };
                 checked.judge_warnings(options)?;
                 Ok((checked, store))
             }
@@ -70,7 +74,7 @@ impl<'a> Parsed<'a> {
                     _ => error,
                 }));
                 let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
-                Err(origin.error(kind, locate_all(&origin.sources, warnings)).consulting(&consulted))
+                Err(origin.error(kind, locate_all(&origin.sources, warnings)))
             }
         }
     }
@@ -127,15 +131,13 @@ pub(crate) struct Checked<'a> {
     pub origin: Origin<'a>,
     pub program: Program,
     pub warnings: Vec<Diagnostic>,
-    pub consulted: Vec<String>,
 }
 
 impl Checked<'_> {
     pub fn into_owned(self) -> Checked<'static> {
-        let Self { origin: Origin { sources, portable_names, files, missing, link }, program, warnings, consulted } =
-            self;
+        let Self { origin: Origin { sources, portable_names, files, missing, link }, program, warnings } = self;
         let origin = Origin { sources: sources.into_owned(), portable_names, files, missing, link };
-        Checked { origin, program, warnings, consulted }
+        Checked { origin, program, warnings }
     }
 
     /// Fails if there is a warning and the options deny them.
@@ -154,6 +156,6 @@ impl Checked<'_> {
     #[cold]
     pub fn fail(&self, kind: ErrorKind, errors: Vec<shc_base::Diagnostic>) -> Error {
         let diagnostics = self.warnings.iter().cloned().chain(locate_all(&self.origin.sources, errors));
-        self.origin.error(kind, diagnostics.collect()).consulting(&self.consulted)
+        self.origin.error(kind, diagnostics.collect())
     }
 }

@@ -9,6 +9,7 @@ shc_base::codes! {
     INEXPRESSIBLE = "inexpressible": "The program cannot be written as one file of plain WGSL.",
     INVALID_SPIRV = "invalid-spirv": "A SPIR-V module given to shc breaks a rule, or uses something that the validator cannot check.",
     DENIED_WARNINGS = "denied-warnings": "The shader has warnings, and the options deny them.",
+    UNUSED_DEFINITION = "unused-definition": "No file mentions a definition, and one mentions a name that is spelled almost the same.",
     OMITTED = "omitted": "Counts the diagnostics that did not fit in a report.",
     INTERNAL = "internal": "A fault in shc itself, such as its own output failing validation.",
 }

@@ -78,6 +78,7 @@
 pub mod build;
 mod check;
 mod codes;
+mod definitions;
 mod diagnostic;
 mod error;
 #[cfg(feature = "fs")]
@@ -93,6 +94,7 @@ pub mod reflection;
 mod remap;
 mod remedy;
 mod render;
+mod request;
 mod shader;
 mod source;
 pub mod spirv;

@@ -90,6 +90,8 @@ pub struct Options {
     pub(crate) deny_warnings: bool,
     pub(crate) wesl: bool,
     pub(crate) defines: Vec<(String, Define)>,
+    /// How many of the last `defines` come from the project and not from the caller.
+    pub(crate) project_defines: usize,
     pub(crate) strict_features: bool,
     pub(crate) dialect: shc_base::Dialect,
     /// If not, the project may choose it.
@@ -142,7 +144,8 @@ impl Options {
 
 /// # Reading the source
 ///
-/// These apply when a shader is checked. [`Shader::compile`](crate::Shader::compile) does not look at them again.
+/// These apply when a shader is checked. [`Shader::compile`](crate::Shader::compile) cannot apply them again, and
+/// fails for a definition that would have changed the shader.
 impl Options {
     /// Names a source that is given as text, for diagnostics and debug information. The default is `<source>`.
     pub fn source_name(mut self, name: impl Into<String>) -> Self {
@@ -284,7 +287,7 @@ impl Options {
 
     /// Moves the resource declared at `(group, binding)` to `(set, binding)`.
     ///
-    /// It is an error if nothing is declared there, or if two resources of one entry point end up in one place.
+    /// It is an error if nothing is declared there under any flags, or if two resources of one entry point end up in one place.
     pub fn remap_binding(mut self, from: (u32, u32), to: (u32, u32)) -> Self {
         let binding = |(group, binding)| Binding { group, binding };
         self.code.remap.push((binding(from), binding(to)));

@@ -11,7 +11,7 @@
 //!         @if(FOG) return vec4f(constants::DENSITY);
 //!         @else return vec4f();
 //!     }";
-//! let options = shc::Options::default().wesl(true);
+//! let options = shc::Options::default().wesl(true).cache(shc::SourceCache::new()); // parse once
 //! let matrix = Matrix::new().flag("FOG").flag("SHADOWS").values("DENSITY", [0.25, 0.5]);
 //!
 //! let (mut pending, mut modules) = (vec![matrix.permutations()?], Vec::new());

@@ -1,5 +1,6 @@
 //! The calls that compile and check, and the shader that checking gives.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use shc_consteval::Store;
 use shc_frontend::ast::Ast;
 
 use crate::check::{Checked, Parsed};
-use crate::{Diagnostic, Error, Options, Output, Source, link, reflection, stages};
+use crate::{Diagnostic, Error, Options, Output, Source, link, reflection, request, stages};
 
 /// Compiles WGSL, or WESL if [`Options::wesl`] says so, to a SPIR-V module.
 pub fn compile(source: &str, options: &Options) -> Result<Output, Error> {
@@ -63,7 +64,7 @@ impl Shader {
     /// Overrides stay overrides, and a value given to one becomes its default. [`Options::entry`],
     /// [`Options::remap_binding`] and [`Options::minify`] also apply; the options that shape SPIR-V do not.
     pub fn wgsl(&self, options: &Options) -> Result<String, Error> {
-        crate::wgsl::emit(&self.checked, self.ast.clone(), self.store.clone(), options)
+        crate::wgsl::emit(&self.checked, self.ast.clone(), self.store.clone(), &*self.settle(options)?)
     }
 
     /// The names and stages of the entry points, in source order.
@@ -95,21 +96,25 @@ impl Shader {
     /// The names of the definitions that checking looked at, given or not. Options that differ only in other
     /// definitions give the same shader, which [`permute`](crate::permute) relies on.
     pub fn consulted_definitions(&self) -> &[String] {
-        &self.checked.consulted
+        self.checked.origin.consulted()
     }
 
     /// The intermediate code that [`compile`](Self::compile) would write as SPIR-V. It is for reading: its form may
     /// change in any release.
     pub fn ir(&self, options: &Options) -> Result<String, Error> {
-        let (_, module) = stages::to_ir(&self.checked, self.store.clone(), options)?;
+        let (_, module) = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?;
         Ok(module.to_string())
     }
 
     /// The rewrite rules that [`compile`](Self::compile) would apply, and how often. It is for reading: its form may
     /// change in any release.
     pub fn explain(&self, options: &Options) -> Result<String, Error> {
-        let (_, module) = stages::to_ir(&self.checked, self.store.clone(), options)?;
+        let (_, module) = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?;
         Ok(module.tally.to_string())
+    }
+
+    fn settle<'a>(&self, options: &'a Options) -> Result<Cow<'a, Options>, Error> {
+        request::settle(&self.checked, &self.store, options)
     }
 }
 

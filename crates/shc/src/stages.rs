@@ -6,7 +6,7 @@ use shc_ir as ir;
 use shc_sema::{Pipeline, Request};
 
 use crate::check::{Checked, Origin, Parsed};
-use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, spirv};
+use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, request, spirv};
 
 pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Output, Error> {
     let (checked, store) = parsed.check(options)?;
@@ -15,6 +15,7 @@ pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Ou
 
 pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) -> Result<Output, Error> {
     let Checked { origin, program, warnings, .. } = checked;
+    let options = &*request::settle(checked, &store, options)?;
     let (pipeline, module) = to_ir(checked, store, options)?;
     let files = if options.code.debug_info { debug_files(origin) } else { Vec::new() };
     let emitted = shc_spirv_out::emit(&module, &files)
@@ -35,7 +36,6 @@ pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) ->
 
 /// Chooses the entry points, and checks what the options say of overrides and bindings.
 pub(crate) fn specialize(checked: &Checked<'_>, store: &mut Store, options: &Options) -> Result<Pipeline, Error> {
-    checked.judge_warnings(options)?;
     let request = Request {
         entry: options.entry.as_deref(),
         overrides: &options.overrides,

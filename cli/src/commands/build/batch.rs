@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use shc::permute::Permutations;
-use shc::{Error, ErrorKind};
+use shc::{Error, ErrorKind, Options, SourceCache};
 
 use super::args::BuildArgs;
 use super::compile::{self, Built, Module};
@@ -54,7 +54,9 @@ impl<'a> Batch<'a> {
     pub fn build(&mut self, chosen: &[usize], reporter: &mut Reporter) -> Outcome {
         let Self { plan, states } = self;
         chosen.iter().for_each(|&index| states[index] = State::default());
-        let (options, total) = (&plan.options, chosen.len() * plan.permutations.iter().len());
+        let total = chosen.len() * plan.permutations.iter().len();
+        let cache = plan.args.is_batch().then(SourceCache::new);
+        let options = &cache.iter().cloned().fold(plan.options.clone(), Options::cache);
         let mut run = Run {
             plan,
             states,
@@ -75,6 +77,10 @@ impl<'a> Batch<'a> {
                 others.into_iter().map(|permutations| (index, permutations)).collect()
             },
         );
+        // Only all the inputs together can tell that no file mentions a definition.
+        if let Some(cache) = cache.filter(|_| chosen.len() == plan.inputs.len()) {
+            run.status = run.status.max(run.reporter.verdict(cache.check_definitions(options)));
+        }
         run.conclude()
     }
 }
@@ -157,7 +163,7 @@ impl Run<'_> {
                 self.fail(index, &error, None);
             }
         }
-        if self.plan.args.is_batch() && !self.states.iter().any(|state| state.failed) {
+        if self.plan.args.is_batch() && self.status == Status::Done && !self.states.iter().any(|state| state.failed) {
             let written = self.write_summaries();
             self.status = self.status.max(self.reporter.io(written));
         }

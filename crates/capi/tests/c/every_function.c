@@ -97,7 +97,6 @@ static void binding_counts(void) {
                          "    return textureLoad(s[i], vec2u(), 0); }";
     shc_options *one = shc_options_new(), *all = shc_options_new();
     EXPECT(shc_options_set_binding_count(one, 1, 2, 0) == SHC_UNUSABLE);
-    SET(shc_options_set_binding_count(one, 2, 1, 64));
     expect_status(shc_compile(TEXT(sheets), one), SHC_REJECTED);
     SET(shc_options_set_binding_count(one, 1, 2, 64));
     SET(shc_options_set_default_binding_count(all, SHC_BINDING_COUNT_UNCHECKED));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::parsed::Binding;
 use super::{CONSTANTS, ParsedModule, Resolver, absolute};
-use crate::ast::{Ast, Declaration, DeclarationKind, ExprKind, STAGES, VariableKind};
+use crate::ast::{Ast, Declaration, DeclarationKind, ExprKind, VariableKind};
 use crate::limits;
 
 /// Every module that some import or path leads to from the root, whether used or removed.
@@ -51,34 +51,24 @@ impl Survey {
         names
     }
 
-    /// Whether some override has this name, path or decimal `@id`.
-    pub fn has_override(&self, key: &str) -> bool {
-        self.declarations().any(|(module, ast, declaration)| {
-            let DeclarationKind::Variable(id) = declaration.kind else { return false };
+    /// The names of the overrides that have this name, path or decimal `@id`.
+    pub fn overrides<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        let declared = self.declarations().filter_map(move |(module, ast, declaration)| {
+            let DeclarationKind::Variable(id) = declaration.kind else { return None };
             let (variable, bare) =
                 (ast.variables[id], key.strip_prefix(module).and_then(|rest| rest.strip_prefix("::")));
-            variable.kind == VariableKind::Override
-                && (ast.names.text(variable.name.symbol) == bare.unwrap_or(key)
-                    || key.parse().is_ok_and(|number| may_have(ast, declaration, "id", number)))
-        }) || self.reexports(key)
+            let name = ast.names.text(variable.name.symbol);
+            let is_meant =
+                name == bare.unwrap_or(key) || key.parse().is_ok_and(|number| may_have(ast, declaration, "id", number));
+            (variable.kind == VariableKind::Override && is_meant).then_some(name)
+        });
+        declared.chain(self.reexports(key).then_some(key))
     }
 
     pub fn has_resource(&self, group: u32, binding: u32) -> bool {
         self.declarations().any(|(_, ast, declaration)| {
             may_have(ast, declaration, "group", group) && may_have(ast, declaration, "binding", binding)
         })
-    }
-
-    /// Whether the root declares an entry point of this name, or re-exports something under it.
-    pub fn has_entry_point(&self, name: &str) -> bool {
-        let ast = self.modules[0].1.ast();
-        let is_it = |declaration: &Declaration| {
-            ast.declared_name(declaration).is_some_and(|declared| ast.names.text(declared.symbol) == name)
-                && ast.attributes[declaration.attributes]
-                    .iter()
-                    .any(|found| STAGES.contains(&ast.names.text(found.name)))
-        };
-        ast.declarations.iter().any(is_it) || self.reexports(name)
     }
 
     /// Only an import with a condition counts: any other is in every link, which knows what it leads to.

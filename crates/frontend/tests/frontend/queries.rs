@@ -31,10 +31,9 @@ fn a_survey_follows_removed_code() {
     let survey = Survey::new(module("app::main", root), &["app", "main"], &InMemory(&modules));
     assert_eq!(Vec::from_iter(survey.mentioned()), ["DENSE", "FOG", "GROUP", "STEPS"]);
     let overrides = ["density", "app::fog::density", "4", "5", "noise::density", "f"];
-    assert_eq!(overrides.map(|key| survey.has_override(key)), [true, true, true, false, false, false]);
+    assert_eq!(overrides.map(|key| survey.overrides(key).eq(["density"])), [true, true, true, false, false, false]);
     let places = [(1, 2), (3, 7), (0, 2)];
     assert_eq!(places.map(|(group, binding)| survey.has_resource(group, binding)), [true, true, false]);
-    assert_eq!(["main", "helper"].map(|name| survey.has_entry_point(name)), [true, false]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 
 use shc_frontend::limits::SOURCE_BYTES;
 
-use self::project::Project;
+pub(crate) use self::project::{Project, ProjectKey};
 use crate::check::Parsed;
 use crate::link::{self, ROOT_PACKAGE};
 use crate::{Error, Options, Output, Resolver, Shader, Source, stages};
@@ -49,27 +49,22 @@ fn parse<'a>(
         unsaved.map(|text| Source { path: Some(path.to_owned()), ..Source::new(path.to_string_lossy(), text) });
     let is_wesl = options.wesl || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl"));
     let folder = path.parent().unwrap_or(Path::new(""));
-    let Project { mut packages, settings, trail } =
-        Project::find(folder, &options.packages, is_wesl).map_err(with_main)?;
-    let (options, file_name) =
-        (settings.apply(options), path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    let project = Project::find(folder, options, is_wesl).map_err(with_main)?;
+    let options = project.settings.apply(options);
     let mut parsed = if is_wesl {
-        if packages.folder(ROOT_PACKAGE).is_none() && packages.module_of(path).is_none() {
-            packages = packages.package(ROOT_PACKAGE, folder);
-        }
-        // A file outside every package stands at the top of the root one, under a name that nothing can import.
-        let module = packages.module_of(path).unwrap_or_else(|| vec![ROOT_PACKAGE.into(), file_name]);
+        let module = project.module(path);
         let module = Vec::from_iter(module.iter().map(String::as_str));
-        link::file(path, unsaved, &module, packages, &options).map_err(|error| with_main(error.into()))?
+        link::file(path, unsaved, &module, project.packages.clone(), &options)
+            .map_err(|error| with_main(error.into()))?
     } else {
         let source = unsaved.map_or_else(|| Source::open(path), Ok).map_err(|error| with_main(error.into()))?;
         let mut parsed = Parsed::wgsl(source.name.into(), source.text.into(), options.dialect);
         parsed.origin.files.push(path.to_owned());
-        parsed.origin.portable_names.push(file_name);
+        parsed.origin.portable_names.push(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
         parsed
     };
-    parsed.origin.files.extend(trail.read);
-    parsed.origin.missing.extend(trail.missing);
+    parsed.origin.files.extend_from_slice(&project.trail.read);
+    parsed.origin.missing.extend_from_slice(&project.trail.missing);
     Ok((parsed, options))
 }
 
@@ -149,20 +144,6 @@ impl FileResolver {
         let folder = folder.components().filter(|part| *part != Component::CurDir);
         let file: PathBuf = folder.map(Component::as_os_str).chain(rest.split("::").map(AsRef::as_ref)).collect();
         vec![file.with_extension("wesl"), file.with_extension("wgsl")]
-    }
-
-    /// A file's module path in the innermost package that holds it. Of two names for one folder, `package` loses.
-    fn module_of(&self, file: &Path) -> Option<Vec<String>> {
-        let file = real_folder(file.parent()?)?.join(file.file_stem()?);
-        let holders = self
-            .packages
-            .iter()
-            .filter_map(|(name, folder)| Some((name, file.strip_prefix(real_folder(folder)?).ok()?)));
-        let holders = holders.filter(|(_, rest)| !rest.as_os_str().is_empty());
-        let (name, rest) = holders.min_by_key(|(name, rest)| (rest.iter().count(), *name == ROOT_PACKAGE))?;
-        let segments =
-            rest.iter().filter(|_| rest != Path::new(ROOT_PACKAGE)).map(|part| part.to_string_lossy().into_owned());
-        Some(std::iter::once(name.clone()).chain(segments).collect())
     }
 }
 

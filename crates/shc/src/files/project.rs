@@ -1,28 +1,72 @@
 //! What the `wesl.toml` files around a shader say about it.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::manifest::{Manifest, Trail, join};
 use super::settings::Settings;
 use super::{FileResolver, Rename, real_folder};
-use crate::Error;
 use crate::link::ROOT_PACKAGE;
+use crate::{Error, Options};
 
 pub(crate) struct Project {
     pub(super) packages: FileResolver,
     pub(super) settings: Settings,
     pub(super) trail: Trail,
+    /// The module path of the folder, if it lies in a package.
+    place: Option<Vec<String>>,
 }
+
+/// All that a [`Project`] depends on: the folder, the packages that were given, and whether it is for WESL.
+pub(crate) type ProjectKey = (PathBuf, Vec<(String, PathBuf)>, bool);
 
 impl Project {
     /// Reads the nearest manifest in or above `folder`, and for WESL its `path` dependencies at any depth. A package
-    /// that is `given` stays where it is.
-    pub(super) fn find(folder: &Path, given: &FileResolver, is_wesl: bool) -> Result<Self, Error> {
-        let mut project = Self { packages: given.clone(), settings: Settings::default(), trail: Trail::default() };
-        match project.read(folder, is_wesl) {
-            Ok(()) => Ok(project),
-            Err(error) => Err(error.depending_on(&project.trail.read).depending_on(&project.trail.missing)),
+    /// that the options name stays where it is.
+    pub(super) fn find(folder: &Path, options: &Options, is_wesl: bool) -> Result<Arc<Self>, Error> {
+        let find = || {
+            let (packages, settings, trail) = (options.packages.clone(), Settings::default(), Trail::default());
+            let mut project = Self { packages, settings, trail, place: None };
+            project
+                .read(folder, is_wesl)
+                .map_err(|error| error.depending_on(&project.trail.read).depending_on(&project.trail.missing))?;
+            if is_wesl {
+                project.find_place(folder);
+            }
+            Ok(Arc::new(project))
+        };
+        match &options.cache {
+            Some(cache) => cache.project((folder.to_owned(), options.packages.packages.clone(), is_wesl), find),
+            None => find(),
+        }
+    }
+
+    /// The module path of a file in the folder.
+    pub(super) fn module(&self, file: &Path) -> Vec<String> {
+        let text = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
+        match &self.place {
+            Some(package) if package.len() == 1 && text(file.file_stem()) == ROOT_PACKAGE => package.clone(),
+            Some(place) => [place, &[text(file.file_stem())][..]].concat(),
+            // A file outside every package stands at the top of the root one, under a name that nothing can import.
+            None => vec![ROOT_PACKAGE.into(), text(file.file_name())],
+        }
+    }
+
+    /// The innermost package that holds the folder counts. Of two names for one folder, `package` loses.
+    fn find_place(&mut self, folder: &Path) {
+        let real = real_folder(folder);
+        let holders = self.packages.packages.iter();
+        let holders =
+            holders.filter_map(|(name, root)| Some((name, real.as_ref()?.strip_prefix(real_folder(root)?).ok()?)));
+        self.place =
+            holders.min_by_key(|(name, rest)| (rest.iter().count(), *name == ROOT_PACKAGE)).map(|(name, rest)| {
+                [name.clone()].into_iter().chain(rest.iter().map(|part| part.to_string_lossy().into_owned())).collect()
+            });
+        if self.place.is_none() && self.packages.folder(ROOT_PACKAGE).is_none() {
+            self.packages.packages.push((ROOT_PACKAGE.into(), folder.to_owned()));
+            self.place = Some(vec![ROOT_PACKAGE.into()]);
         }
     }
 

@@ -79,6 +79,7 @@ impl Settings {
         for (name, value) in &self.defines {
             if options.defines.iter().all(|(given, _)| given != name) {
                 options.to_mut().defines.push((name.clone(), *value));
+                options.to_mut().project_defines += 1;
             }
         }
         for (rule, severity) in &self.filters {

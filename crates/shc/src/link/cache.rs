@@ -4,14 +4,18 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 #[cfg(feature = "fs")]
-use std::{io, path::Path, sync::OnceLock};
+use std::{io, path::Path};
 
 use shc_base::Dialect;
 use shc_frontend::wesl::ParsedModule;
 
-use crate::Source;
+use super::Link;
+use crate::definitions::Spellings;
+#[cfg(feature = "fs")]
+use crate::files::{Project, ProjectKey};
+use crate::{Diagnostic, Error, ErrorKind, Options, Source, locate};
 
 /// WESL modules that have been read and parsed, for builds to share through [`Options::cache`](crate::Options::cache).
 ///
@@ -27,6 +31,11 @@ struct Tables {
     files: Table<(PathBuf, Dialect), OnDisk>,
     /// By the source's name.
     sources: Table<(String, Dialect), Mutex<Option<Loaded>>>,
+    #[cfg(feature = "fs")]
+    projects: Table<ProjectKey, OnceLock<Result<Arc<Project>, Error>>>,
+    spellings: Mutex<Spellings>,
+    /// The main sources, by name, whose every mention is in `spellings`.
+    surveyed: Table<String, OnceLock<()>>,
 }
 
 /// The lock covers only finding an entry, so threads fill different entries at once.
@@ -65,6 +74,45 @@ impl SourceCache {
     /// An empty cache.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Warnings about the definitions of all the builds so far: those that no file mentions, and that are near misses
+    /// of one that is mentioned. A build with no cache gives these itself, but one of several cannot tell.
+    ///
+    /// They are an error if the options [deny warnings](Options::deny_warnings).
+    pub fn check_definitions(&self, options: &Options) -> Result<Vec<Diagnostic>, Error> {
+        let sources = shc_base::SourceMap::single("", "");
+        let warnings = locate::locate_all(&sources, self.spellings().warnings()).into_iter();
+        let warnings = Vec::from_iter(warnings.map(|warning| Diagnostic { file: None, ..warning }));
+        if options.deny_warnings && !warnings.is_empty() {
+            let denial =
+                Diagnostic::error(crate::codes::DENIED_WARNINGS, "the definitions have warnings, and they are denied");
+            return Err(Error::new(ErrorKind::Rejected, [warnings, vec![denial]].concat()));
+        }
+        Ok(warnings)
+    }
+
+    pub(crate) fn record_spellings(&self, link: &Link, options: &Options) {
+        let are_all_mentioned = self.spellings().add_link(link, options);
+        if !are_all_mentioned {
+            entry(&self.0.surveyed, link.root.name().to_owned()).get_or_init(|| {
+                let mentioned = link.survey().mentioned();
+                self.spellings().add_mentions(mentioned.iter().map(String::as_str));
+            });
+        }
+    }
+
+    fn spellings(&self) -> MutexGuard<'_, Spellings> {
+        self.0.spellings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cfg(feature = "fs")]
+    pub(crate) fn project(
+        &self,
+        key: ProjectKey,
+        find: impl FnOnce() -> Result<Arc<Project>, Error>,
+    ) -> Result<Arc<Project>, Error> {
+        entry(&self.0.projects, key).get_or_init(find).clone()
     }
 
     pub(super) fn parse(&self, source: Source, dialect: Dialect) -> Loaded {

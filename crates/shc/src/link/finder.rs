@@ -31,12 +31,15 @@ pub(super) struct Seen {
     pub unreadable: bool,
     /// By a source's name, what debug information calls it.
     pub portable_names: BTreeMap<String, String>,
+    /// Each module once or more.
+    pub admitted: Vec<Arc<ParsedModule>>,
     /// By real path, so that two routes to a file give one module.
     modules: BTreeMap<PathBuf, Arc<ParsedModule>>,
 }
 
 impl Seen {
     pub fn admit(&mut self, path: &[&str], Loaded { module, paths }: Loaded) -> Arc<ParsedModule> {
+        self.admitted.push(Arc::clone(&module));
         let Some((named, real)) = paths else { return module };
         Arc::clone(self.modules.entry(real).or_insert_with(|| {
             let folders = path[..path.len().max(2) - 1].iter().filter(|&&segment| segment != ROOT_PACKAGE);

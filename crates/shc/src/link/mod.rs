@@ -58,6 +58,9 @@ pub(crate) fn file(
 pub(crate) struct Link {
     /// The definitions that it looked at, in the order of their first use. Options that agree on them link alike.
     pub consulted: Vec<String>,
+    /// What each of those was defined as.
+    pub values: Vec<Option<Define>>,
+    modules: Vec<Arc<ParsedModule>>,
     finder: Finder,
     root: Arc<ParsedModule>,
     root_path: String,
@@ -65,9 +68,13 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// The flags that the modules it read mention, in removed code too.
+    pub fn flags(&self) -> impl Iterator<Item = &str> {
+        self.modules.iter().flat_map(|module| module.flags().map(|(name, _)| name))
+    }
+
     /// What the program could declare and mention under any flags. The first call reads the modules that only
     /// removed code leads to.
-    #[allow(dead_code)]
     pub fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| {
             let search = Search { finder: &self.finder, seen: Default::default() };
@@ -101,11 +108,19 @@ fn link(finder: Finder, seen: Seen, root_path: &[&str], root: Arc<ParsedModule>,
         // The root was too large to take in, but the error that says so needs its name.
         sources.add(root.name().to_owned(), "");
     }
-    let Seen { files, missing, unreadable, portable_names, .. } = search.seen.into_inner();
+    let Seen { files, missing, unreadable, portable_names, admitted, .. } = search.seen.into_inner();
     let portable = |name: &str| portable_names.get(name).map_or(name, String::as_str).to_owned();
     let portable_names = sources.files().iter().map(|file| portable(&file.name)).collect();
-    let link =
-        Some(Arc::new(Link { consulted, finder, root, root_path: root_path.join("::"), survey: OnceLock::new() }));
+    let value = |name: &String| options.defines.iter().find(|(given, _)| given == name).map(|&(_, value)| value);
+    let link = Some(Arc::new(Link {
+        values: consulted.iter().map(value).collect(),
+        consulted,
+        modules: admitted,
+        finder,
+        root,
+        root_path: root_path.join("::"),
+        survey: OnceLock::new(),
+    }));
     Parsed {
         origin: Origin { sources, portable_names, files, missing, link },
         tree: parsed,

@@ -134,3 +134,31 @@ fn a_build_script_writes_the_module_and_names_its_imports() {
         shc::compile_file(path("sky.wesl"), &Options::default()).unwrap().to_bytes()
     );
 }
+
+#[test]
+fn a_definition_that_comes_too_late_is_an_error_if_it_would_have_mattered() {
+    let source = "@compute @workgroup_size(constants::N) fn main() { @if(FOG) return; }";
+    let options = Options::default().wesl(true).define("N", 4);
+    let shader = shc::check(source, &options).unwrap();
+    let late = |name, value: shc::Define| shader.compile(&options.clone().define(name, value));
+    assert!(late("FOG", true.into()).unwrap_err().to_string().contains("checked without it"));
+    assert!(late("N", 8.into()).unwrap_err().to_string().contains("checked with `4`"));
+    assert!(late("FOG", false.into()).and(late("OTHER", true.into())).and(shader.compile(&Options::default())).is_ok());
+}
+
+#[test]
+fn a_matrix_builds_only_the_permutations_that_can_differ() {
+    let source = "@if(A) const a = package::m::b; @fragment fn main() {}";
+    let modules = MemoryResolver::new().module("package::m", "@if(B) const b = constants::N; @else const b = 1;");
+    let options = Options::default().wesl(true).resolver(modules).cache(shc::SourceCache::new());
+    let matrix = shc::permute::Matrix::new().values("N", [0.0, -0.0]).flag("B").flag("UNUSED").flag("A");
+    let (mut pending, mut sizes) = (vec![matrix.permutations().unwrap()], Vec::new());
+    while let Some(permutations) = pending.pop() {
+        let shader = shc::check(source, &permutations.first().options(&options)).unwrap();
+        let (alike, others) = permutations.split(shader.consulted_definitions());
+        sizes.push(alike.iter().len());
+        pending.extend(others);
+    }
+    sizes.sort();
+    assert_eq!(sizes, [2, 2, 4, 8]);
+}
