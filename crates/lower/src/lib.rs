@@ -26,7 +26,7 @@ use crate::module::ModuleLowering;
 /// The codes of the errors that lowering reports.
 pub mod codes {
     shc_base::codes! {
-        BINDING_COUNT = "binding-count": "A runtime-sized binding array is indexed at run time, and its length was not given.",
+        BINDING_COUNT = "binding-count": "A runtime-sized binding array is indexed past the length that was given, or at run time with none given.",
         CODE_SIZE = "code-size": "The generated code would be larger than the limit.",
         OLD_TARGET = "old-target": "The target is too old for a stage that the shader has.",
         SPECIALIZATION = "specialization": "Vulkan cannot express a size that depends on specialization constants.",

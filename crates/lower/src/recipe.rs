@@ -146,9 +146,9 @@ impl Recipe {
             || matches!(self, Self::Texture(TextureBuiltin::Sample(Implicit | Bias | Compare)))
     }
 
-    /// Whether it changes an atomic and yields the old value.
-    pub fn modifies_atomic(self) -> bool {
-        matches!(self, Self::Atomic(atomic) if !matches!(atomic, Atomic::Load | Atomic::Store))
+    /// Whether it yields the value of an atomic.
+    pub fn reads_atomic(self) -> bool {
+        matches!(self, Self::Atomic(atomic) if atomic != Atomic::Store)
     }
 
     /// Whether it reads a lane of the subgroup that a run-time operand chooses.

@@ -75,12 +75,14 @@ fn a_discarded_invocation_does_not_spin_on_a_lock() {
     ];
     let Some(bench) = bench() else { return };
     let run = |&(free, is_taken): &(u32, &str)| {
-        // One pixel of the quad lives, and its derivative shows what its discarded neighbour saw.
+        // One pixel of the quad lives, and its derivative shows how often its discarded neighbour found the lock taken.
         let source = format!(
             "{COVER} @group(0) @binding(0) var<storage, read_write> lock: atomic<u32>;
             @fragment fn fs(@builtin(position) at: vec4f) -> @location(0) vec4f {{
                 if at.x + at.y > 1.5 {{ discard; }}
-                return vec4f(dpdxFine(f32({is_taken})), 1, 1, 1);
+                var tries = 0;
+                while tries < 5 && {is_taken} {{ tries++; }}
+                return vec4f(dpdxFine(f32(tries)), 1, 1, 1);
             }}"
         );
         bench.each_build(&source, |build| {

@@ -3,6 +3,7 @@
 use shc_base::{Diagnostic, Remedy, Span};
 use shc_ir::alu::Alu;
 use shc_ir::{BindingCount, Kind, Value};
+use shc_sema::program::{Node, NodeKind};
 use shc_types::{Binding, Count, Type, TypeId};
 
 use super::FunctionLowering;
@@ -16,8 +17,8 @@ const DIGIT_BITS: u32 = 4;
 const ASSUMED_DESCRIPTORS: u32 = 4096;
 
 impl FunctionLowering<'_, '_, '_> {
-    /// The descriptor at any index.
-    pub(super) fn descriptor(&mut self, array: PlaceId, index: Value, span: Span) -> PlaceId {
+    /// The descriptor at any index, for the `node` that asks for it.
+    pub(super) fn descriptor(&mut self, array: PlaceId, index: Value, node: &Node) -> PlaceId {
         if let Type::BindingArray { count: Count::Override(size), .. } = self.code.store().ty(self.places[array].ty) {
             let count = self.module.declared_size(size);
             let index =
@@ -25,9 +26,14 @@ impl FunctionLowering<'_, '_, '_> {
             return self.element(array, index);
         }
         let index = match (self.descriptor_count(array), self.code.known(index)) {
+            (Some(BindingCount::Fixed(count)), Some(number)) if number >= count.get() && self.has_early_index(node) => {
+                self.refusal =
+                    self.refusal.take().or_else(|| Some(self.past_count(array, number, count.get(), node.span)));
+                index
+            }
             (Some(BindingCount::Fixed(count)), _) => self.clamp(index, count.get()),
             (None, None) if self.options.bounds_checks => {
-                self.refusal = self.refusal.take().or_else(|| Some(self.needs_count(array, span)));
+                self.refusal = self.refusal.take().or_else(|| Some(self.needs_count(array, node.span)));
                 index
             }
             (Some(BindingCount::Unchecked) | None, _) => self.unchecked(index),
@@ -48,6 +54,17 @@ impl FunctionLowering<'_, '_, '_> {
         let Step::Variable(variable) = self.places[array].step else { unreachable!("nothing holds a binding array") };
         let source = variable.as_global().map(|global| self.module.binding_arrays[&global]);
         source.and_then(|source| Some((source.binding?, source.name.span))).expect("a binding array is a resource")
+    }
+
+    /// Whether the index is a const-expression or an override-expression, for which out of range is an error.
+    fn has_early_index(&self, node: &Node) -> bool {
+        matches!(node.kind, NodeKind::Index { index, .. } if self.module.pipeline.constant(index).is_some())
+    }
+
+    #[cold]
+    fn past_count(&self, array: PlaceId, index: u32, count: u32, span: Span) -> Diagnostic {
+        let message = format!("index {index} is out of range for a binding array that was given {count} descriptors");
+        Diagnostic::error(codes::BINDING_COUNT, span, message).label(self.declaration(array).1, "declared here")
     }
 
     #[cold]

@@ -8,15 +8,13 @@ use super::FunctionLowering;
 
 impl FunctionLowering<'_, '_, '_> {
     pub(super) fn discard(&mut self) {
-        let flag = self.module.discard_flag.as_ref().map(|flag| Value::global(flag.variable));
-        if let Some(flag) = flag {
-            let set = self.code.bool(true);
-            self.code.effect(Kind::Store, &[flag, set]);
-        }
-        if self.options.target.has_vulkan_1_3() {
-            self.code.effect(Kind::Demote, &[]);
-        } else if flag.is_none() {
-            self.code.effect(Kind::Kill, &[]);
+        match &self.module.discard_flag {
+            Some(flag) => {
+                let args = [Value::global(flag.variable), self.code.bool(true)];
+                self.code.effect(Kind::Store, &args);
+            }
+            None if self.options.target.has_vulkan_1_3() => self.code.effect(Kind::Demote, &[]),
+            None => self.code.effect(Kind::Kill, &[]),
         }
     }
 
@@ -25,19 +23,14 @@ impl FunctionLowering<'_, '_, '_> {
         Some(self.code.push(Kind::Load, TypeId::BOOL, &[Value::global(self.discard_flag?)]))
     }
 
-    /// The same, if the device does not know it.
-    fn is_discarded_but_not_demoted(&mut self) -> Option<Value> {
-        if self.options.target.has_vulkan_1_3() { None } else { self.is_discarded() }
-    }
-
     pub(super) fn kill_if_discarded(&mut self) {
-        if let Some(discarded) = self.is_discarded_but_not_demoted() {
+        if let Some(discarded) = self.is_discarded() {
             self.when(discarded, |this| this.code.effect(Kind::Kill, &[]));
         }
     }
 
     pub(super) fn unless_discarded(&mut self, write: impl FnOnce(&mut Self)) {
-        let Some(discarded) = self.is_discarded_but_not_demoted() else { return write(self) };
+        let Some(discarded) = self.is_discarded() else { return write(self) };
         let alive = self.code.alu(Alu::LogicalNot, TypeId::BOOL, &[discarded]);
         self.when(alive, write);
     }

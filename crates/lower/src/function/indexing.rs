@@ -69,7 +69,7 @@ impl FunctionLowering<'_, '_, '_> {
 
     fn any_element(&mut self, whole: PlaceId, index: Value, node: &Node) -> PlaceId {
         match self.code.store().ty(self.places[whole].ty) {
-            Type::BindingArray { .. } => self.descriptor(whole, index, node.span),
+            Type::BindingArray { .. } => self.descriptor(whole, index, node),
             _ => self.checked_element(whole, index),
         }
     }

@@ -3,8 +3,8 @@
 //! Before Vulkan 1.3, demotion is an optional feature. There the invocation is killed if nothing later could tell
 //! the difference. Otherwise it sets a flag, makes no more visible writes, and is killed when it returns.
 //!
-//! From Vulkan 1.3 on it is demoted. An atomic then yields an undefined value, which could keep a loop spinning, so
-//! the flag is set too if one may follow.
+//! From Vulkan 1.3 on it is demoted. But every atomic then yields an undefined value, so the flag is used there too if a
+//! loop that may spin on one can follow.
 
 use shc_base::arena::SideTable;
 use shc_ir::GlobalId;
@@ -13,7 +13,7 @@ use shc_types::{Access, TypeId};
 
 use super::ModuleLowering;
 use crate::code::Code;
-use crate::recipe::{Recipe, recipe};
+use crate::recipe::recipe;
 
 #[derive(Debug)]
 pub(crate) struct DiscardFlag {
@@ -28,6 +28,7 @@ struct Summary {
     discards: bool,
     /// It does something that calls for the flag if a `discard` came before.
     observes: bool,
+    reads_atomic: bool,
     needs_flag: bool,
 }
 
@@ -36,6 +37,7 @@ impl Summary {
         self.needs_flag |= next.needs_flag || self.discards && next.observes;
         self.discards |= next.discards;
         self.observes |= next.observes;
+        self.reads_atomic |= next.reads_atomic;
     }
 }
 
@@ -76,7 +78,6 @@ fn summarize(
     callees: &SideTable<FunctionId, Summary>,
     demotes: bool,
 ) -> Summary {
-    let observes = if demotes { Recipe::modifies_atomic } else { Recipe::sees_helpers };
     let (mut summary, mut loops) = (Summary::default(), Vec::<OpenLoop>::new());
     for node in &program.nodes[function.body] {
         match node.kind {
@@ -85,16 +86,19 @@ fn summarize(
                 summary.needs_flag |= !demotes && loops.iter().any(|open| open.in_continuing);
                 summary.discards = true;
             }
-            NodeKind::Op { op, .. } if observes(recipe(op)) => {
-                summary.then(Summary { observes: true, ..Summary::default() })
-            }
+            NodeKind::Op { op, .. } => summary.then(Summary {
+                observes: !demotes && recipe(op).sees_helpers(),
+                reads_atomic: recipe(op).reads_atomic(),
+                ..Summary::default()
+            }),
             NodeKind::Call { function, .. } => summary.then(callees[function]),
             NodeKind::Loop { .. } => {
                 loops.push(OpenLoop { before: std::mem::take(&mut summary), in_continuing: false })
             }
             NodeKind::Continuing => loops.last_mut().into_iter().for_each(|open| open.in_continuing = true),
             NodeKind::EndLoop { .. } => {
-                let turn = std::mem::replace(&mut summary, loops.pop().map(|open| open.before).unwrap_or_default());
+                let mut turn = std::mem::replace(&mut summary, loops.pop().map(|open| open.before).unwrap_or_default());
+                turn.observes |= demotes && turn.reads_atomic;
                 // The end of one turn comes before the start of the next.
                 summary.then(turn);
                 summary.then(turn);

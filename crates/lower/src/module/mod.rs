@@ -69,7 +69,7 @@ impl<'a> ModuleLowering<'a> {
             pipeline,
             options,
             cutoffs: Cutoffs::current(),
-            survey: Survey::new(program, pipeline, code.store()),
+            survey: Survey::new(program, pipeline, options, code.store()),
             ir: Module { options: options.clone(), ..Module::default() },
             instances: Instances::new(program),
             globals: SideTable::filled(program.globals.len(), None),

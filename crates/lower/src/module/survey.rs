@@ -2,6 +2,7 @@
 
 use shc_base::arena::SideTable;
 use shc_consteval::Store;
+use shc_ir::Options;
 use shc_sema::Pipeline;
 use shc_sema::program::{FunctionId, NodeKind, Program};
 use shc_types::{Access, Traits, Type, TypeId};
@@ -29,7 +30,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub fn new(program: &Program, pipeline: &Pipeline, store: &Store) -> Self {
+    pub fn new(program: &Program, pipeline: &Pipeline, options: &Options, store: &Store) -> Self {
         let mut survey = Self {
             functions: SideTable::filled(program.functions.len(), Behavior::default()),
             stores_16_bit_views: false,
@@ -37,6 +38,9 @@ impl Survey {
             has_cooperative_matrices: false,
             is_value_type: SideTable::filled(store.type_count(), false),
         };
+        if options.debug_info {
+            program.constants.iter().for_each(|constant| survey.note_value_type(store, store.type_of(constant.value)));
+        }
         for &id in &pipeline.functions {
             let (function, mut behavior) = (&program.functions[id], Behavior::default());
             survey.note_value_type(store, function.result);
