@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{build, check, fmt, mutate, reduce, reflect, spirv};
+use crate::commands::{bindgen, build, check, fmt, mutate, reduce, reflect, spirv};
 use crate::files::{arguments, output, paths};
 use crate::report::{MessageFormat, Reporter, Status};
 
@@ -42,6 +42,8 @@ enum Command {
     Fmt(fmt::FmtArgs),
     /// Print a shader's bindings, interfaces and requirements as JSON
     Reflect(reflect::ReflectArgs),
+    /// Write a shader's structures, constants and bindings as Rust or C
+    Bindgen(bindgen::BindgenArgs),
     /// Check SPIR-V modules from any producer
     Validate(spirv::ValidateArgs),
     /// Print a SPIR-V module as assembly
@@ -71,6 +73,7 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
         Command::Check(args) => check::run(&args, reporter),
         Command::Fmt(args) => fmt::run(&args, reporter),
         Command::Reflect(args) => reflect::run(&args, reporter),
+        Command::Bindgen(args) => bindgen::run(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),
         Command::Dis(args) => spirv::disassemble(&args, reporter),
         Command::Mutate(args) => mutate::run(&args, reporter),

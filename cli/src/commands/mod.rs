@@ -1,5 +1,6 @@
 //! One module for each command, with its arguments.
 
+pub mod bindgen;
 pub mod build;
 pub mod check;
 pub mod fmt;

@@ -70,3 +70,9 @@ pub fn define_value(value: &str) -> Parsed<Define> {
     };
     parsed.ok_or("the value must be `true`, `false`, or a 64-bit number with no suffix")
 }
+
+pub fn c_identifier(text: &str) -> Result<String, &'static str> {
+    let is_legal =
+        text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_legal.then(|| text.to_owned()).ok_or("a C name has only ASCII letters, digits and `_`, and no digit first")
+}

@@ -69,12 +69,15 @@
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
+//! | `bindgen` | off | `bindgen`, which writes host structures and constants in Rust and C |
 //! | `excerpts` | on | drawn source excerpts in reports |
 //! | `fs` | on | `compile_file`, `check_file`, `FileResolver`, `Options::package`, `wesl.toml`, `build::script` |
 //! | `json` | off | `Format::Json`, and reflection as JSON and through serde |
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "bindgen")]
+pub mod bindgen;
 pub mod build;
 mod check;
 mod codes;

@@ -40,8 +40,8 @@ fn parse<'a>(text: &'a str, options: &'a Options) -> Parsed<'a> {
 /// A shader that has been parsed and checked, from which any number of modules can be made.
 #[derive(Clone)]
 pub struct Shader {
-    checked: Checked<'static>,
-    store: Store,
+    pub(crate) checked: Checked<'static>,
+    pub(crate) store: Store,
     /// Only [`wgsl`](Self::wgsl) needs it.
     ast: Ast,
 }

@@ -9,7 +9,7 @@ use shc::build::DepfileFormat;
 
 use super::emit::Emit;
 use crate::files::input;
-use crate::flags::values::one_of;
+use crate::flags::values::{c_identifier, one_of};
 use crate::flags::{CodeFlags, MatrixFlags, SourceFlags};
 
 #[derive(Args)]
@@ -88,9 +88,3 @@ impl BuildArgs {
 }
 
 const DEPFILE_FORMATS: &[(&str, DepfileFormat)] = &[("make", DepfileFormat::Make), ("ninja", DepfileFormat::Ninja)];
-
-fn c_identifier(text: &str) -> Result<String, &'static str> {
-    let is_legal =
-        text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_legal.then(|| text.to_owned()).ok_or("a C name has only ASCII letters, digits and `_`, and no digit first")
-}

@@ -24,19 +24,34 @@ pub fn script(
     name: impl AsRef<Path>,
     options: &crate::Options,
 ) -> Result<PathBuf, crate::Error> {
-    let folder = std::env::var_os("OUT_DIR");
-    let path = Path::new(&folder.ok_or_else(|| io::Error::other("OUT_DIR is not set: call this from a build script"))?)
-        .join(name);
+    let path = in_out_dir(name.as_ref())?;
     let result = crate::compile_file(shader, options);
-    for file in result.as_ref().map_or_else(crate::Error::dependencies, crate::Output::dependencies) {
+    rerun_if_changed(result.as_ref().map_or_else(crate::Error::dependencies, crate::Output::dependencies));
+    let output = result?;
+    deliver(path, &output.to_bytes(), output.warnings())
+}
+
+#[cfg(feature = "fs")]
+pub(crate) fn in_out_dir(name: &Path) -> io::Result<PathBuf> {
+    let folder = std::env::var_os("OUT_DIR");
+    Ok(Path::new(&folder.ok_or_else(|| io::Error::other("OUT_DIR is not set: call this from a build script"))?)
+        .join(name))
+}
+
+#[cfg(feature = "fs")]
+pub(crate) fn rerun_if_changed(files: &[PathBuf]) {
+    for file in files {
         println!("cargo::rerun-if-changed={}", crate::render::Printable(&file.to_string_lossy()));
     }
-    let output = result?;
-    for warning in output.warnings() {
+}
+
+/// Passes the warnings on to Cargo, and writes the file.
+#[cfg(feature = "fs")]
+pub(crate) fn deliver(path: PathBuf, contents: &[u8], warnings: &[crate::Diagnostic]) -> Result<PathBuf, crate::Error> {
+    for warning in warnings {
         println!("cargo::warning={warning}");
     }
-    let written =
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, output.to_bytes()));
+    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, contents));
     written.map_err(|error| io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display())))?;
     Ok(path)
 }
