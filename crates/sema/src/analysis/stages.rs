@@ -5,9 +5,9 @@
 //! `@compute` function among those is an error.
 
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, Dialect, Remedy};
+use shc_base::{Diagnostic, Dialect, Remedy, quote};
 use shc_consteval::Store;
-use shc_types::{Access, AddressSpace, Op, Stage, Stages, Texture, TextureClass, Traits, Type};
+use shc_types::{Access, AddressSpace, Op, Stage, Stages, Texture, TextureClass, Type};
 
 use super::{Errors, find, label_calls, name};
 use crate::builtins::{self, Effect};
@@ -65,16 +65,11 @@ fn variable_stages(program: &Program, store: &Store, id: GlobalId) -> Stages {
         AddressSpace::TaskPayload => const { Stages::of(&[Stage::Task, Stage::Mesh]) },
         AddressSpace::RayPayload => builtins::TRACING_STAGES,
         AddressSpace::IncomingRayPayload => const { Stages::of(&[Stage::AnyHit, Stage::ClosestHit, Stage::Miss]) },
-        AddressSpace::Private if store.is(global.ty, Traits::HAS_COOPERATIVE_MATRIX) => builtins::MATRIX_STAGES,
+        AddressSpace::Private | AddressSpace::Function => builtins::type_stages(store.info(global.ty)),
         AddressSpace::Storage | AddressSpace::Handle if is_written && program.dialect == Dialect::Wgsl => {
             builtins::AFTER_VERTEX
         }
-        AddressSpace::Storage
-        | AddressSpace::Handle
-        | AddressSpace::Uniform
-        | AddressSpace::Immediate
-        | AddressSpace::Private
-        | AddressSpace::Function => Stages::ALL,
+        AddressSpace::Storage | AddressSpace::Handle | AddressSpace::Uniform | AddressSpace::Immediate => Stages::ALL,
     }
 }
 
@@ -173,10 +168,9 @@ fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, allowed: &A
     // What the node uses that the stage lacks. For a call that is not known yet.
     let fault = |node: &Node| match node.kind {
         NodeKind::Call { function, .. } if lacks(allowed[function]) => Some(String::new()),
-        NodeKind::Op { op: Op::MatrixFill, .. } if lacks(builtins::MATRIX_STAGES) => {
-            Some("a cooperative matrix".into())
+        NodeKind::Op { op, .. } if op != Op::MatrixFill && lacks(builtins::class(op).stages(program.dialect)) => {
+            Some(format!("`{op}`"))
         }
-        NodeKind::Op { op, .. } if lacks(builtins::class(op).stages(program.dialect)) => Some(format!("`{op}`")),
         NodeKind::Op { op, args }
             if builtins::class(op).effect.contains(Effect::WRITE)
                 && program.operands[args].first().is_some_and(|&first| writes_payload(first)) =>
@@ -196,9 +190,10 @@ fn wrong_stage(program: &Program, store: &Store, entry: &EntryPoint, allowed: &A
             Some(format!("the {kind} {}", name(program, global.name)))
         }
         NodeKind::Discard if lacks(builtins::DISCARD_STAGES) => Some("`discard`".into()),
-        _ => (lacks(builtins::MATRIX_STAGES)
-            && store.is(store.pointee(node.ty).unwrap_or(node.ty), Traits::HAS_COOPERATIVE_MATRIX))
-        .then(|| "a cooperative matrix".into()),
+        _ => {
+            let ty = store.pointee(node.ty).unwrap_or(node.ty);
+            lacks(builtins::type_stages(store.info(ty))).then(|| quote(&store.display(ty).to_string()))
+        }
     };
     let mut path = vec![entry.function];
     let mut culprit = find(program, entry.function, |node| fault(node).is_some());

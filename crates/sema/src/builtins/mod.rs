@@ -15,7 +15,7 @@ pub use pattern::Pattern;
 
 pub use resolve::{Argument, Signature, resolve};
 use shc_base::Dialect;
-use shc_types::{Extension, Op, Scalars, Stage, Stages};
+use shc_types::{Extension, Op, Scalars, Stage, Stages, Traits, Type, TypeInfo};
 
 /// What a call demands of the control flow around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +95,16 @@ pub struct Class {
     /// What it does through its first argument, if that is a pointer.
     pub effect: Effect,
     pub extension: Option<Extension>,
+}
+
+/// The stages that may have a variable or a value of this type.
+#[inline]
+pub fn type_stages(info: &TypeInfo) -> Stages {
+    match info.ty {
+        Type::HitObject => TRACING_STAGES,
+        _ if info.traits.contains(Traits::HAS_COOPERATIVE_MATRIX) => MATRIX_STAGES,
+        _ => Stages::ALL,
+    }
 }
 
 impl Class {

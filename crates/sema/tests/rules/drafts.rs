@@ -72,7 +72,8 @@ fn subgroup_matrix_declarations() {
         alias B = i8; => unknown-name
         var<private> a: L; => invalid-type
         var<workgroup> a: array<L, 2>; => invalid-type: no layout
-        @fragment fn f() { var a: L; } => wrong-stage: a cooperative matrix
+        @fragment fn f() { var a: L; } => wrong-stage: `subgroup_matrix_left<f16, 4, 16>`
+        @fragment fn f() { _ = L(); } => wrong-stage: `subgroup_matrix_left<f16, 4, 16>`
         ",
     );
 }

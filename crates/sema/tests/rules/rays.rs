@@ -61,6 +61,7 @@ fn pipelines() {
         @miss @incoming_payload(incoming) fn f() { reorderThread(1, 1); } => wrong-stage
         fn f() { traceRay(scene, RayDesc(), &incoming[0]); } => invalid-access: whole variable
         fn f() { var a = 1; traceRay(scene, RayDesc(), &a); } => no-overload
+        @fragment fn f() { var h: hit_object; } => wrong-stage: `hit_object`
         var<ray_payload> a: atomic<u32>; => invalid-type
         ",
     );

@@ -61,9 +61,7 @@ impl FunctionChecker<'_, '_> {
                 self.typer.type_span(variable),
             ))?;
         }
-        if self.typer.store.is(ty, Traits::HAS_COOPERATIVE_MATRIX) {
-            self.typer.restrict(builtins::MATRIX_STAGES);
-        }
+        self.typer.restrict(builtins::type_stages(self.typer.store.info(ty)));
         let kind = NodeKind::Var { name: variable.name.symbol, init: init.map(|init| init.operand) };
         Ok(self.typer.emit_reference(kind, ty, Reference { space, access, part: Part::Whole }, variable.name.span))
     }
