@@ -158,7 +158,7 @@ fn options_may_name_what_a_condition_removed_but_not_what_is_nowhere() {
     let flags = "--override tint=2 --override 3=2 --override package::fog::density=2 --override 7=2 --remap 2:0=0:5";
     assert_eq!(project.module(&format!("a.wesl {flags}")), project.module("a.wesl"));
     project.shc(&format!("build a.wesl {flags} --permute TINT --permute FOG --emit wgsl --out-dir out")).quiet();
-    assert!(project.assembly(&format!("a.wesl {flags} -D FOG")).contains("Binding 5"));
+    assert!(project.shc(&format!("reflect a.wesl {flags} -D FOG")).quiet().text().contains("\"binding\": 5"));
     for flag in ["--override tnit=2", "--override 4=2", "--remap 2:1=0:5", "--binding-count 2:1=8"] {
         project.shc(&format!("build a.wesl {flag}")).says(1, &["error[invalid-"]);
     }
