@@ -4,7 +4,7 @@ use std::env;
 use std::ops::Range;
 
 use fastrand::Rng;
-use shc::{Lowering, OptLevel, Options, Target};
+use shc::{Dialect, Feature, Lowering, OptLevel, Options, Target};
 use shc_tests::gpu::{Gpu, Job, Resource, Shader};
 use shc_tests::interpreter::{Buffers, Dispatch, Trap};
 use shc_tests::{Result, assert_each, from_bytes, to_bytes};
@@ -28,10 +28,14 @@ fn options(seed: u64) -> (Options, Scope) {
     let mut seldom = || rng.u8(..8) == 0;
     let options = Options::default().target(target).loop_bounding(!seldom()).debug_info(seldom() && seldom());
     let options = forced.iter().copied().fold(options, Options::lower);
-    let checked = if seldom() { WildIndices::OutsideBuffers } else { WildIndices::Anywhere };
-    let (options, wild_indices) =
-        if seldom() { (options.bounds_checks(false), WildIndices::Nowhere) } else { (options, checked) };
-    (options, Scope { wild_indices, other_widths: false })
+    let (options, wild_indices) = match (seldom(), seldom()) {
+        (true, _) => (options.bounds_checks(false), WildIndices::Nowhere),
+        // A robust device guards buffers alone, so every other check must stay.
+        (_, true) => (options.feature(Feature::RobustBufferAccess2), WildIndices::OutsideBuffers),
+        _ => (options, WildIndices::Anywhere),
+    };
+    let other_widths = rng.u8(..3) == 0;
+    (options.dialect(if other_widths { Dialect::Wgpu } else { Dialect::Wgsl }), Scope { wild_indices, other_widths })
 }
 
 /// Binding 0 after `words`, a build of `module`, has run in the interpreter.
