@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use clap::Args;
-use shc::{BindingCount, Feature, Lowering, OptLevel, Options, Target};
+use shc::{BindingCount, Feature, Lowering, OptLevel, Options, Target, WgpuEntry};
 
 use super::values::{FEATURES, Parsed, TARGETS, assignment, finite, one_of};
+
+type WgpuLayout = Vec<(Slot, WgpuEntry)>;
 
 /// What is made of a valid shader.
 #[derive(Args)]
@@ -38,6 +40,9 @@ pub struct CodeFlags {
     /// Give the length of one runtime-sized binding array, or of all; N may be `unchecked`
     #[arg(long = "binding-count", value_name = "[GROUP:BINDING=]N", value_parser = binding_count)]
     binding_counts: Vec<(Option<Slot>, BindingCount)>,
+    /// Build for wgpu's passthrough, given every entry of the pipeline's bind group layouts
+    #[arg(long, value_name = "GROUP:BINDING[=COUNT|external],...", value_parser = wgpu_layout)]
+    wgpu_passthrough: Option<WgpuLayout>,
     /// Do not write a point size, for pipelines that draw no points
     #[arg(long)]
     no_point_size: bool,
@@ -96,6 +101,7 @@ impl CodeFlags {
         options = self.lowerings.iter().copied().fold(options, Options::lower);
         options = self.remaps.iter().fold(options, |options, &(from, to)| options.remap_binding(from, to));
         options = self.binding_counts.iter().fold(options, |options, &(array, n)| options.binding_count(array, n));
+        options = self.wgpu_passthrough.iter().cloned().fold(options, Options::wgpu_passthrough);
         options
             .spec_constants(self.spec_constants)
             .opt_level(self.opt_level)
@@ -131,6 +137,16 @@ fn slot(text: &str) -> Option<Slot> {
 fn remap(text: &str) -> Parsed<(Slot, Slot)> {
     let slots = text.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to)));
     slots.ok_or("expected GROUP:BINDING=SET:BINDING, such as 1:0=0:8")
+}
+
+fn wgpu_layout(text: &str) -> Parsed<WgpuLayout> {
+    let entry = |text: &str| match text.split_once('=') {
+        None => Some((slot(text)?, WgpuEntry::Single)),
+        Some((place, "external")) => Some((slot(place)?, WgpuEntry::ExternalTexture)),
+        Some((place, count)) => Some((slot(place)?, WgpuEntry::Array(count.parse().ok()?))),
+    };
+    let entries = text.split_terminator(',').map(|text| entry(text.trim())).collect::<Option<_>>();
+    entries.ok_or("expected a list such as 0:1,0:4=16,1:0=external")
 }
 
 fn binding_count(text: &str) -> Parsed<(Option<Slot>, BindingCount)> {

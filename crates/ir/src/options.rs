@@ -60,6 +60,8 @@ pub struct Options {
     pub robust_buffer_access2: bool,
     /// The device has `robustImageAccess2`.
     pub robust_image_access2: bool,
+    /// A `bgra8unorm` storage texture is bound through a BGRA view, so it has no format and its channels are not swapped.
+    pub bgra_views: bool,
     /// Counts by their binding in the source. One with no binding covers every other array.
     pub binding_counts: Vec<(Option<Binding>, BindingCount)>,
     /// Pairs of a binding in the source and the set and binding that it gets.
@@ -94,6 +96,7 @@ impl Default for Options {
             zero_initialize_workgroup_memory: false,
             robust_buffer_access2: false,
             robust_image_access2: false,
+            bgra_views: false,
             binding_counts: Vec::new(),
             remap: Vec::new(),
             debug_info: false,

@@ -5,6 +5,7 @@ shc_base::codes! {
     INVALID_OPTION = "invalid-option": "An option or argument cannot be used, such as an unknown diagnostic rule, or two inputs with one output.",
     INVALID_MANIFEST = "invalid-manifest": "A `wesl.toml` is malformed, or is of an edition that shc does not know.",
     INVALID_REMAP = "invalid-remap": "A binding remap matches no resource, or puts two resources of one entry point in one place.",
+    WGPU_LAYOUT = "wgpu-layout": "A resource does not fit the bind group layouts that were given for wgpu's passthrough.",
     SPIRV_LIMIT = "spirv-limit": "The module would exceed one of SPIR-V's universal limits, or it or its reflection would be over 128 MiB.",
     INEXPRESSIBLE = "inexpressible": "The program cannot be written as one file of plain WGSL.",
     INVALID_SPIRV = "invalid-spirv": "A SPIR-V module given to shc breaks a rule, or uses something that the validator cannot check.",

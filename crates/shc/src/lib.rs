@@ -103,6 +103,7 @@ mod source;
 pub mod spirv;
 mod stages;
 mod target;
+mod wgpu;
 mod wgsl;
 
 pub use diagnostic::{Diagnostic, Label, Location, Severity};
@@ -116,3 +117,4 @@ pub use render::{Format, render};
 pub use shader::{Shader, check, check_module, compile};
 pub use source::{MemoryResolver, Resolver, Source};
 pub use target::{BindingCount, Feature, Lowering, Target};
+pub use wgpu::WgpuEntry;

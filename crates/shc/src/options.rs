@@ -6,7 +6,7 @@ use std::sync::Arc;
 use shc_ir::Gates;
 use shc_types::Binding;
 
-use crate::{BindingCount, Feature, Lowering, Resolver, Severity, Target};
+use crate::{BindingCount, Feature, Lowering, Resolver, Severity, Target, WgpuEntry};
 
 /// How much to optimise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -107,6 +107,7 @@ pub struct Options {
     pub(crate) opt_level: OptLevel,
     pub(crate) target: Target,
     pub(crate) code: shc_ir::Options,
+    pub(crate) wgpu_layout: Option<crate::wgpu::Layout>,
     pub(crate) unvalidated: bool,
     pub(crate) reflect: bool,
     pub(crate) minify: bool,
@@ -302,6 +303,17 @@ impl Options {
             BindingCount::Unchecked => shc_ir::BindingCount::Unchecked,
         };
         self.code.binding_counts.push((array.map(|(group, binding)| Binding { group, binding }), count));
+        self
+    }
+
+    /// Builds for wgpu's `create_shader_module_passthrough`, given **every** entry of the pipeline's bind group layouts
+    /// by `(group, binding)`. The module gets the binding numbers that wgpu's Vulkan back end makes of those, and uses
+    /// only what that back end enables.
+    ///
+    /// It is an error if the shader uses a resource that has no fitting entry, or with [`Self::spec_constants`].
+    pub fn wgpu_passthrough(mut self, entries: impl IntoIterator<Item = ((u32, u32), WgpuEntry)>) -> Self {
+        let placed = |((group, binding), entry)| (Binding { group, binding }, entry);
+        self.wgpu_layout = Some(entries.into_iter().map(placed).collect());
         self
     }
 

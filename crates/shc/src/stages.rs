@@ -1,12 +1,14 @@
 //! The stages after checking, in order: specialize, lower, optimise, emit, validate, reflect.
 
+use std::borrow::Cow;
+
 use shc_base::Diagnostic;
 use shc_consteval::Store;
 use shc_ir as ir;
 use shc_sema::{Pipeline, Request};
 
 use crate::check::{Checked, Origin, Parsed};
-use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, request, spirv};
+use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, request, spirv, wgpu};
 
 pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Output, Error> {
     let (checked, store) = parsed.check(options)?;
@@ -15,8 +17,9 @@ pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Ou
 
 pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) -> Result<Output, Error> {
     let Checked { origin, program, warnings, .. } = checked;
-    let options = &*request::settle(checked, &store, options)?;
-    let (pipeline, module) = to_ir(checked, store, options)?;
+    let options = request::settle(checked, &store, options)?;
+    let Lowered { pipeline, options, module } = to_ir(checked, store, &options)?;
+    let options = &*options;
     let files = if options.code.debug_info { debug_files(origin) } else { Vec::new() };
     let emitted = shc_spirv_out::emit(&module, &files)
         .map_err(|limit| checked.reject(Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())))?;
@@ -47,20 +50,24 @@ pub(crate) fn specialize(checked: &Checked<'_>, store: &mut Store, options: &Opt
     Ok(pipeline)
 }
 
-/// The module as the writer takes it.
-pub(crate) fn to_ir(
-    checked: &Checked<'_>,
-    mut store: Store,
-    options: &Options,
-) -> Result<(Pipeline, ir::Module), Error> {
+pub(crate) struct Lowered<'o> {
+    pipeline: Pipeline,
+    /// The caller's, with what follows from a wgpu layout.
+    options: Cow<'o, Options>,
+    /// As the writer takes it.
+    pub module: ir::Module,
+}
+
+pub(crate) fn to_ir<'o>(checked: &Checked<'_>, mut store: Store, options: &'o Options) -> Result<Lowered<'o>, Error> {
     let (program, pipeline) = (&checked.program, specialize(checked, &mut store, options)?);
+    let options = wgpu::adapt(options, program, &pipeline, &store).map_err(|error| checked.reject(error))?;
     let mut module =
         shc_lower::lower(program, &pipeline, store, &options.code).map_err(|error| checked.reject(error))?;
     match options.opt_level {
         OptLevel::None => shc_opt::legalize(&mut module),
         OptLevel::Default => shc_opt::optimize(&mut module),
     }
-    Ok((pipeline, module))
+    Ok(Lowered { pipeline, options, module })
 }
 
 fn debug_files<'a>(Origin { sources, portable_names, .. }: &'a Origin<'_>) -> Vec<shc_spirv_out::SourceFile<'a>> {

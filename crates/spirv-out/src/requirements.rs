@@ -131,6 +131,8 @@ requirements! {
         SampleRateShading - ["sampleRateShading"];
         SampledCubeArray - ["imageCubeArray"];
         StorageImageExtendedFormats - ["shaderStorageImageExtendedFormats"];
+        StorageImageReadWithoutFormat - ["shaderStorageImageReadWithoutFormat"];
+        StorageImageWriteWithoutFormat - ["shaderStorageImageWriteWithoutFormat"];
 
         Int8 Float16Int8 ["shaderInt8"];
         Int16 - ["shaderInt16"];

@@ -73,10 +73,10 @@ impl Image {
         (code.push(Kind::Construct, TypeId::vector(lanes + 1, scalar), &[args[0], layer]), &args[2..])
     }
 
-    /// Vulkan has no BGRA storage format in shaders, so such a texture is bound through an RGBA view.
-    fn swap_red_and_blue(self, code: &mut Code<'_>, texel: Value) -> Value {
+    /// Vulkan has no BGRA storage format in shaders, so such a texture is usually bound through an RGBA view.
+    fn swap_red_and_blue(self, code: &mut Code<'_>, options: &Options, texel: Value) -> Value {
         match self.ty.class {
-            TextureClass::Storage(TexelFormat::Bgra8Unorm, _) => {
+            TextureClass::Storage(TexelFormat::Bgra8Unorm, _) if !options.bgra_views => {
                 code.push(Kind::Shuffle([2, 1, 0, 3]), self.texel(), &[texel, texel])
             }
             _ => texel,
@@ -107,7 +107,7 @@ impl Image {
         }
         let args: Values = [self.value, coordinates].into_iter().chain(index).collect();
         let texel = code.push(Kind::TexelLoad, self.texel(), &args);
-        self.swap_red_and_blue(code, texel)
+        self.swap_red_and_blue(code, options, texel)
     }
 
     /// The coordinates and the value of a store or an atomic, and whether they are in range if that needs asking.
@@ -120,7 +120,7 @@ impl Image {
         args: &[Value],
     ) -> ([Value; 2], Option<Value>) {
         let (coordinates, rest) = self.coordinates(code, args);
-        let operands = [coordinates, self.swap_red_and_blue(code, rest[0])];
+        let operands = [coordinates, self.swap_red_and_blue(code, options, rest[0])];
         let needs_check = self.needs_check(options) && (is_atomic || self.ty.dimension == Dimension::Buffer);
         let is_inside = needs_check.then(|| {
             let size = self.size(code, None);

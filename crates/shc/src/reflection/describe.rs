@@ -24,7 +24,7 @@ pub(crate) fn describe(
 ) -> Result<Reflection, Diagnostic> {
     let overrides = Overrides::new(program, pipeline, store, options);
     let sampling = Sampling::find(program, store, &pipeline.functions, MOST_OBJECTS).ok_or_else(too_large)?;
-    let (recorded, types) = (emitted.requirements, Types::new(store));
+    let (recorded, types) = (emitted.requirements, Types::new(store, options.code.bgra_views));
     let mut describer = Describer { program, store, options, recorded, overrides, sampling, types };
     let entry_points =
         Vec::from_iter(pipeline.entry_points.iter().map(|&id| describer.entry_point(&program.entry_points[id])));

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use shc_base::Diagnostic;
 use shc_consteval::Store;
 use shc_sema::interface::{Io, IoKind};
-use shc_types::{Count, StructId, TextureClass, TypeId};
+use shc_types::{Count, StructId, TexelFormat, TextureClass, TypeId};
 
-use super::{Dimension, Member, Scalar, Struct, Type, Varying, formats};
+use super::{Dimension, Format, Member, Scalar, Struct, Type, Varying, formats};
 use crate::codes;
 
 /// The limit on the size of the reflection, in bytes of JSON as [`Types::weigh`] estimates them.
@@ -27,6 +27,8 @@ pub(super) fn too_large() -> Diagnostic {
 /// Describes types, listing each structure once.
 pub(super) struct Types<'a> {
     store: &'a Store,
+    /// A `bgra8unorm` storage texture is bound through a view of its own format.
+    bgra_views: bool,
     structs: Vec<Struct>,
     indices: BTreeMap<TypeId, usize>,
     /// An estimate of the JSON's size so far, in bytes.
@@ -34,8 +36,8 @@ pub(super) struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub fn new(store: &'a Store) -> Self {
-        Self { store, structs: Vec::new(), indices: BTreeMap::new(), weight: 0 }
+    pub fn new(store: &'a Store, bgra_views: bool) -> Self {
+        Self { store, bgra_views, structs: Vec::new(), indices: BTreeMap::new(), weight: 0 }
     }
 
     /// The structures that were described, unless the reflection has grown too large.
@@ -122,7 +124,7 @@ impl<'a> Types<'a> {
             shc_types::Type::Struct(structure) => Type::Struct { index: self.structure(id, structure) },
             shc_types::Type::Buffer(count) => Type::Buffer { size: fixed(count) },
             shc_types::Type::Sampler { comparison } => Type::Sampler { comparison },
-            shc_types::Type::Texture(described) => texture(described),
+            shc_types::Type::Texture(described) => texture(described, self.bgra_views),
             shc_types::Type::Void
             | shc_types::Type::Pointer { .. }
             | shc_types::Type::BindingArray { .. }
@@ -157,7 +159,7 @@ impl<'a> Types<'a> {
     }
 }
 
-fn texture(texture: shc_types::Texture) -> Type {
+fn texture(texture: shc_types::Texture, bgra_views: bool) -> Type {
     let shc_types::Texture { class, arrayed, multisampled, .. } = texture;
     let dimension = match texture.dimension {
         shc_types::Dimension::D1 => Dimension::D1,
@@ -174,7 +176,10 @@ fn texture(texture: shc_types::Texture) -> Type {
             dimension,
             arrayed,
             format: format.to_string(),
-            view_format: formats::view_format(format),
+            view_format: match format {
+                TexelFormat::Bgra8Unorm if bgra_views => Format { name: "VK_FORMAT_B8G8R8A8_UNORM".into(), value: 44 },
+                _ => formats::view_format(format),
+            },
         },
         TextureClass::Sampled(_) | TextureClass::Depth | TextureClass::External => Type::Texture {
             dimension,

@@ -1,7 +1,7 @@
 //! Image types.
 
 use rspirv::spirv::{Dim, ImageFormat, Op};
-use shc_types::{Dimension, TexelFormat, Texture, TextureClass, TypeId};
+use shc_types::{Access, Dimension, TexelFormat, Texture, TextureClass, TypeId};
 
 use super::ModuleWriter;
 use crate::Requirement;
@@ -33,6 +33,13 @@ impl ModuleWriter<'_> {
     /// An external texture is one plane: a plain 2D texture.
     pub(super) fn image_type(&mut self, texture: Texture) -> Id {
         let storage = match texture.class {
+            TextureClass::Storage(TexelFormat::Bgra8Unorm, access) if self.ir.options.bgra_views => {
+                self.requirements
+                    .extend((access != Access::Read).then_some(Requirement::StorageImageWriteWithoutFormat));
+                self.requirements
+                    .extend((access != Access::Write).then_some(Requirement::StorageImageReadWithoutFormat));
+                Some((ImageFormat::Unknown, false))
+            }
             TextureClass::Storage(format, _) => Some(image_format(format)),
             TextureClass::Sampled(_) | TextureClass::Depth | TextureClass::External => None,
         };

@@ -1,0 +1,107 @@
+//! Modules that wgpu hands to Vulkan as they are. Nothing checks or rewrites them on the way, so they must already be
+//! what wgpu's Vulkan back end expects.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use shc_base::{Diagnostic, quote};
+use shc_consteval::Store;
+use shc_sema::Pipeline;
+use shc_sema::program::{Global, Program};
+use shc_types::{Binding, Count, Texture, TextureClass, Type};
+
+use crate::codes::{INVALID_OPTION, WGPU_LAYOUT};
+use crate::{Options, Target, remap};
+
+/// What an entry of a wgpu bind group layout holds, as far as that affects a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WgpuEntry {
+    /// One buffer, texture, sampler or acceleration structure.
+    Single,
+    /// An entry with a `count`.
+    Array(NonZeroU32),
+    /// `BindingType::ExternalTexture`.
+    ExternalTexture,
+}
+
+/// The entries of all of a pipeline's bind group layouts.
+pub(crate) type Layout = BTreeMap<Binding, WgpuEntry>;
+
+/// wgpu binds an external texture as three planes and a buffer of parameters.
+const EXTERNAL_TEXTURE_BINDINGS: u32 = 4;
+
+/// The options that make a module fit the wgpu layout in `options`, if they have one.
+pub(crate) fn adapt<'o>(
+    options: &'o Options,
+    program: &Program,
+    pipeline: &Pipeline,
+    store: &Store,
+) -> Result<Cow<'o, Options>, Diagnostic> {
+    let Some(layout) = &options.wgpu_layout else { return Ok(Cow::Borrowed(options)) };
+    let refuse = |message: &str| Diagnostic::error(INVALID_OPTION, None, message);
+    if options.spec_constants {
+        let error = refuse("wgpu sets no specialization constants in a module that it passes through");
+        return Err(error.help("give the overrides their values when you compile"));
+    } else if options.code.uniform_buffer_standard_layout {
+        return Err(refuse("wgpu does not enable `uniformBufferStandardLayout`"));
+    }
+    // For Vulkan 1.3 a module may use demotion and `maintenance4`, which wgpu leaves off.
+    let mut adapted = options.clone().target(options.target.min(Target::Vulkan1_2));
+    adapted.code.bgra_views = true;
+    adapted.code.remap.clear();
+    let numbers = vulkan_bindings(layout);
+    for global in pipeline.globals.iter().map(|&id| &program.globals[id]) {
+        let Some(declared) = global.binding else { continue };
+        let place = remap::apply(&options.code.remap, declared);
+        let count = descriptor_count(layout.get(&place), evaluated(program, pipeline, store, store.ty(global.ty)))
+            .map_err(|problem| mismatch(program, global, place, &problem))?;
+        adapted.code.remap.push((declared, Binding { binding: numbers[&place], ..place }));
+        adapted.code.binding_counts.extend(count.map(|count| (Some(declared), shc_ir::BindingCount::Fixed(count))));
+    }
+    Ok(Cow::Owned(adapted))
+}
+
+/// wgpu numbers each group's entries from zero, in the order of their bindings.
+fn vulkan_bindings(layout: &Layout) -> BTreeMap<Binding, u32> {
+    let mut next_in_group = BTreeMap::new();
+    let number = |(&place, &entry): (&Binding, &WgpuEntry)| {
+        let next: &mut u32 = next_in_group.entry(place.group).or_default();
+        let taken = if entry == WgpuEntry::ExternalTexture { EXTERNAL_TEXTURE_BINDINGS } else { 1 };
+        (place, std::mem::replace(next, *next + taken))
+    };
+    layout.iter().map(number).collect()
+}
+
+/// A type, with the value of the override that sizes it if it is such a binding array.
+fn evaluated(program: &Program, pipeline: &Pipeline, store: &Store, ty: Type) -> Type {
+    let Type::BindingArray { element, count: Count::Override(size) } = ty else { return ty };
+    let length = pipeline.constant(program.sizes[size].expression.value).and_then(|value| store.integer(value));
+    length.map_or(ty, |length| Type::BindingArray { element, count: Count::Fixed(length as u32) })
+}
+
+/// How many descriptors a binding array of type `ty` gets, or why the entry does not fit that type.
+fn descriptor_count(entry: Option<&WgpuEntry>, ty: Type) -> Result<Option<NonZeroU32>, String> {
+    match (entry, ty) {
+        (None, _) => Err("the layout has no entry there".into()),
+        (Some(WgpuEntry::ExternalTexture), _) | (_, Type::Texture(Texture { class: TextureClass::External, .. })) => {
+            Err("wgpu spreads an external texture over several planes, and shc reads only one".into())
+        }
+        (Some(WgpuEntry::Array(count)), Type::BindingArray { count: Count::Fixed(length), .. })
+            if count.get() < length =>
+        {
+            Err(format!("the layout has {count} descriptors there, not {length}"))
+        }
+        (Some(&WgpuEntry::Array(count)), Type::BindingArray { .. }) => Ok(Some(count)),
+        (Some(WgpuEntry::Array(_)), _) => Err("the layout has an array there".into()),
+        (Some(WgpuEntry::Single), Type::BindingArray { .. }) => Err("the layout's entry there has no count".into()),
+        (Some(WgpuEntry::Single), _) => Ok(None),
+    }
+}
+
+#[cold]
+fn mismatch(program: &Program, global: &Global, Binding { group, binding }: Binding, problem: &str) -> Diagnostic {
+    let name = quote(program.names.text(global.name.symbol));
+    Diagnostic::error(WGPU_LAYOUT, global.name.span, format!("{name} cannot be bound at {group}:{binding}: {problem}"))
+}
