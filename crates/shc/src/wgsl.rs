@@ -10,7 +10,7 @@ use shc_frontend::ast::{Ast, Declaration, DeclarationKind, Directive, Expr, Expr
 use shc_frontend::{Parsed, print};
 use shc_sema::program::{Program, Rule};
 use shc_sema::{CheckOptions, OverrideState, Pipeline};
-use shc_types::{Binding, Extension, Origin, Scalar};
+use shc_types::{Binding, Extension, Extensions, Scalar};
 
 use crate::check::Checked;
 use crate::{Error, ErrorKind, Options, codes, remap, stages};
@@ -28,20 +28,16 @@ pub(crate) fn emit(checked: &Checked<'_>, mut ast: Ast, mut store: Store, option
     } else {
         let pipeline = stages::specialize(checked, &mut store, &options.clone().spec_constants(true))?;
         apply_options(&mut ast, program, &pipeline, &store, options);
-        pipeline
-            .entry_points
-            .iter()
-            .map(|&id| program.functions[program.entry_points[id].function].name.symbol)
-            .collect()
+        let entry_points =
+            pipeline.entry_points.iter().map(|&id| program.functions[program.entry_points[id].function].name);
+        // The host may set an override that nothing uses, and WebGPU refuses a name that the text lacks.
+        entry_points.chain(program.overrides.iter().map(|declared| declared.name)).map(|name| name.symbol).collect()
     };
+    let enabled = take_enables(&mut ast);
     match dialect {
         Dialect::Wgsl => write_filters(&mut ast, program),
-        // naga has subgroups without the directive, and refuses it. It also knows few language features by name.
-        Dialect::Wgpu => ast.directives.retain(|directive| match *directive {
-            Directive::Enable(name) => ast.names.text(name.symbol) != "subgroups",
-            Directive::Requires(_) => false,
-            Directive::Diagnostic { .. } => true,
-        }),
+        // naga knows few language features by name.
+        Dialect::Wgpu => ast.directives.retain(|directive| !matches!(directive, Directive::Requires(_))),
     }
     let how = print::Options {
         roots: &roots,
@@ -56,28 +52,49 @@ pub(crate) fn emit(checked: &Checked<'_>, mut ast: Ast, mut store: Store, option
         let error = Diagnostic::error(codes::INEXPRESSIBLE, span, message);
         return Err(checked.reject(error.help("rename it, since one WGSL file cannot give a name both meanings")));
     }
-    let (printed, _) = Parsed::new(&text, dialect)
-        .into_result()
-        .and_then(|ast| shc_sema::check(ast, &CheckOptions { dialect, ..CheckOptions::default() }))
-        .map_err(|errors| unprintable(checked, &errors))?;
-    let enable = |name| format!("enable {name};{}", if options.minify { "" } else { "\n" });
-    Ok(format!("{FIRST_LINE}{}{text}", String::from_iter(implied_extensions(&ast, &printed).map(enable))))
+    let whole = |extensions: &[Extension]| {
+        let end = if options.minify { "" } else { "\n" };
+        let directives = String::from_iter(extensions.iter().map(|extension| format!("enable {extension};{end}")));
+        let gap = if directives.is_empty() || !ast.directives.is_empty() { "" } else { end };
+        format!("{FIRST_LINE}{directives}{gap}{text}")
+    };
+    let check = |text: &str| {
+        let tree = Parsed::new(text, dialect).into_result();
+        let verdict = tree.and_then(|ast| shc_sema::check(ast, &CheckOptions { dialect, ..CheckOptions::default() }));
+        verdict.map(|(program, _)| program.used_extensions).map_err(|errors| unprintable(checked, &errors))
+    };
+    let needed = needed_extensions(&enabled, check(&whole(&enabled))?, dialect);
+    let text = whole(&needed);
+    if needed != enabled {
+        check(&text)?;
+    }
+    Ok(text)
 }
 
-/// The extensions that the text uses without a directive, as the dialect lets it, and for which naga wants one.
-fn implied_extensions(ast: &Ast, printed: &Program) -> impl Iterator<Item = &'static str> {
-    let is_written = |name| {
-        ast.directives
-            .iter()
-            .any(|directive| matches!(directive, Directive::Enable(own) if ast.names.text(own.symbol) == name))
-    };
-    let implied = Extension::ALL.iter().filter(|&&extension| {
-        printed.dialect == Dialect::Wgpu
-            && printed.used_extensions.contains(extension)
-            && extension.origin() == Origin::Wgpu
-            && extension.directive().is_some()
+/// Removes the `enable` directives, and gives their extensions.
+fn take_enables(ast: &mut Ast) -> Vec<Extension> {
+    let mut names = Vec::new();
+    ast.directives.retain(|directive| {
+        let Directive::Enable(name) = directive else { return true };
+        names.push(ast.names.text(name.symbol));
+        false
     });
-    implied.map(|extension| extension.name()).filter(move |&name| !is_written(name))
+    Extension::ALL.iter().copied().filter(|extension| names.contains(&extension.name())).collect()
+}
+
+/// An `enable` asks a feature of the device, so the text has only those that it uses. naga wants one for each of
+/// wgpu's extensions that the dialect implies, and refuses the one for subgroups.
+fn needed_extensions(enabled: &[Extension], used: Extensions, dialect: Dialect) -> Vec<Extension> {
+    let is_needed = |extension: &Extension| match (dialect, extension) {
+        (Dialect::Wgpu, Extension::Subgroups) => false,
+        (Dialect::Wgpu, _) => used.contains(*extension) && extension.directive() == Some("enable"),
+        (Dialect::Wgsl, _) => {
+            let stands_for = |other: &Extension| extension.implies().contains(*other) && !enabled.contains(other);
+            let is_used = |other: &Extension| used.contains(*other) && (other == extension || stands_for(other));
+            enabled.contains(extension) && Extension::ALL.iter().any(is_used)
+        }
+    };
+    Extension::ALL.iter().copied().filter(is_needed).collect()
 }
 
 #[cold]

@@ -7,6 +7,7 @@ mod build;
 mod drivers;
 mod naga_reader;
 mod score;
+mod text;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
