@@ -2,6 +2,7 @@
 //!
 //! [`check()`] gives the shader-creation verdict: it types each declaration and body, then runs the analyses that
 //! need the whole call graph. [`specialize`] gives the pipeline-creation verdict, once for each permutation.
+//! For an editor, [`inspect`] checks as `check` does and keeps a [`record::Record`], and [`catalog`] lists the language.
 //!
 //! This crate is internal to shc: only the `shc` crate has a stable API.
 
