@@ -45,6 +45,42 @@ fn each_feature_is_asked_for_by_its_vulkan_name() {
 }
 
 #[test]
+fn so_is_each_feature_that_only_the_dialect_has() {
+    let atomic = |declaration: &str, code: &str| format!("{declaration}; {MAIN} {{ {code}; }}");
+    let stored = |ty: &str, code| atomic(&format!("@group(0) @binding(0) var<storage, read_write> v: {ty}"), code);
+    let input = |builtin: &str, ty: &str| {
+        format!("@fragment fn main(@builtin({builtin}) v: {ty}) -> @location(0) {ty} {{ return v; }}")
+    };
+    let texture = "@group(0) @binding(0) var t: texture_storage_2d<r64uint, atomic>";
+    let cases = [
+        (stored("atomic<i64>", "atomicMin(&v, 1li)"), "shaderBufferInt64Atomics shaderInt64"),
+        (atomic("var<workgroup> v: atomic<u64>", "atomicAdd(&v, 1lu)"), "shaderInt64 shaderSharedInt64Atomics"),
+        (stored("atomic<f32>", "atomicSub(&v, 1.0)"), "shaderBufferFloat32AtomicAdd shader_atomic_float"),
+        (stored("atomic<f32>", "atomicStore(&v, 1.0)"), "shaderBufferFloat32Atomics shader_atomic_float"),
+        (atomic(texture, "textureAtomicMax(t, vec2u(), 1lu)"), "shaderImageInt64Atomics shaderInt64 shader_image_atomic_int64"),
+        (stored("u64", "v = subgroupAdd(v)"), "shaderInt64 shaderSubgroupExtendedTypes"),
+        (input("view_index", "u32"), "multiview"),
+        (input("barycentric", "vec3f"), "fragmentShaderBarycentric fragment_shader_barycentric"),
+        (
+            "@group(0) @binding(0) var<storage, read_write> v: vec4f; @vertex fn main() -> @builtin(position) vec4f { return v; }".into(),
+            "vertexPipelineStoresAndAtomics",
+        ),
+    ];
+    let options = Options::default().dialect(shc::Dialect::Wgpu).target(Target::Vulkan1_2).reflect(true);
+    for (source, expected) in cases {
+        assert_eq!(needs(shc::compile(&source, &options).unwrap().reflection().unwrap()), expected, "{source}");
+    }
+}
+
+#[test]
+fn a_64_bit_override_is_given_exactly() {
+    let source =
+        "override SEED = 18446744073709551615lu; @fragment fn main() -> @location(0) u32 { return u32(SEED); }";
+    let output = shc::compile(source, &Options::default().dialect(shc::Dialect::Wgpu).reflect(true)).unwrap();
+    assert_eq!(output.reflection().unwrap().overrides[0].exact_value.as_deref(), Some("18446744073709551615"));
+}
+
+#[test]
 fn ray_queries_bring_the_extensions_that_theirs_depend_on() {
     let source = format!(
         "enable wgpu_ray_query;
