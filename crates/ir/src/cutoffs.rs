@@ -41,6 +41,8 @@ cutoffs! {
     inlined_depth: 128, tiny 1;
     /// The words that copies of a function may take in place of its declaration, apart from its parameters.
     copied_words: 12, tiny 0;
+    /// The most instructions of a function that is optimised before its callers in case they can copy it.
+    copy_candidate: 64, tiny 8;
 
     /// The bytes of the largest variable that becomes an SSA value.
     promoted_bytes: 1024, tiny 16;
@@ -59,12 +61,25 @@ cutoffs! {
     constructed_parts: 32, tiny 2;
     /// How many levels of `&&`, `||` and `!` a branch's condition is taken apart.
     condition_depth: 4, tiny 1;
+    /// How many buffers of one function are watched for a second use of their length.
+    hoisted_lengths: 16, tiny 1;
+    /// How many operations are followed to sharpen a range: of one lane, of a float, or after a test of an operand.
+    range_depth: 4, tiny 1;
     /// How many entries of a hash bucket value numbering looks at. Giving up costs a duplicate at worst.
     bucket_search: 16, tiny 1;
     /// The most instructions of an `if` that becomes selects, counting dead ones and markers.
     select_region: 40, tiny 6;
     /// The most work that such an `if` may then do needlessly, in simple operations.
     select_work: 12, tiny 1;
+    /// The most selects of scalars that replace a load from a constant array.
+    table_selects: 6, tiny 1;
+
+    /// The bytes of the largest variable whose zeroing may be found needless.
+    replayed_bytes: 65536, tiny 64;
+    /// How many instructions, lanes and scalars that search may look at in one function.
+    replay_work: 262144, tiny 400;
+    /// How many regions deep it may go.
+    replay_depth: 32, tiny 2;
 }
 
 thread_local! {

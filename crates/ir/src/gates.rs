@@ -14,5 +14,7 @@ bitflags::bitflags! {
         const LOWER_BITFIELD = 1 << 3;
         /// The driver's integer sign is not to be used.
         const LOWER_SIGN = 1 << 4;
+        /// The module has an `@invariant` position, so no float may be computed otherwise for being a constant.
+        const INVARIANT = 1 << 5;
     }
 }

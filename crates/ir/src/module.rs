@@ -42,6 +42,8 @@ pub struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// Empty unless the options ask for debug information.
     pub debug: Debug,
+    /// Whether some invocations of a workgroup may skip a barrier, which WGSL forbids and wgpu allows.
+    pub has_divergent_barrier: bool,
     /// The rules that have fired so far.
     pub tally: Tally,
 }
@@ -56,6 +58,18 @@ impl Module {
             Source::Global(id) => self.globals[id].pointer,
             Source::Spec(id) => self.specs[id].ty,
         }
+    }
+
+    /// Of scalars and vectors joined end to end, the one that holds this lane, and the lane within it.
+    #[inline]
+    pub fn lane_among(&self, body: &Body, parts: &[Value], mut lane: u32) -> Option<(Value, u32)> {
+        for &part in parts {
+            let Some(later) = lane.checked_sub(self.type_of(body, part).lanes()?.into()) else {
+                return Some((part, lane));
+            };
+            lane = later;
+        }
+        None
     }
 
     /// Whether nothing can write through any pointer to this variable.

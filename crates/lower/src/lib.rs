@@ -15,8 +15,9 @@ mod recipe;
 
 use shc_base::Diagnostic;
 use shc_consteval::Store;
-use shc_ir::{Module, Options};
+use shc_ir::{Gates, Module, Options};
 use shc_sema::Pipeline;
+use shc_sema::interface::IoKind;
 use shc_sema::program::Program;
 
 use crate::code::Code;
@@ -40,7 +41,10 @@ pub fn lower(
     mut store: Store,
     options: &Options,
 ) -> Result<Module, Diagnostic> {
-    let mut code = Code::new(&mut store, options.gates, program.nodes.len());
+    let mut outputs = pipeline.entry_points.iter().flat_map(|&id| &program.io[program.entry_points[id].outputs]);
+    let mut gates = options.gates;
+    gates.set(Gates::INVARIANT, outputs.any(|io| matches!(io.kind, IoKind::Builtin { invariant: true, .. })));
+    let mut code = Code::new(&mut store, gates, program.nodes.len());
     let mut module = ModuleLowering::declare(program, pipeline, options, &mut code)?;
     let mut scratch = Scratch::new(program);
     while let Some(instance) = module.instances.take_next() {

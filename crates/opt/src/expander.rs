@@ -82,6 +82,11 @@ impl Rewriter for Expander<'_> {
         }
     }
 
+    fn fold(&mut self, op: Alu, ty: TypeId, args: &[Value]) -> Option<Value> {
+        let is_kept = self.gates.contains(Gates::INVARIANT) && op.is_float_arithmetic(ty, self.type_of(args[0]));
+        if is_kept { None } else { rules::fold(self.store, op, ty, args) }
+    }
+
     fn append(&mut self, kind: Kind, ty: TypeId, args: &[Value]) -> Value {
         if let Kind::Alu(op) = kind { self.alu(op, ty, args) } else { self.push(kind, ty, args) }
     }

@@ -2,9 +2,11 @@
 // Whatever an invariant position may depend on keeps its float arithmetic, even where inlining makes it constant.
 // contains: atan.f32 0.7f
 // contains: fadd.f32 0.0f
+// contains: fsub.f32 5.0f, 2.0f
 // lacks: asin.f32
 fn bend(p: vec3f, slope: f32, offset: f32) -> vec3f {
-    return vec3f(offset + p.x, p.y * atan(slope), p.z);
+    let edge = 2.0;
+    return vec3f(offset + p.x, p.y * atan(slope), smoothstep(edge, 5.0, p.z));
 }
 
 fn tilt(slope: f32) -> f32 {

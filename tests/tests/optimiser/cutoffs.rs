@@ -13,8 +13,10 @@ struct Case {
     shader: fn(n: u32) -> [String; 2],
 }
 
-/// No shader nests rules or crowds a bucket at will, so these two are tested where ordinary code reaches them.
-const WITHIN_REACH: &[(&str, u32)] = &[("rule_depth", 2), ("bucket_search", 2)];
+/// No shader nests rules or crowds a bucket at will, devices bind few buffers, and lavapipe takes minutes over a
+/// 64 KiB local array. So these are tested where ordinary code reaches them.
+const WITHIN_REACH: &[(&str, u32)] =
+    &[("rule_depth", 2), ("bucket_search", 2), ("hoisted_lengths", 1), ("replayed_bytes", 256)];
 
 /// The text for each number from 1 to `n`, with `$` for the number and `#` for the one before it.
 fn repeat(n: u32, text: &str) -> String {
@@ -73,6 +75,23 @@ const CASES: &[Case] = &[
     Case { cutoff: "select_region", most: 50, shader: |n| statements(format!(
         "var v = vec4u(x); let y = vec4u(o[1]) * 3; if x > 2 {{ {} }} x = v.x + v.y;",
         repeat(n, "v = vec4u(y[$ % 4], $, v.zw);"))) },
+    Case { cutoff: "copy_candidate", most: 40, shader: |n| [
+        format!("fn f(i: u32) -> u32 {{ var b = o[i]; {} return b; }}", repeat(n, "b = b * b + $;")),
+        "x = f(x & 7) + f(o[1] & 3);".into()] },
+    Case { cutoff: "hoisted_lengths", most: 3, shader: |n| [
+        repeat(3, "@group(0) @binding(1$) var<storage> b$: array<u32>;"),
+        repeat(n, "if x > $ { o[$] = b$[x]; } else { o[$] = b$[x + 1] * 2; }")] },
+    Case { cutoff: "range_depth", most: 9, shader: |n| statements(format!(
+        "var v = vec2(x, o[1]) & vec2(1, 255); let w = vec2(o[2], o[3]) & vec2(0, 255); {} o[v.x] = v.y;",
+        repeat(n, "v += w;"))) },
+    Case { cutoff: "replayed_bytes", most: 100, shader: |n| statements(format!(
+        "var a: array<u32, {n}>; a[0] = x; a[o[1] % {n}] = 4; x = a[0];")) },
+    Case { cutoff: "replay_work", most: 500, shader: |n| statements(format!(
+        "var a: array<u32, 4>; for (var i = 0u; i < {n} * 100; i++) {{ a[i & 3] = x + i; }} x = a[o[1] & 3];")) },
+    Case { cutoff: "replay_depth", most: 40, shader: |n| statements(format!(
+        "var a: array<u32, 2>; {} a[0] = x; a[1] = 7; x = a[o[1] & 1]; {}", repeat(n, "if o[7] != 1$ {"), repeat(n, "}"))) },
+    Case { cutoff: "table_selects", most: 12, shader: |n| statements(format!(
+        "var table = array({}); x = table[x] + 100 * table[o[1]];", repeat(n + 1, "$u * $, "))) },
     Case { cutoff: "select_work", most: 20, shader: |n| statements(format!(
         "let y = o[1]; if y > 2 {{ {} }}", repeat(n, "x *= y;"))) },
 ];
@@ -108,6 +127,7 @@ fn run(gpu: &Gpu, words: &[u32], input: [u32; 8]) -> Result<Vec<u32>> {
     let job = Job::compute(Shader::new(words, "main"), [1, 1, 1]).bind(0, 0, Resource::storage(&input));
     let job =
         job.bind(0, 1, Resource::storage(&[9u32; 400])).push_constants(&[f32::from_bits(1), 0.0, 2.0, 3.0, 4.0, 5.0]);
+    let job = (11..=13).fold(job, |job, binding| job.bind(0, binding, Resource::storage(&[binding, 2, 3, 4, 5])));
     Ok(gpu.run(&job)?.read(0, 0))
 }
 

@@ -29,6 +29,15 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("o.r = o.a[(vec2(u, v) & vec2(3, $))[v & 1]];", "umin", "7", "8"),
     ("o.r = o.a[index + $];", "umin", "2", "3"),
     ("var i = 0u; if u > 9 { i = $; o.r = 1; } o.a[i] = 1;", "umin", "7", "8"),
+    // Each lane of a vector has its own range. The workgroup is 2 by 3.
+    ("o.r = o.a[id.x * $];", "umin", "7", "9"),
+    ("o.r = o.a[id.y + $];", "umin", "5", "6"),
+    ("o.r = o.a[(vec2i(id.yx) * 2 + $).y];", "umin", "5", "6"),
+    ("o.r = o.a[id.$ * u];", "umin", "z", "x"),
+    // What all the calls of a function pass.
+    ("o.r = sum_from(u & 3) + sum_from($);", "umin", "4", "5"),
+    ("if u < $ { o.r = sum_from(u); } o.r += sum_from(1);", "umin", "5", "6"),
+    ("o.r = twice(u & 1) + twice($);", "umin", "3", "4"),
     // What branches have tested.
     ("if u < $ { o.r = o.a[u]; }", "umin", "8", "9"),
     ("if u <= $ { o.r = o.a[u]; }", "umin", "7", "8"),
@@ -42,6 +51,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("if v > 2 $ u >= 8 { return; } o.r = o.a[u];", "umin", "||", "&&"),
     ("if u $ arrayLength(&o.rest) { o.r = o.rest[u]; }", "umin", "<", "<="),
     ("if u $ arrayLength(&o.rest) { return; } o.r = o.rest[u];", "umin", ">=", ">"),
+    ("let next = u + 1; if u < $ { o.r = o.a[next]; }", "umin", "7", "8"),
+    // The clamp before a conversion from a float.
+    ("o.r = u32(f32(u & 255) * $);", "fclamp", "16000000.0", "17000000.0"),
+    ("o.r = u32(f32(u & 255) - $);", "fclamp", "-0.5", "0.5"),
+    ("o.s = i32(floor(f32(s $) / 3));", "fclamp", "% 1000", "% 1000) / f32(v"),
+    ("o.r = u32(f32(u >> $));", "fclamp", "1", "0"),
     // Loop counters.
     ("for (var i = 0u; i < $; i++) { o.a[i] = 1; }", "umin", "8", "9"),
     ("for (var i = 0; i <= $; i++) { o.a[i] = 1; }", "umin", "7", "8"),
@@ -97,7 +112,10 @@ fn has_guard(statements: &str, guard: &str) -> Result<(bool, String)> {
     let source = format!(
         "struct Data {{ r: u32, u: u32, v: u32, s: i32, a: array<u32, 8>, rest: array<u32> }}
         @group(0) @binding(0) var<storage, read_write> o: Data;
-        @compute @workgroup_size(2, 3) fn main(@builtin(local_invocation_index) index: u32) {{
+        fn sum_from(first: u32) -> u32 {{ var sum = 0u; for (var i = 0u; i < 4; i++) {{ sum += o.a[first + i]; }} return sum; }}
+        fn twice(first: u32) -> u32 {{ while o.r > 0 {{ o.r >>= sum_from(first) * sum_from(first + 1); }} return 1; }}
+        @compute @workgroup_size(2, 3)
+        fn main(@builtin(local_invocation_index) index: u32, @builtin(local_invocation_id) id: vec3u) {{
             var u = o.u; let v = o.v; let s = o.s;
             {statements}
         }}"

@@ -7,3 +7,4 @@ mod oracle;
 mod programs;
 mod real;
 mod text;
+mod zeroing;

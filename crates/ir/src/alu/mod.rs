@@ -62,6 +62,13 @@ impl Alu {
         ANSWERS[self as usize]
     }
 
+    /// Whether it reads or makes floats, and does more than move their bits, given its result and first operand.
+    #[inline]
+    pub fn is_float_arithmetic(self, result: TypeId, first: TypeId) -> bool {
+        let is_float = |ty: TypeId| ty.component().is_some_and(Scalar::is_float);
+        !matches!(self, Self::Select | Self::Bitcast) && (is_float(result) || is_float(first))
+    }
+
     /// The evaluator's operation, which gives this one's result wherever that is defined.
     #[inline]
     pub fn evaluated_by(self) -> Op {

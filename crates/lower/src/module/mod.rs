@@ -70,7 +70,11 @@ impl<'a> ModuleLowering<'a> {
             options,
             cutoffs: Cutoffs::current(),
             survey: Survey::new(program, pipeline, options, code.store()),
-            ir: Module { options: options.clone(), ..Module::default() },
+            ir: Module {
+                options: options.clone(),
+                has_divergent_barrier: program.has_divergent_barrier,
+                ..Module::default()
+            },
             instances: Instances::new(program),
             globals: SideTable::filled(program.globals.len(), None),
             binding_arrays: FxHashMap::default(),

@@ -10,13 +10,17 @@
 //! light calls square twice         square, which is `x * x`, is copied
 //! main and light call trace        trace, which has a loop, is kept
 //! ```
+//!
+//! A function is optimised before its callers, so that they can copy it. One that is unlikely to be copied is instead
+//! *deferred* until after them, so that it knows its arguments.
 
 use std::ops::Index;
 
 use shc_base::arena::{Arena, List, SideTable};
 use shc_ir::alu::Flags;
 use shc_ir::{Body, Cutoffs, FunctionId, Inst, Kind, Module, Port};
-use shc_types::TypeId;
+use shc_ir::{Effects, GlobalId, Value};
+use shc_types::{AddressSpace, Traits, TypeId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Inlining {
@@ -30,8 +34,9 @@ pub enum Inlining {
 pub struct FunctionFacts {
     pub inlining: Inlining,
     pub is_entry: bool,
+    pub is_deferred: bool,
     pub makes_calls: bool,
-    /// Whether a call does anything but give a result. Known once the function is optimised.
+    /// Whether a call does anything but give a result. Optimising the function may show that it does not.
     pub has_effects: bool,
     /// Whether an entry point with an `@invariant` position reaches it. What the passes know of a value depends on
     /// what was inlined, so folding a float here could give two such entry points different positions.
@@ -43,8 +48,39 @@ pub struct FunctionFacts {
     depth: u32,
     /// Whether it ends by its last instruction only.
     has_one_exit: bool,
-    /// Those that it still calls once it is optimised.
+    /// Whether it has a loop, or a parameter that holds an array, and how many instructions. Moved callees count too.
+    has_loop: bool,
+    takes_array: bool,
+    size: usize,
+    /// A bit for each workgroup variable that it or its callees use. Several may share a bit.
+    workgroup_variables: u64,
+    /// Those that it calls, or still calls once it is optimised.
     callees: List<FunctionId>,
+}
+
+impl FunctionFacts {
+    fn note_access(&mut self, module: &Module, body: &Body, inst: &Inst) {
+        let roots = || body.args(inst).iter().map(|&arg| body.split_pointer(arg).0);
+        let is_local = |root: Value| root.as_inst().is_some_and(|id| body.insts[id].kind == Kind::Var);
+        self.has_effects |= match inst.kind {
+            Kind::Call(_) => false,
+            Kind::Store => !roots().take(1).all(is_local),
+            kind => kind.has(Effects::WRITES),
+        };
+        let globals = roots().filter_map(Value::as_global);
+        for variable in globals.filter(|&id| module.globals[id].space == AddressSpace::Workgroup) {
+            self.workgroup_variables |= bit_of(variable);
+        }
+    }
+
+    /// Whether a call may use this workgroup variable.
+    pub fn may_use(&self, variable: GlobalId) -> bool {
+        self.workgroup_variables & bit_of(variable) != 0
+    }
+}
+
+fn bit_of(variable: GlobalId) -> u64 {
+    1u64.rotate_left(variable.index() as u32)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,13 +119,14 @@ impl CallGraph {
             let mut outputs = entry.declared.iter().map(|&io| &module.io[io]).filter(|io| io.output);
             let facts = &mut graph.functions[entry.function];
             facts.feeds_invariant = outputs.any(|io| matches!(io.port, Port::Builtin { invariant: true, .. }));
-            facts.is_entry = true;
+            (facts.is_entry, facts.is_deferred) = (true, true);
         }
         if module.functions.len() > module.entry_points.len() {
             for &id in module.callees_first.iter().rev() {
-                graph.visit(id, &module.functions[id].body);
+                graph.visit(module, id);
                 graph.choose_host(id);
             }
+            module.callees_first.iter().for_each(|&id| graph.add_callees(id));
         }
         graph
     }
@@ -100,14 +137,23 @@ impl CallGraph {
     }
 
     /// Follows the visits to all of the function's callers.
-    fn visit(&mut self, caller: FunctionId, body: &Body) {
+    fn visit(&mut self, module: &Module, caller: FunctionId) {
+        let (body, first_callee) = (&module.functions[caller].body, self.callees.next_id());
         let (mut facts, mut depth, mut exits) = (self[caller], 0, 0);
         for inst in body.insts.iter() {
+            if !facts.is_entry && inst.kind.has(Effects::READS | Effects::WRITES) {
+                facts.note_access(module, body, inst);
+            }
             match inst.kind {
-                Kind::If | Kind::Switch | Kind::Loop => (depth, facts.depth) = (depth + 1, facts.depth.max(depth + 1)),
+                Kind::Param => facts.takes_array |= module.store.is(inst.ty, Traits::HAS_ARRAY),
+                Kind::If | Kind::Switch | Kind::Loop => {
+                    (depth, facts.depth) = (depth + 1, facts.depth.max(depth + 1));
+                    facts.has_loop |= inst.kind == Kind::Loop;
+                }
                 Kind::End => depth -= 1,
                 Kind::Return | Kind::Kill => exits += 1,
                 Kind::Call(callee) => {
+                    self.callees.add(callee);
                     let callee = &mut self.functions[callee];
                     callee.calls += 1;
                     callee.call_site = Some(CallSite { caller, depth });
@@ -118,6 +164,22 @@ impl CallGraph {
             }
         }
         facts.has_one_exit = exits == 1 && body.insts.last().is_some_and(|last| last.kind == Kind::Return);
+        (facts.size, facts.callees) = (body.insts.len(), self.callees.since(first_callee));
+        self.functions[caller] = facts;
+    }
+
+    /// Follows the same for all of the function's callees.
+    fn add_callees(&mut self, caller: FunctionId) {
+        let mut facts = self[caller];
+        for callee in self.callees[facts.callees].iter().map(|&callee| &self.functions[callee]) {
+            facts.has_effects |= callee.has_effects;
+            facts.workgroup_variables |= callee.workgroup_variables;
+            if callee.inlining == Inlining::Moved {
+                (facts.has_loop, facts.size) = (facts.has_loop || callee.has_loop, facts.size + callee.size);
+            }
+        }
+        let is_large = facts.has_loop || facts.size > self.cutoffs.copy_candidate as usize;
+        facts.is_deferred = facts.is_entry || self.may_inline && (is_large || facts.takes_array);
         self.functions[caller] = facts;
     }
 
@@ -140,7 +202,7 @@ impl CallGraph {
         let facts = &mut self.functions[id];
         facts.has_effects = has_effects;
         facts.callees = self.callees.add_all(callees.iter().copied());
-        if self.may_inline && facts.calls > 0 && copies_are_smaller(body, facts.calls as usize, &self.cutoffs) {
+        if self.may_inline && !facts.is_deferred && copies_are_smaller(body, facts.calls as usize, &self.cutoffs) {
             facts.inlining = Inlining::Copied;
         }
     }

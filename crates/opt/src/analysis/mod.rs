@@ -1,5 +1,6 @@
 //! What the passes need to know. Nothing here changes the IR.
 
+pub mod arguments;
 pub mod call_graph;
 pub mod induction;
 pub mod private_variables;

@@ -26,6 +26,8 @@ pub type VariableId = Id<Variable>;
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
     is_promoted: bool,
+    /// Whether it is only ever loaded from.
+    is_unchanged: bool,
     declared: InstId,
     last_store: InstId,
     accesses: u32,
@@ -69,8 +71,8 @@ impl Promotion {
                 Kind::End => self.charge_for_exits(body, tree, id),
                 kind if kind.has(Effects::ESCAPES) => {
                     for &arg in body.args(inst) {
-                        if let Some(variable) = self.promoted(body.split_pointer(arg).0) {
-                            self.variables[variable].is_promoted = false;
+                        if let Some(variable) = self.variable(body.split_pointer(arg).0) {
+                            (variable.is_promoted, variable.is_unchanged) = (false, false);
                         }
                     }
                 }
@@ -92,6 +94,15 @@ impl Promotion {
         self.declares[root.as_inst()?].filter(|&variable| self.variables[variable].is_promoted)
     }
 
+    /// Whether nothing writes to the variable that this `Var` declares.
+    pub fn is_unchanged(&self, declaration: InstId) -> bool {
+        self.declares[declaration].is_some_and(|variable| self.variables[variable].is_unchanged)
+    }
+
+    fn variable(&mut self, root: Value) -> Option<&mut Variable> {
+        Some(&mut self.variables[self.declares[root.as_inst()?]?])
+    }
+
     /// The promoted variables that a region changes.
     pub fn changed_by(&self, region: RegionId) -> impl Iterator<Item = VariableId> {
         let changes = successors(self.last_changes[region], |&change| self.changes[change].previous);
@@ -101,12 +112,14 @@ impl Promotion {
     fn declare(&mut self, store: &Store, id: InstId, inst: &Inst) {
         let is_small = |ty| store.info(ty).size <= self.cutoffs.promoted_bytes.into();
         let is_promoted = store.pointee(inst.ty).is_some_and(is_small);
-        let variable = Variable { is_promoted, declared: id, last_store: id, accesses: 0, phi_operands: 0 };
+        let variable =
+            Variable { is_promoted, is_unchanged: true, declared: id, last_store: id, accesses: 0, phi_operands: 0 };
         self.declares[id] = Some(self.variables.add(variable));
     }
 
     fn access(&mut self, body: &Body, tree: &RegionTree, access: InstId, inst: &Inst) {
         let (root, indices) = body.split_pointer(body.args(inst)[0]);
+        self.variable(root).into_iter().for_each(|variable| variable.is_unchanged &= inst.kind == Kind::Load);
         let Some(id) = self.promoted(root) else { return };
         let variable = &mut self.variables[id];
         variable.accesses += 1;

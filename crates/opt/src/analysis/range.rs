@@ -95,7 +95,8 @@ impl Range {
         i64::from(bits.wrapping_sub(self.first)) <= self.span()
     }
 
-    fn narrower(self, other: Self) -> Self {
+    /// Whichever holds fewer values.
+    pub fn narrower(self, other: Self) -> Self {
         if self.span() <= other.span() { self } else { other }
     }
 

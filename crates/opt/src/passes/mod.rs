@@ -2,6 +2,7 @@
 
 pub mod bound_loops;
 pub mod dead_code;
+pub mod dead_zeroing;
 pub mod inline;
 pub mod narrow_loads;
 pub mod simplify;

@@ -1,7 +1,7 @@
 //! The order of the passes. After one look at the whole module, each function goes through them once:
 //!
 //! ```text
-//! inline -> simplify -> dead_code -> narrow_loads -> bound_loops
+//! inline -> simplify -> dead_zeroing -> dead_code -> narrow_loads -> bound_loops
 //! ```
 //!
 //! None recurses or repeats, so the time is in proportion to the code.
@@ -14,14 +14,17 @@ use crate::analysis::induction::loops_not_plainly_finite;
 use crate::passes::dead_code::DeadCode;
 use crate::passes::inline::Inliner;
 use crate::passes::simplify::Simplifier;
-use crate::passes::{bound_loops, narrow_loads};
+use crate::passes::{bound_loops, dead_zeroing, narrow_loads};
 
 /// Makes the module smaller and quicker without changing what it does, and then does what [`legalize`] does.
 pub fn optimize(module: &mut Module) {
     let mut pipeline = Pipeline::new(module);
-    for position in 0..pipeline.module.callees_first.len() {
-        let function = pipeline.module.callees_first[position];
-        if pipeline.facts.calls[function].inlining != Inlining::Moved {
+    let (mut deferred, early): (Vec<_>, Vec<_>) = (pipeline.module.callees_first.iter())
+        .filter(|&&function| pipeline.facts.calls[function].inlining != Inlining::Moved)
+        .partition(|&&function| pipeline.facts.calls[function].is_deferred);
+    early.into_iter().for_each(|function| pipeline.optimize(function));
+    while let Some(function) = deferred.pop() {
+        if pipeline.facts.calls[function].is_entry || pipeline.simplifier.arguments.of(function).is_some() {
             pipeline.optimize(function);
         }
     }
@@ -75,7 +78,9 @@ impl<'m> Pipeline<'m> {
     fn optimize(&mut self, function: FunctionId) {
         let mut body = self.inliner.run(self.module, &self.facts, function);
         debug_check(self.module, function, &body, "inline");
+        self.tree.compute(&body);
         self.simplify(function, &mut body);
+        self.remove_dead_zeroing(function, &mut body);
         self.remove_dead_code(function, &mut body);
         self.narrow_loads(function, &mut body);
         self.bound_loops(function, &mut body);
@@ -88,13 +93,21 @@ impl<'m> Pipeline<'m> {
     }
 
     fn simplify(&mut self, function: FunctionId, body: &mut Body) {
-        self.tree.compute(body);
         (*body, self.unproved_loops) = self.simplifier.run(self.module, &self.facts, function, body, &self.tree);
         debug_check(self.module, function, body, "simplify");
+        self.tree.compute(body);
+    }
+
+    fn remove_dead_zeroing(&mut self, function: FunctionId, body: &mut Body) {
+        // A debugger may show a variable at any time.
+        if !self.module.options.debug_info {
+            dead_zeroing::of_locals(self.module, &self.facts.calls, body, &self.tree, &self.simplifier.zeroed_arrays);
+            dead_zeroing::of_workgroup(self.module, &self.facts.calls, function, body, &self.tree);
+            debug_check(self.module, function, body, "dead_zeroing");
+        }
     }
 
     fn remove_dead_code(&mut self, function: FunctionId, body: &mut Body) {
-        self.tree.compute(body);
         self.dead_code.run(body, &self.tree, &self.facts.calls);
         self.unproved_loops.retain(|&start| self.dead_code.uses[start] > 0);
         debug_check(self.module, function, body, "dead_code");

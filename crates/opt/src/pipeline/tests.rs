@@ -17,7 +17,9 @@ fn run(input: &str) -> String {
     for function in pipeline.module.callees_first.clone() {
         let mut body = pipeline.module.functions[function].body.clone();
         for pass in passes.split_whitespace() {
+            pipeline.tree.compute(&body);
             match pass {
+                "dead_zeroing" => pipeline.remove_dead_zeroing(function, &mut body),
                 "inline" => body = pipeline.inliner.run(pipeline.module, &pipeline.facts, function),
                 "simplify" => pipeline.simplify(function, &mut body),
                 "dead_code" => pipeline.remove_dead_code(function, &mut body),

@@ -49,11 +49,7 @@ pub(crate) trait Rewriter {
 
     #[inline]
     fn fold(&mut self, op: Alu, ty: TypeId, args: &[Value]) -> Option<Value> {
-        let mut constants = [args.first()?.as_constant()?; 4];
-        for (constant, arg) in constants.iter_mut().zip(args) {
-            *constant = arg.as_constant()?;
-        }
-        op.fold(self.store_mut(), ty, &constants[..args.len()]).map(Value::constant)
+        fold(self.store_mut(), op, ty, args)
     }
 
     #[inline]
@@ -135,6 +131,16 @@ pub(crate) trait Rewriter {
         }
         self.fold(op, ty, args).unwrap_or_else(|| self.append(Kind::Alu(op), ty, args))
     }
+}
+
+/// The result of an operation, if its operands are all constants.
+#[inline]
+pub(crate) fn fold(store: &mut Store, op: Alu, ty: TypeId, args: &[Value]) -> Option<Value> {
+    let mut constants = [args.first()?.as_constant()?; 4];
+    for (constant, arg) in constants.iter_mut().zip(args) {
+        *constant = arg.as_constant()?;
+    }
+    op.fold(store, ty, &constants[..args.len()]).map(Value::constant)
 }
 
 /// The type and bits of a scalar, or of every lane of a vector.

@@ -3,15 +3,15 @@
 use shc_consteval::Store;
 use shc_ir::alu::{Alu, Flags};
 use shc_ir::{Body, Gates, Kind, Tally, Value};
-use shc_types::{Scalar, TypeId};
+use shc_types::TypeId;
 
-use super::Walk;
+use super::{Walk, float_bounds};
 use crate::analysis::range::{Range, Relation, is_word};
 use crate::rules::{self, Literal, Rewriter};
 
 impl Walk<'_> {
     pub(super) fn alu(&mut self, op: Alu, ty: TypeId, args: &mut [Value]) -> Value {
-        if self.keeps_floats && self.is_float_arithmetic(op, ty, args) {
+        if self.keeps_floats && op.is_float_arithmetic(ty, self.type_of(args[0])) {
             return self.number(Kind::Alu(op), ty, args, Range::ANY);
         }
         if let Some(constant) = self.fold(op, ty, args) {
@@ -38,17 +38,17 @@ impl Walk<'_> {
             }
         }
         let range = self.ranges.of_operation(&self.out, op, ty, args);
-        if let Some(bits) = range.single() {
-            return self.literal(ty, Literal::Int(bits.into()));
-        }
-        let value = self.number(Kind::Alu(op), ty, args, range);
+        let value = self.number_or_constant(Kind::Alu(op), ty, args, range);
         if ty == TypeId::BOOL { self.settled(value) } else { value }
     }
 
-    /// Whether an operation reads or makes floats, and does more than move their bits.
-    fn is_float_arithmetic(&self, op: Alu, ty: TypeId, args: &[Value]) -> bool {
-        let is_float = |ty: TypeId| ty.component().is_some_and(Scalar::is_float);
-        !matches!(op, Alu::Select | Alu::Bitcast) && (is_float(ty) || is_float(self.type_of(args[0])))
+    /// A value whose range holds one number is that number.
+    #[inline]
+    pub(super) fn number_or_constant(&mut self, kind: Kind, ty: TypeId, args: &[Value], range: Range) -> Value {
+        match range.single() {
+            Some(bits) => self.literal(ty, Literal::Int(bits.into())),
+            None => self.number(kind, ty, args, range),
+        }
     }
 
     /// A chain of bitcasts keeps the bits, so only its ends matter.
@@ -110,6 +110,10 @@ impl Rewriter for Walk<'_> {
         // Ranges are exact for scalar constants, but blur the lanes of vectors.
         if Relation::of(comparison).is_some() && is_word(ty) && (ty.is_scalar() || !constants) {
             return self.ranges.holds(&self.out, self.numbering, comparison, a, b);
+        }
+        if comparison == Alu::FOrdLessThanEqual && !constants {
+            let bounds = |value| float_bounds::of(&self.out, self.ranges, value, self.cutoffs.range_depth);
+            return bounds(a).is_some_and(|a| bounds(b).is_some_and(|b| a.greatest <= b.least));
         }
         constants && self.holds_of_constants(comparison, a, b)
     }

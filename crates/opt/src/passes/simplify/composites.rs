@@ -12,6 +12,7 @@ use shc_types::TypeId;
 use smallvec::SmallVec;
 
 use super::Walk;
+use crate::analysis::range::{Range, is_word};
 use crate::rules::Rewriter;
 
 // What each instruction takes in SPIR-V, apart from a word for each part or component.
@@ -44,20 +45,13 @@ impl Walk<'_> {
             (whole, index) = match self.out.definition(whole) {
                 Some((Kind::Insert(at), &[_, part])) if at == index => return Origin::Whole(part),
                 Some((Kind::Insert(_), &[base, _])) => (base, index),
-                Some((Kind::Shuffle(components), &[first, second])) => {
-                    let (component, split) = (components[index as usize].into(), self.lane_count(first));
-                    if component < split { (first, component) } else { (second, component - split) }
-                }
-                Some((Kind::Construct, parts)) if self.type_of(whole).is_vector() => {
-                    let mut holder = parts[0];
-                    for &part in &parts[1..] {
-                        let Some(later) = index.checked_sub(self.lane_count(holder)) else { break };
-                        (holder, index) = (part, later);
+                Some((kind @ (Kind::Shuffle(_) | Kind::Construct), parts)) if self.type_of(whole).is_vector() => {
+                    let lane =
+                        if let Kind::Shuffle(components) = kind { components[index as usize].into() } else { index };
+                    match self.out.lane_among(parts, lane).expect("a vector is as long as its parts") {
+                        (scalar, _) if self.type_of(scalar).is_scalar() => return Origin::Whole(scalar),
+                        place => place,
                     }
-                    if self.type_of(holder).is_scalar() {
-                        return Origin::Whole(holder);
-                    }
-                    (holder, index)
                 }
                 Some((Kind::Construct, parts)) => return Origin::Whole(parts[index as usize]),
                 _ => break,
@@ -72,7 +66,11 @@ impl Walk<'_> {
     pub(super) fn extract(&mut self, ty: TypeId, whole: Value, index: u32) -> Value {
         match self.origin(whole, index) {
             Origin::Whole(part) => part,
-            Origin::PartOf(whole, index) => self.number_parts(Kind::Extract(index), ty, &[whole], 1),
+            Origin::PartOf(whole, index) => {
+                let is_lane = ty.is_scalar() && is_word(ty) && self.type_of(whole).is_vector();
+                let range = if is_lane { self.ranges.of_lane(&self.out, whole, index) } else { Range::ANY };
+                self.number_or_constant(Kind::Extract(index), ty, &[whole], range)
+            }
         }
     }
 

@@ -243,6 +243,11 @@ impl Walk<'_> {
             args.splice(place..place, variables.clone());
         }
         args.extend(variables);
+        for place in 0..args.len() {
+            if self.out.type_of(args[place]) == TypeId::BOOL {
+                args[place] = self.settled(args[place]);
+            }
+        }
         // The search is as long as the frames are deep, so each loop makes it once.
         if kind == Kind::Continue && frame.scope_at_continue.is_none() {
             let inner = self.frames.open.iter().skip(target + 1).find(|inner| !inner.is_spliced());
@@ -343,7 +348,7 @@ impl Walk<'_> {
         }
     }
 
-    fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
+    pub(super) fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
         let ty = self.out.type_of(a);
         let condition = self.splat(ty.with_component(Scalar::Bool), condition);
         self.alu(Alu::Select, ty, &mut [condition, a, b])

@@ -10,16 +10,19 @@
 //! | `memory` | what each pointer was last seen to hold |
 //! | `ranges` | the range of each integer, and what the branches that lead here have tested |
 //! | `counters` | the counters of the loops around this point |
+//! | `float_bounds` | nothing: it works out the bounds of a float on demand |
 //! | `if_conversion` | nothing: it decides whether an `If` can become selects |
 //!
-//! The [`Walk`] consults them: `algebra` for operations, `composites` for their parts, `accesses` for variables and
-//! `control` for regions.
+//! The [`Walk`] consults them: `algebra` for operations, `composites` for their parts, `accesses` for variables,
+//! `calls` for arguments and parameters, and `control` for regions.
 
 mod accesses;
 mod algebra;
+mod calls;
 mod composites;
 mod control;
 mod counters;
+mod float_bounds;
 mod if_conversion;
 mod memory;
 mod output;
@@ -32,6 +35,7 @@ use shc_ir::{Body, Cutoffs, Effects, FunctionId, Inst, InstId, Kind, Loops, Modu
 use shc_types::TypeId;
 
 use crate::analysis::ModuleFacts;
+use crate::analysis::arguments::Arguments;
 use crate::analysis::promotion::Promotion;
 use crate::analysis::range::Range;
 use control::Frames;
@@ -48,6 +52,10 @@ const UNUSED: Value = Value::inst(InstId::new(0));
 /// The tables of a walk, whose memory is reused from one function to the next.
 #[derive(Default)]
 pub struct Simplifier {
+    /// What the calls so far pass to deferred functions.
+    pub arguments: Arguments,
+    /// The last body's new `Var`s that hold an array, stay in memory and start as a constant.
+    pub zeroed_arrays: Vec<InstId>,
     promotion: Promotion,
     loops: Loops,
     values: SideTable<InstId, Value>,
@@ -70,7 +78,20 @@ impl Simplifier {
         body: &Body,
         tree: &RegionTree,
     ) -> (Body, Vec<InstId>) {
-        let Self { promotion, loops, values, ssa, numbering, memory, ranges, counters, frames, operands } = self;
+        let Self {
+            arguments,
+            zeroed_arrays,
+            promotion,
+            loops,
+            values,
+            ssa,
+            numbering,
+            memory,
+            ranges,
+            counters,
+            frames,
+            operands,
+        } = self;
         let size = body.insts.len();
         promotion.compute(&module.store, body, tree);
         loops.compute(body, tree);
@@ -78,13 +99,17 @@ impl Simplifier {
         ssa.reset(promotion.variable_count());
         numbering.reset(size);
         memory.reset(size, module.globals.len());
-        ranges.reset();
+        ranges.reset(module, function);
+        zeroed_arrays.clear();
         let mut walk = Walk {
             input: Input { function, body, tree, promotion, loops, facts },
             out: Output::new(module, body),
             cutoffs: Cutoffs::current(),
             keeps_floats: facts.calls[function].feeds_invariant,
             rule_depth: 0,
+            tables: Vec::new(),
+            arguments,
+            zeroed_arrays,
             values,
             ssa,
             numbering,
@@ -117,6 +142,10 @@ struct Walk<'a> {
     keeps_floats: bool,
     /// How many rules are building their replacements, one inside another.
     rule_depth: u32,
+    /// The new `Var`s that hold a constant array and are never written.
+    tables: Vec<InstId>,
+    arguments: &'a mut Arguments,
+    zeroed_arrays: &'a mut Vec<InstId>,
     /// The new value of each instruction of the input.
     values: &'a mut SideTable<InstId, Value>,
     ssa: &'a mut Ssa,
@@ -129,7 +158,8 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn run(&mut self, args: &mut Vec<Value>) {
-        let (body, mut next) = (self.input.body, 0);
+        let (body, mut next) = (self.input.body, self.parameters());
+        self.hoist_array_lengths();
         while let Some(inst) = body.insts.get(next) {
             let id = InstId::new(next);
             self.out.at = inst.at;
@@ -164,14 +194,12 @@ impl Walk<'_> {
             Kind::Load => self.load(inst, args[0]),
             Kind::Store => self.store_to(inst, args[0], args[1]),
             Kind::Input(io) => {
-                let range = ranges::of_input(self.out.module, self.input.function, io);
+                let range = self.ranges.of_input(self.out.module, io, None);
                 self.number(inst.kind, inst.ty, args, range)
             }
             Kind::Phi(position) => self.frames.result(position),
             Kind::Nop => UNUSED,
-            Kind::Call(callee) if !self.input.facts.calls[callee].has_effects => {
-                self.push(inst.kind, inst.ty, args, Range::ANY)
-            }
+            Kind::Call(callee) => self.call(callee, inst.ty, args),
             // The table of effects says all that matters of the rest.
             kind if kind.is_pure() => self.number(kind, inst.ty, args, Range::ANY),
             kind => {

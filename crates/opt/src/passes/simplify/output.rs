@@ -2,7 +2,7 @@
 
 use shc_ir::alu::{Alu, with_sign};
 use shc_ir::{Body, Inst, InstId, Kind, Module, Value};
-use shc_types::TypeId;
+use shc_types::{AddressSpace, TypeId};
 
 pub struct Output<'m> {
     pub module: &'m mut Module,
@@ -47,6 +47,20 @@ impl<'m> Output<'m> {
     #[inline]
     pub fn index_of(&self, constant: Value) -> Option<u32> {
         self.module.store.integer(constant.as_constant()?).map(|index| index as u32)
+    }
+
+    /// See [`Module::lane_among`].
+    pub fn lane_among(&self, parts: &[Value], lane: u32) -> Option<(Value, u32)> {
+        self.module.lane_among(&self.body, parts, lane)
+    }
+
+    /// The pointer that `value` was loaded from, if that memory never changes and may be indexed at run time. Push
+    /// constants may not: drivers assume that their indices are the same in all invocations.
+    pub fn indexable_source(&self, value: Value) -> Option<Value> {
+        let Some((Kind::Load, &[pointer])) = self.definition(value) else { return None };
+        let root = self.body.split_pointer(pointer).0;
+        let global = &self.module.globals[root.as_global()?];
+        (self.module.is_read_only(root) && global.space != AddressSpace::Immediate).then_some(pointer)
     }
 
     /// The operand of a bitcast that changes signedness alone, for a use that does not care.

@@ -11,7 +11,7 @@
 //! ```
 
 use shc_base::arena::SideTable;
-use shc_ir::alu::{Alu, Reading};
+use shc_ir::alu::{Alu, Reading, Slot};
 use shc_ir::{Cutoffs, FunctionId, InstId, IoId, Kind, Module, Port, Source, Value};
 use shc_types::{BuiltinValue, TypeId};
 
@@ -25,11 +25,15 @@ pub struct Ranges {
     current: SideTable<InstId, Range>,
     /// The ranges that have been narrowed, as they were before.
     narrowed: Vec<(InstId, Range)>,
+    /// Each extent of the function's workgroup that is known.
+    workgroup: [Option<u32>; 3],
     cutoffs: Cutoffs,
 }
 
 impl Ranges {
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, module: &Module, function: FunctionId) {
+        let extent = |size: Value| u32::try_from(module.store.integer(size.as_constant()?)?).ok();
+        self.workgroup = module.entry_point_of(function).map_or([None; 3], |entry| entry.workgroup_size.map(extent));
         self.current.clear();
         self.narrowed.clear();
     }
@@ -58,6 +62,49 @@ impl Ranges {
         parts.map(|part| self.of(out, part)).reduce(Range::union).unwrap_or(Range::ANY)
     }
 
+    /// The range of a stage input, or of one lane of it. An invocation's place in its workgroup is below the size.
+    pub fn of_input(&self, module: &Module, io: IoId, lane: Option<u32>) -> Range {
+        let extents = self.workgroup.map(|extent| extent.map_or(i64::MAX, i64::from));
+        let Port::Builtin { value, .. } = module.io[io].port else { return Range::ANY };
+        let count = match (value, lane) {
+            (BuiltinValue::LocalInvocationIndex, _) => extents.into_iter().fold(1, i64::saturating_mul),
+            (BuiltinValue::LocalInvocationId, None) => extents.into_iter().fold(1, i64::max),
+            (BuiltinValue::LocalInvocationId, Some(lane)) => extents[lane as usize],
+            _ => return Range::ANY,
+        };
+        Range::between(0, count - 1)
+    }
+
+    /// A closer look than [`Self::of`] takes, at a scalar or one lane of a vector. A vector's own range blurs its lanes,
+    /// and a value's own range knows nothing of the tests that its operands have passed since.
+    pub fn of_lane(&self, out: &Output<'_>, value: Value, lane: u32) -> Range {
+        self.lane_within(out, value, lane, self.cutoffs.range_depth)
+    }
+
+    fn lane_within(&self, out: &Output<'_>, value: Value, lane: u32, depth: u32) -> Range {
+        let (store, ty) = (&out.module.store, out.type_of(value));
+        if let Some(constant) = value.as_constant() {
+            return Range::of_constant(store, if ty.is_vector() { store.part(constant, lane) } else { constant });
+        }
+        let whole = self.of(out, value);
+        let (Some(depth), Some((kind, args)), true) = (depth.checked_sub(1), out.definition(value), is_word(ty)) else {
+            return whole;
+        };
+        let own = |place: usize| args.get(place).map_or(Range::ANY, |&arg| self.lane_within(out, arg, lane, depth));
+        let joined =
+            |lane| out.lane_among(args, lane).map_or(whole, |(part, lane)| self.lane_within(out, part, lane, depth));
+        whole.narrower(match kind {
+            Kind::Input(io) => self.of_input(out.module, io, Some(lane)),
+            Kind::Alu(Alu::Bitcast) if is_word(out.type_of(args[0])) => own(0),
+            Kind::Alu(op) if op.signature().operands[0] != Slot::OtherOperand => {
+                Range::of(op, [own(0), own(1), own(2)])
+            }
+            Kind::Construct => joined(lane),
+            Kind::Shuffle(components) => joined(components[lane as usize].into()),
+            _ => whole,
+        })
+    }
+
     /// The range of an operation's result.
     #[inline]
     pub fn of_operation(&self, out: &Output<'_>, op: Alu, ty: TypeId, args: &[Value]) -> Range {
@@ -82,7 +129,10 @@ impl Ranges {
 
     /// Whether a comparison of two 32-bit integers is known to hold in every lane.
     pub fn holds(&self, out: &Output<'_>, numbering: &ValueNumbering, comparison: Alu, a: Value, b: Value) -> bool {
-        let always = |relation| self.of(out, a).always(relation, comparison.signature().reading, self.of(out, b));
+        let is_stale = !self.narrowed.is_empty() && out.type_of(a).is_scalar();
+        let [left, right] =
+            [a, b].map(|value| if is_stale { self.of_lane(out, value, 0) } else { self.of(out, value) });
+        let always = |relation| left.always(relation, comparison.signature().reading, right);
         Relation::of(comparison).is_some_and(always)
             || comparison == Alu::ULessThan && self.was_tested_below(out, numbering, a, b)
     }
@@ -153,19 +203,4 @@ impl Ranges {
     pub fn rewind(&mut self, checkpoint: usize) {
         self.narrowed.drain(checkpoint..).rev().for_each(|(id, range)| self.current[id] = range);
     }
-}
-
-/// The range of an input of the entry point `function`. An invocation's place in its workgroup is below the size.
-pub fn of_input(module: &Module, function: FunctionId, io: IoId) -> Range {
-    let extents = || {
-        let extent = |size: Value| Some(module.store.integer(size.as_constant()?)? as i64);
-        let entry = module.entry_point_of(function);
-        entry.map_or([None; 3], |entry| entry.workgroup_size.map(extent)).map(|it| it.unwrap_or(i64::MAX)).into_iter()
-    };
-    let count = match module.io[io].port {
-        Port::Builtin { value: BuiltinValue::LocalInvocationIndex, .. } => extents().fold(1, i64::saturating_mul),
-        Port::Builtin { value: BuiltinValue::LocalInvocationId, .. } => extents().fold(1, i64::max),
-        _ => return Range::ANY,
-    };
-    Range::between(0, count - 1)
 }

@@ -1,0 +1,13 @@
+// flags: --emit ir --dialect wgpu --diagnostic barrier_uniformity=off
+// An invocation that returns early leaves its element to the zeroing.
+// contains: , 0i
+@group(0) @binding(0) var<storage, read_write> data: array<i32>;
+var<workgroup> partial: array<i32, 64>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(local_invocation_index) i: u32) {
+    if i >= arrayLength(&data) { return; }
+    partial[i] = data[i];
+    workgroupBarrier();
+    data[i] = partial[63 - i];
+}
