@@ -1,4 +1,4 @@
-// flags: --emit ir --dialect wgpu --diagnostic barrier_uniformity=off
+// flags: --emit ir --dialect wgpu --diagnostic off,barrier_uniformity
 // An invocation that returns early leaves its element to the zeroing.
 // contains: , 0i
 @group(0) @binding(0) var<storage, read_write> data: array<i32>;
