@@ -54,6 +54,11 @@ fn describe((text, meaning): (&'static str, Predeclared)) -> Name {
     Name { text, kind, extension: meaning.extension() }
 }
 
+/// Whatever extension it needs.
+pub fn find(name: &str) -> Option<Name> {
+    predeclared::entry(name).map(describe)
+}
+
 /// In no useful order.
 pub fn names(extensions: Extensions) -> impl Iterator<Item = Name> {
     predeclared::all(extensions).map(describe)

@@ -281,11 +281,16 @@ static TABLE: [Option<Entry>; SLOTS] = {
 
 /// What an identifier, which is never empty, means if the module does not declare it.
 pub fn lookup(name: &str) -> Option<Predeclared> {
+    entry(name).map(|(_, meaning)| meaning)
+}
+
+#[inline]
+pub fn entry(name: &str) -> Option<Entry> {
     let mut slot = first_slot(name.as_bytes());
     loop {
         let (spelling, meaning) = TABLE[slot]?;
         if spelling == name {
-            return Some(meaning);
+            return Some((spelling, meaning));
         }
         slot = (slot + 1) % SLOTS;
     }

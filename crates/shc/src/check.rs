@@ -10,6 +10,7 @@ use shc_frontend::wesl;
 use shc_sema::CheckOptions;
 use shc_sema::program::{Program, Rule};
 
+use crate::internal::lints;
 use crate::link::Link;
 use crate::locate::locate_all;
 use crate::{Diagnostic, Error, ErrorKind, Options, Severity, codes, definitions};
@@ -66,13 +67,7 @@ impl<'a> Parsed<'a> {
                 Ok((checked, store))
             }
             Err(errors) => {
-                warnings.extend(errors.into_iter().map(|error| match error.code {
-                    shc_sema::codes::UNKNOWN_NAME => {
-                        removed.explain_name(&origin.sources, explain_define(&origin.sources, options, error))
-                    }
-                    shc_sema::codes::UNKNOWN_MEMBER => removed.explain_member(&origin.sources, error),
-                    _ => error,
-                }));
+                warnings.extend(errors.into_iter().map(|error| explain(&origin.sources, &removed, options, error)));
                 let kind = if unreadable { ErrorKind::Io } else { ErrorKind::Rejected };
                 Err(origin.error(kind, locate_all(&origin.sources, warnings)))
             }
@@ -95,6 +90,20 @@ fn verdict(tree: shc_frontend::Parsed, options: &Options) -> Result<(Program, St
     Err(errors)
 }
 
+/// Adds what the linker and the options know about a name that the checker could not find.
+pub(crate) fn explain(
+    sources: &SourceMap<'_>,
+    removed: &wesl::Removed,
+    options: &Options,
+    error: shc_base::Diagnostic,
+) -> shc_base::Diagnostic {
+    match error.code {
+        shc_sema::codes::UNKNOWN_NAME => removed.explain_name(sources, explain_define(sources, options, error)),
+        shc_sema::codes::UNKNOWN_MEMBER => removed.explain_member(sources, error),
+        _ => error,
+    }
+}
+
 /// People who come from a preprocessor expect `-D N=4` to make `N` itself mean 4.
 fn explain_define(sources: &SourceMap<'_>, options: &Options, error: shc_base::Diagnostic) -> shc_base::Diagnostic {
     let name = error.span.map(|span| sources.text(span));
@@ -105,7 +114,7 @@ fn explain_define(sources: &SourceMap<'_>, options: &Options, error: shc_base::D
 }
 
 pub(crate) fn known_rule(name: &str) -> Result<(), shc_base::Diagnostic> {
-    if Rule::from_option(name).is_some() || wesl::Rule::from_name(name).is_some() {
+    if Rule::from_option(name).is_some() || wesl::Rule::from_name(name).is_some() || lints::find(name).is_some() {
         return Ok(());
     }
     let known = Rule::ALL.iter().map(|rule| rule.name()).chain(wesl::Rule::ALL.map(wesl::Rule::name));
@@ -114,10 +123,11 @@ pub(crate) fn known_rule(name: &str) -> Result<(), shc_base::Diagnostic> {
         None,
         format!("there is no diagnostic rule {}", quote(name)),
     );
-    Err(error.help(format!("the rules are {}", Vec::from_iter(known.map(quote)).join(", "))))
+    let lints = lints::ALL.iter().map(|&(code, _)| quote(&lints::rule(code)));
+    Err(error.help(format!("the rules are {}", Vec::from_iter(known.map(quote).chain(lints)).join(", "))))
 }
 
-fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic> {
+pub(crate) fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic> {
     options.filters.iter().try_for_each(|(name, _)| known_rule(name))?;
     if let Some((name, _)) = options.defines.iter().find(|(name, _)| !shc_frontend::is_name(name)) {
         let error = shc_base::Diagnostic::error(codes::INVALID_OPTION, None, format!("cannot define {}", quote(name)));

@@ -1,5 +1,8 @@
 //! Shaders and packages on disk.
 
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub(crate) mod context;
 mod manifest;
 mod project;
 mod settings;
@@ -47,7 +50,7 @@ fn parse<'a>(
     let with_main = |error: Error| error.depending_on(&[path.to_owned()]);
     let unsaved =
         unsaved.map(|text| Source { path: Some(path.to_owned()), ..Source::new(path.to_string_lossy(), text) });
-    let is_wesl = options.wesl || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl"));
+    let is_wesl = is_wesl(path, options);
     let folder = path.parent().unwrap_or(Path::new(""));
     let project = Project::find(folder, options, is_wesl).map_err(with_main)?;
     let options = project.settings.apply(options);
@@ -66,6 +69,10 @@ fn parse<'a>(
     parsed.origin.files.extend_from_slice(&project.trail.read);
     parsed.origin.missing.extend_from_slice(&project.trail.missing);
     Ok((parsed, options))
+}
+
+fn is_wesl(path: &Path, options: &Options) -> bool {
+    options.wesl || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wesl"))
 }
 
 impl Source {

@@ -83,7 +83,20 @@ impl Link {
     }
 }
 
-fn link(finder: Finder, seen: Seen, root_path: &[&str], root: Arc<ParsedModule>, options: &Options) -> Parsed<'static> {
+/// The note about a module that the options' packages do not have.
+#[cfg(feature = "editor")]
+pub(crate) fn why_missing(module: &[&str], options: &Options) -> String {
+    Finder::new(options).find(module, &mut Seen::default()).err().unwrap_or_default()
+}
+
+/// The linker itself, under these options.
+pub(crate) fn run(
+    root: Arc<ParsedModule>,
+    root_path: &[&str],
+    resolver: &dyn wesl::Resolver,
+    options: &Options,
+    trace: bool,
+) -> wesl::Linked {
     let defines = options.defines.iter().map(|(name, value)| {
         let value = match *value {
             Define::Flag(flag) => wesl::Value::Bool(flag),
@@ -99,15 +112,20 @@ fn link(finder: Finder, seen: Seen, root_path: &[&str], root: Arc<ParsedModule>,
         filters: &Vec::from_iter(options.filters(wesl::Rule::from_name)),
         is_builtin: shc_sema::is_predeclared,
         is_rule: |name| shc_sema::program::Rule::from_option(name).is_some(),
-        trace: false,
+        trace,
     };
-    let search = Search { finder: &finder, seen: seen.into() };
-    let wesl::Linked { mut sources, parsed, warnings, removed, consulted, .. } =
-        wesl::link(Arc::clone(&root), &search, &link_options);
-    if sources.files().is_empty() {
+    let mut linked = wesl::link(Arc::clone(&root), resolver, &link_options);
+    if linked.sources.files().is_empty() {
         // The root was too large to take in, but the error that says so needs its name.
-        sources.add(root.name().to_owned(), "");
+        linked.sources.add(root.name().to_owned(), "");
     }
+    linked
+}
+
+fn link(finder: Finder, seen: Seen, root_path: &[&str], root: Arc<ParsedModule>, options: &Options) -> Parsed<'static> {
+    let search = Search { finder: &finder, seen: seen.into() };
+    let wesl::Linked { sources, parsed, warnings, removed, consulted, .. } =
+        run(Arc::clone(&root), root_path, &search, options, false);
     let Seen { files, missing, unreadable, portable_names, admitted, .. } = search.seen.into_inner();
     let portable = |name: &str| portable_names.get(name).map_or(name, String::as_str).to_owned();
     let portable_names = sources.files().iter().map(|file| portable(&file.name)).collect();

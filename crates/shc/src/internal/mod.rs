@@ -1,9 +1,17 @@
 //! What shc's other crates need of this one. It is no part of the API, and changes freely.
 
+pub mod lints;
+
 use shc_base::{Diagnostic, SourceMap};
 
+#[cfg(feature = "editor")]
+pub use crate::files::context::{Context, Inspected};
 use crate::locate::locate_all;
 use crate::{Error, ErrorKind, codes};
+
+pub fn locate(sources: &SourceMap<'_>, diagnostics: Vec<Diagnostic>) -> Vec<crate::Diagnostic> {
+    locate_all(sources, diagnostics)
+}
 
 pub fn rejected(sources: &SourceMap<'_>, errors: Vec<Diagnostic>) -> Error {
     Error::new(ErrorKind::Rejected, locate_all(sources, errors))

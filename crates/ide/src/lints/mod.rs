@@ -1,0 +1,54 @@
+//! The lints: things that WGSL allows but that are probably mistakes. `docs/lints.md` shows each.
+//!
+//! They speak only of the document itself, never of what it imports. Those about names and statements read every
+//! branch of its conditions, so that they hold under any flags. Those about types need a valid program.
+
+mod filters;
+mod flow;
+mod interface;
+mod layout;
+mod mentions;
+mod unused;
+
+use shc::internal::lints;
+use shc_base::{Code, Diagnostic, Severity, Span};
+
+use self::filters::Filters;
+use self::mentions::Mentions;
+use crate::Document;
+
+/// Gives the document's verdict as `shc check` would, with the lints among its diagnostics.
+pub fn lint(document: &Document<'_>) -> Result<Vec<shc::Diagnostic>, shc::Error> {
+    document.context.judge(diagnostics(document))
+}
+
+/// In source order.
+pub(crate) fn diagnostics(document: &Document<'_>) -> Vec<shc::Diagnostic> {
+    if let Some(fault) = document.context.fault() {
+        return fault.diagnostics().to_vec();
+    }
+    let program = &document.analysis().program;
+    let mut found = Vec::new();
+    // Where code is missing from the tree, anything may seem unused.
+    if document.file().parsed.errors().is_empty() && !program.is_garbled {
+        let mentions = Mentions::new(document.file());
+        unused::check(document, &mentions, &mut found);
+        flow::check(document, &mentions, &mut found);
+    }
+    if program.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
+        interface::check(document, &mut found);
+        layout::check(document, &mut found);
+    }
+    let mut all = Filters::new(document).apply(found);
+    all.extend(program.diagnostics.iter().cloned());
+    all.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    shc::internal::locate(&program.sources, all)
+}
+
+pub(crate) fn marks_needless_code(code: &str) -> bool {
+    code.starts_with("unused-") || code == lints::UNREACHABLE_CODE.0
+}
+
+fn warning(code: Code, span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(code, span, message).severity(Severity::Warning)
+}
