@@ -1,10 +1,11 @@
 //! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
 //!
-//! The modules are layers, and each uses only those after it: `commands`, `flags`, `parallel`, `report`, `files`.
+//! The modules are layers, and each uses only those after it: `commands`, `lsp`, `flags`, `parallel`, `report`, `files`.
 
 mod commands;
 mod files;
 mod flags;
+mod lsp;
 mod parallel;
 mod report;
 
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bindgen, build, check, fmt, mutate, reduce, reflect, spirv};
+use crate::commands::{bindgen, build, check, fmt, lint, mutate, reduce, reflect, spirv};
 use crate::files::{arguments, output, paths};
 use crate::report::{MessageFormat, Reporter, Status};
 
@@ -40,6 +41,14 @@ enum Command {
     Check(check::CheckArgs),
     /// Format WGSL and WESL files
     Fmt(fmt::FmtArgs),
+    /// Check shaders, and point out what is allowed but probably a mistake
+    Lint(check::CheckArgs),
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Changes nothing, but many editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a shader's bindings, interfaces and requirements as JSON
     Reflect(reflect::ReflectArgs),
     /// Write a shader's structures, constants and bindings as Rust or C
@@ -72,6 +81,8 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
         Command::Build(args) => build::run(&args, reporter),
         Command::Check(args) => check::run(&args, reporter),
         Command::Fmt(args) => fmt::run(&args, reporter),
+        Command::Lint(args) => lint::run(&args, reporter),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Reflect(args) => reflect::run(&args, reporter),
         Command::Bindgen(args) => bindgen::run(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),

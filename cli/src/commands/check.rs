@@ -1,10 +1,10 @@
 //! `shc check`.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use shc::{Options, SourceCache};
+use shc::{Diagnostic, Error, Options, SourceCache};
 
 use crate::files::input;
 use crate::flags::SourceFlags;
@@ -20,10 +20,19 @@ pub struct CheckArgs {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     #[command(flatten)]
-    source: SourceFlags,
+    pub source: SourceFlags,
 }
 
 pub fn run(args: &CheckArgs, reporter: &mut Reporter) -> Status {
+    each(args, reporter, |path, options| args.source.check(path, options).map(|shader| shader.warnings().to_vec()))
+}
+
+/// Reports what `judge` says of each input, in order.
+pub fn each(
+    args: &CheckArgs,
+    reporter: &mut Reporter,
+    judge: impl Fn(&Path, &Options) -> Result<Vec<Diagnostic>, Error> + Sync,
+) -> Status {
     let inputs = match input::expand(&args.inputs) {
         Ok(inputs) => inputs,
         Err(error) => return reporter.error(&error.into()),
@@ -33,7 +42,7 @@ pub fn run(args: &CheckArgs, reporter: &mut Reporter) -> Status {
     parallel::for_each(
         inputs.iter().enumerate(),
         parallel::threads(args.jobs, inputs.len()),
-        |(_, path)| args.source.check(path, &options).map(|shader| shader.warnings().to_vec()),
+        |(_, path)| judge(path, &options),
         |(index, _), verdict| {
             status = status.max(verdict.map_or(Status::Fault, |verdict| reporter.verdict(verdict)));
             reporter.progress(index + 1, inputs.len());

@@ -35,7 +35,7 @@ pub struct SourceFlags {
     deny_warnings: bool,
     /// Read standard input as if it were this file
     #[arg(long, value_name = "FILE")]
-    stdin_filename: Option<PathBuf>,
+    pub stdin_filename: Option<PathBuf>,
 }
 
 const DIALECTS: &[(&str, Dialect)] = &[("wgsl", Dialect::Wgsl), ("wgpu", Dialect::Wgpu)];

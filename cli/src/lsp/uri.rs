@@ -1,0 +1,39 @@
+//! Paths and the URIs that name them.
+
+use std::path::{Path, PathBuf};
+
+use lsp_types::Uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
+
+/// A buffer that is no file, such as `untitled:1`, gets a path that is in no project.
+pub fn to_path(uri: &Uri) -> PathBuf {
+    let Some(rest) = uri.as_str().strip_prefix("file:") else {
+        return Path::new("/<unsaved>")
+            .join(utf8_percent_encode(uri.as_str(), NON_ALPHANUMERIC).to_string())
+            .with_extension(if uri.as_str().ends_with(".wesl") { "wesl" } else { "wgsl" });
+    };
+    let path = percent_decode_str(rest).decode_utf8_lossy();
+    let local = path.strip_prefix("//localhost").or_else(|| path.strip_prefix("//")).filter(|it| it.starts_with('/'));
+    match local.unwrap_or(&path) {
+        with_drive if cfg!(windows) && with_drive.get(2..3) == Some(":") => with_drive[1..].into(),
+        path => path.into(),
+    }
+}
+
+pub fn from_path(path: &Path) -> Option<Uri> {
+    let path = std::path::absolute(path).ok()?;
+    let text = match path.to_str()? {
+        text if cfg!(windows) => text.replace(r"\\?\UNC", r"\").replace(r"\\?\", "").replace('\\', "/"),
+        text => text.to_owned(),
+    };
+    let slashes = if text.starts_with("//") {
+        ""
+    } else if text.starts_with('/') {
+        "//"
+    } else {
+        "///"
+    };
+    format!("file:{slashes}{}", utf8_percent_encode(&text, ESCAPED)).parse().ok()
+}
