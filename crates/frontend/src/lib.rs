@@ -1,4 +1,4 @@
-//! Source text to a flat syntax tree. This crate knows nothing of types.
+//! Source text to a flat syntax tree, WESL modules to one tree, and a tree back to text. This crate knows nothing of types.
 //!
 //! It is internal to shc: only the `shc` crate has a stable API.
 

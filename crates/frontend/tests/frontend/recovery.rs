@@ -20,6 +20,9 @@ fn a_broken_statement_leaves_the_rest_of_its_function() {
     for (body, tree) in [
         ("let a = ; _ = a;", "let a = ?; _ = a"),
         ("let a = 1\n _ = a;", "let a = 1; _ = a"),
+        ("let a = vec3\n _ = a;", "let a = ?; _ = a"),
+        ("let b = 1; var a b; _ = a;", "let b = 1; let a = ?; _ = a"),
+        ("const float a = 1.0; _ = a;", "let a = ?; _ = a"),
         ("let a; _ = a;", "let a = ?; _ = a"),
         ("let a = 09; _ = a;", "let a = ?; _ = a"),
         ("float a = 1.0; _ = a;", "let a = ?; _ = a"),
@@ -52,6 +55,8 @@ fn a_broken_member_or_declaration_keeps_its_name() {
         ("fn g(a: ) {}\nfn f() { g(1); }", "const g = ?; fn f() {g(1)}"),
         ("fn f() { g(); }\nvoid g() {}", "fn f() {g()}; const g = ?"),
         ("fn f() -> u32 { return 1 +; }", "fn f() -> u32 {_ = ?}"),
+        ("var<uniform> a\nconst b = 1;", "const a = ?; const b = 1"),
+        ("var<private> a: array<u32\n@id(0) override b = 1;", "const a = ?; @id(0) override b = 1"),
         ("const a = 1\nconst b = a;", "const a = 1; const b = a"),
         ("@group(0) @binding(0) var<uniform> a: ;\nfn f() { _ = a; }", "const a = ?; fn f() {_ = a}"),
     ] {

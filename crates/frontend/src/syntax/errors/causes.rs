@@ -374,7 +374,7 @@ fn foreign_expression(failure: &Failure) -> Option<Diagnostic> {
     foreign(failure.span(at), message, help)
 }
 
-fn is_type_name(word: &str) -> bool {
+pub(super) fn is_type_name(word: &str) -> bool {
     matches!(word, "bool" | "f16" | "f32" | "i32" | "u32") || wgsl_type(word) != word
 }
 

@@ -67,7 +67,7 @@ pub(super) fn end_of_statement(failure: &Failure) -> usize {
 }
 
 pub(super) fn next_declaration(failure: &Failure) -> Option<usize> {
-    let mut depth = 0usize;
+    let (mut depth, is_variable) = (0usize, matches!(failure.declaration_kind(), Some(Kind::Variable(_))));
     for at in failure.declaration + 1..failure.tokens.len() {
         let previous = failure.tokens[at - 1].kind;
         match previous {
@@ -80,6 +80,8 @@ pub(super) fn next_declaration(failure: &Failure) -> Option<usize> {
             Kind::Fn | Kind::Struct | Kind::Alias | Kind::Variable(_) | Kind::ConstAssert | Kind::Import => {
                 follows_end || failure.starts_line(at)
             }
+            // In a function's signature or a structure, an attribute may start a line too.
+            Kind::Attribute | Kind::AttributeCall if is_variable && at > failure.head => failure.starts_line(at),
             Kind::CloseSection => true,
             Kind::Semicolon => false,
             _ => follows_end && failure.starts_line(at),

@@ -109,12 +109,14 @@ impl Recovery {
                 (failure.statement..end, with)
             }
             Some(end) if failure.in_struct() => insert(end, &[Kind::CloseBrace]),
-            // A lone operand is not a statement even with its `;`.
-            _ if failure.lacks_semicolon()
-                && failure.expects("op=")
-                && failure.previous() != Some(Kind::CloseParen) =>
-            {
-                (failure.statement..failure.at, failure.statement_stand_in(failure.statement..failure.at))
+            _ if failure.lacks_semicolon() && failure.may_be_cut_short() => {
+                let range = failure.statement..failure.at;
+                let with = if in_body {
+                    failure.statement_stand_in(range.clone())
+                } else {
+                    failure.declaration_stand_in(failure.at)?
+                };
+                (range, with)
             }
             _ if failure.lacks_semicolon() => insert(failure.at, &[Kind::Semicolon]),
             _ if in_body => {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use shc_base::{Span, Symbol};
 
 use super::Failure;
+use super::causes::is_type_name;
 use crate::ast::VariableKind;
 use crate::tokens::{Kind, Token};
 
@@ -42,6 +43,13 @@ impl Failure<'_> {
         let has_keyword = matches!(self.kind(at), Some(Kind::Variable(_) | Kind::Fn | Kind::Struct | Kind::Alias));
         let mut words = usize::from(has_keyword);
         at += words;
+        if has_keyword && self.kind(at) == Some(Kind::OpenTemplate) {
+            at = self.after_brackets(at);
+        }
+        // After a keyword the name comes first, unless that word belongs to another language: `const float pi`.
+        if has_keyword && is_name(at) && !(is_name(at + 1) && (is_type_name(self.text(at)) || self.text(at) == "mut")) {
+            return Some(at);
+        }
         let mut name = None;
         // The last of several words is the name: `uniform vec3<f32> tint`.
         while at < end && (words < 2 || !self.starts_line(at)) {
@@ -52,6 +60,14 @@ impl Failure<'_> {
             }
         }
         name.filter(|_| words >= 2 || self.text(at) == "in")
+    }
+
+    /// Whether a statement that lacks its `;` may lack more, as `let a = vec3` does. Checking it as it stands would
+    /// then find errors that are only signs of this one.
+    pub(super) fn may_be_cut_short(&self) -> bool {
+        let is_lone_operand = self.expects("op=") && self.previous() != Some(Kind::CloseParen);
+        let ends_open = matches!(self.previous(), Some(Kind::Name | Kind::Path | Kind::CloseTemplate));
+        is_lone_operand || (ends_open && !matches!(self.kind(self.head), Some(Kind::Import | Kind::Extensions(_))))
     }
 
     pub(super) fn statement_stand_in(&self, range: Range<usize>) -> Vec<Token> {
