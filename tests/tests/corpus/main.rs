@@ -5,6 +5,7 @@
 
 mod build;
 mod drivers;
+mod extensions;
 mod naga_reader;
 mod score;
 mod text;

@@ -2,7 +2,7 @@
 //! returned. So the source's function is called, and that step follows the call.
 
 use shc_ir::alu::Alu;
-use shc_ir::{Kind, Memory, Port, Value};
+use shc_ir::{IoId, Kind, Memory, Port, Value};
 use shc_sema::interface::{Mesh, MeshOutput};
 use shc_sema::program::Operand;
 use shc_types::{BuiltinValue, Count, Topology, Type, TypeId};
@@ -60,7 +60,7 @@ impl FunctionLowering<'_, '_, '_> {
     }
 
     fn put_out_element(&mut self, entry: Entry, variable: PlaceId, output: MeshOutput, index: Value, vertices: Value) {
-        use BuiltinValue::{LineIndices, PointIndex, TriangleIndices};
+        use BuiltinValue::{CullPrimitive, LineIndices, PointIndex, TriangleIndices};
         let array = self.part(variable, output.array_member);
         let element = self.element(array, index);
         for source in &self.program.io[output.outputs] {
@@ -75,14 +75,22 @@ impl FunctionLowering<'_, '_, '_> {
             }
             let ty = port_type(self.code.store_mut(), port, source.ty);
             let value = self.output_value(port, ty, value);
-            self.put_out(entry, port, output.most, [value, index]);
+            if matches!(port, Port::Builtin { value: CullPrimitive, .. }) {
+                // lavapipe crashes on a store here of a bool that differs between invocations, so only constants go out.
+                let [no, yes] = [false, true].map(|constant| self.code.bool(constant));
+                let io = self.put_out(entry, port, output.most, [no, index]);
+                self.when(value, |this| this.code.effect(Kind::Output(io), &[yes, index]));
+            } else {
+                self.put_out(entry, port, output.most, [value, index]);
+            }
         }
     }
 
-    fn put_out(&mut self, entry: Entry, port: Port, most: u32, [value, index]: [Value; 2]) {
+    fn put_out(&mut self, entry: Entry, port: Port, most: u32, [value, index]: [Value; 2]) -> IoId {
         let elements = Type::Array { element: self.code.type_of(value), count: Count::Fixed(most) };
         let io = self.module.port(entry, port, self.code.store_mut().intern(elements), true, None);
         self.record(entry).declared.push(io);
         self.code.effect(Kind::Output(io), &[value, index]);
+        io
     }
 }
