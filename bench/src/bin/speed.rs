@@ -20,8 +20,8 @@ struct Args {
     /// How many times each compiler goes through all the files
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// For a profiler: only compile each file this many times with shc, and time nothing
-    #[arg(long, value_name = "TIMES")]
+    /// For a profiler: only run this many rounds of shc, and time nothing
+    #[arg(long, value_name = "ROUNDS")]
     profile: Option<u32>,
     /// With --profile: use -O0 and no validator
     #[arg(long, requires = "profile")]
@@ -50,8 +50,8 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let shaders = args.inputs.load()?;
-    if let Some(times) = args.profile {
-        return profiled(&shaders, if args.raw { shc_raw } else { shc_default }, times);
+    if let Some(rounds) = args.profile {
+        return profiled(&shaders, if args.raw { shc_raw } else { shc_default }, rounds);
     }
     if cfg!(debug_assertions) {
         println!("This is not a release build, so its figures mean little.");
@@ -78,8 +78,8 @@ fn run(args: &Args) -> Result<()> {
 
 /// Kept out of line, for `valgrind --tool=callgrind --toggle-collect='*profiled*'`.
 #[inline(never)]
-fn profiled(shaders: &[Shader], compile: Compiler, times: u32) -> Result<()> {
-    shaders.iter().try_for_each(|shader| (0..times).try_for_each(|_| black_box(compile(&shader.text)).map(drop)))
+fn profiled(shaders: &[Shader], compile: Compiler, rounds: u32) -> Result<()> {
+    (0..rounds).try_for_each(|_| shaders.iter().try_for_each(|shader| black_box(compile(&shader.text)).map(drop)))
 }
 
 fn measure(shaders: &[Shader], rounds: u32) -> Result<Vec<Row>> {
