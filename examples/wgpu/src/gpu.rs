@@ -42,6 +42,7 @@ impl Gpu {
             format,
             usage: usage | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
+            texture_binding_view_dimension: None,
         });
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
