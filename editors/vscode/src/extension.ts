@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { promisify } from "node:util";
-import { commands, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
+import { commands, env, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
 
 import { locate } from "./locate";
@@ -86,7 +86,9 @@ function settings(): unknown {
 async function complain(message: string): Promise<void> {
   const choice = await window.showErrorMessage(message, "Open Settings", "Try Again");
   if (choice === "Open Settings") {
-    await commands.executeCommand("workbench.action.openSettings", "shc.path");
+    // In a remote window the path is a setting of the remote machine, and the user's own page does not show it.
+    const page = env.remoteName === undefined ? "openSettings" : "openRemoteSettings";
+    await commands.executeCommand(`workbench.action.${page}`, { query: "shc.path" });
   } else if (choice === "Try Again") {
     await commands.executeCommand("shc.restart");
   }
