@@ -67,6 +67,8 @@ cmake||cmake|the C example
 pkg-config||pkg-config|the installed C library
 ninja||ninja|the C example
 valgrind||valgrind|the C API's leak check
+nvim||nvim|the language server's test in a real editor
+lua-language-server||lua-language-server|scripts/check-lua
 TOOLS
 }
 
