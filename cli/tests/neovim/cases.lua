@@ -1,5 +1,6 @@
 -- From the root of the checkout, with `shc` on PATH: nvim --clean -l cli/tests/neovim/cases.lua
 
+assert(vim.fn.has("nvim-0.11") == 1, "this test needs Neovim 0.11 or later")
 package.path = "cli/tests/neovim/?.lua;" .. package.path
 local Editor = require("editor")
 
