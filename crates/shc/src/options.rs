@@ -310,7 +310,8 @@ impl Options {
     /// by `(group, binding)`. The module gets the binding numbers that wgpu's Vulkan back end makes of those, and uses
     /// only what that back end enables.
     ///
-    /// It is an error if the shader uses a resource that has no fitting entry, or with [`Self::spec_constants`].
+    /// It is an error if the shader uses a resource that has no fitting entry, if it needs a feature that wgpu never
+    /// enables, or with [`Self::spec_constants`].
     pub fn wgpu_passthrough(mut self, entries: impl IntoIterator<Item = ((u32, u32), WgpuEntry)>) -> Self {
         let placed = |((group, binding), entry)| (Binding { group, binding }, entry);
         self.wgpu_layout = Some(entries.into_iter().map(placed).collect());

@@ -23,6 +23,7 @@ pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) ->
     let files = if options.code.debug_info { debug_files(origin) } else { Vec::new() };
     let emitted = shc_spirv_out::emit(&module, &files)
         .map_err(|limit| checked.reject(Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())))?;
+    wgpu::check_requirements(emitted.requirements, options).map_err(|error| checked.reject(error))?;
     if !options.unvalidated {
         validate(checked, &emitted.words, options)?;
     }
@@ -63,6 +64,7 @@ pub(crate) fn to_ir<'o>(checked: &Checked<'_>, mut store: Store, options: &'o Op
     let options = wgpu::adapt(options, program, &pipeline, &store).map_err(|error| checked.reject(error))?;
     let mut module =
         shc_lower::lower(program, &pipeline, store, &options.code).map_err(|error| checked.reject(error))?;
+    wgpu::size_binding_arrays(&mut module, &options);
     match options.opt_level {
         OptLevel::None => shc_opt::legalize(&mut module),
         OptLevel::Default => shc_opt::optimize(&mut module),

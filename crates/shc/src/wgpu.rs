@@ -9,6 +9,7 @@ use shc_base::{Diagnostic, quote};
 use shc_consteval::Store;
 use shc_sema::Pipeline;
 use shc_sema::program::{Global, Program};
+use shc_spirv_out::{Requirement, Requirements};
 use shc_types::{Binding, Count, Texture, TextureClass, Type};
 
 use crate::codes::{INVALID_OPTION, WGPU_LAYOUT};
@@ -32,6 +33,15 @@ pub(crate) type Layout = BTreeMap<Binding, WgpuEntry>;
 /// wgpu binds an external texture as three planes and a buffer of parameters.
 const EXTERNAL_TEXTURE_BINDINGS: u32 = 4;
 
+/// What a module may need of a device, and wgpu enables under none of its own features, with what needs it.
+const NEVER_ENABLED: &[(Requirement, &str)] = &[
+    (Requirement::IntegerFunctions2INTEL, "the feature `integer-functions2`"),
+    (Requirement::StoragePushConstant16, "a 16-bit number in an immediate"),
+    (Requirement::SubgroupExtendedTypes, "a subgroup operation on numbers that are not of 32 bits"),
+    (Requirement::StorageImageArrayDynamicIndexing, "a run-time index into an array of storage textures"),
+    (Requirement::UniformBufferArrayNonUniformIndexing, "a varying index into an array of uniform buffers"),
+];
+
 /// The options that make a module fit the wgpu layout in `options`, if they have one.
 pub(crate) fn adapt<'o>(
     options: &'o Options,
@@ -47,6 +57,9 @@ pub(crate) fn adapt<'o>(
     } else if options.code.uniform_buffer_standard_layout {
         return Err(refuse("wgpu does not enable `uniformBufferStandardLayout`"));
     }
+    if pipeline.entry_points.iter().any(|&id| program.entry_points[id].subgroup_size.is_some()) {
+        return Err(refuse("wgpu cannot ask for the `@subgroup_size` of a module that it passes through"));
+    }
     // For Vulkan 1.3 a module may use demotion and `maintenance4`, which wgpu leaves off.
     let mut adapted = options.clone().target(options.target.min(Target::Vulkan1_2));
     adapted.code.bgra_views = true;
@@ -61,6 +74,49 @@ pub(crate) fn adapt<'o>(
         adapted.code.binding_counts.extend(count.map(|count| (Some(declared), shc_ir::BindingCount::Fixed(count))));
     }
     Ok(Cow::Owned(adapted))
+}
+
+/// Gives each runtime-sized binding array its length in the layout, since wgpu does not enable `runtimeDescriptorArray`.
+/// `adapted` comes from [`adapt`].
+pub(crate) fn size_binding_arrays(module: &mut shc_ir::Module, adapted: &Options) {
+    if adapted.wgpu_layout.is_none() {
+        return;
+    }
+    for id in module.globals.ids() {
+        let (global, store) = (&mut module.globals[id], &mut module.store);
+        let (Type::BindingArray { element, count: Count::Runtime }, Type::Pointer { space, access, .. }) =
+            (store.ty(global.ty), store.ty(global.pointer))
+        else {
+            continue;
+        };
+        let declared = adapted.code.remap.iter().find(|&&(_, place)| Some(place) == global.binding);
+        let Some(shc_ir::BindingCount::Fixed(count)) = declared.and_then(|&(at, _)| adapted.code.binding_count(at))
+        else {
+            unreachable!("each binding array has been given its place and its count in the layout")
+        };
+        global.ty = store.intern(Type::BindingArray { element, count: Count::Fixed(count.get()) });
+        global.pointer = store.intern(Type::Pointer { space, access, pointee: global.ty });
+    }
+}
+
+/// Fails if the module is for wgpu, and needs something that no device of wgpu's has turned on.
+pub(crate) fn check_requirements(needed: Requirements, options: &Options) -> Result<(), Diagnostic> {
+    if options.wgpu_layout.is_none() {
+        return Ok(());
+    }
+    let message = match NEVER_ENABLED.iter().find(|&&(requirement, _)| needed.contains(requirement)) {
+        Some(&(requirement, cause)) => {
+            let mut alone = Requirements::default();
+            alone.insert(requirement);
+            format!("wgpu does not enable `{}`, which {cause} needs", alone.features().join("`, `"))
+        }
+        // SPIR-V 1.6 would imply them, but the target has been lowered.
+        None if needed.contains(Requirement::CooperativeMatrixKHR) => {
+            "wgpu does not ask for full subgroups, which cooperative matrices need".into()
+        }
+        None => return Ok(()),
+    };
+    Err(Diagnostic::error(INVALID_OPTION, None, message))
 }
 
 /// wgpu numbers each group's entries from zero, in the order of their bindings.

@@ -9,6 +9,7 @@
 // lacks: Binding 8
 // lacks: OpVectorShuffle
 // lacks: Demote
+// lacks: RuntimeDescriptorArray
 enable wgpu_binding_array;
 @group(0) @binding(5) var layers: binding_array<texture_2d<f32>>;
 @group(0) @binding(9) var result: texture_storage_2d<bgra8unorm, write>;

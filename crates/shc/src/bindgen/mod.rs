@@ -27,7 +27,7 @@ use shc_sema::Pipeline;
 use shc_sema::program::Program;
 use shc_types::{Scalar, TypeId};
 
-use crate::{Error, Options, Shader, codes, remap, stages};
+use crate::{Error, Options, Shader, codes, remap, request, stages};
 
 /// The language of the generated code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,7 @@ pub enum Language {
 
 /// The choices that shape the generated code.
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Generator {
     language: Language,
     bytemuck: bool,
@@ -55,7 +56,6 @@ impl Generator {
     }
 
     /// In Rust, derives `bytemuck::Pod` and `bytemuck::Zeroable` for each structure.
-    #[must_use]
     pub fn bytemuck(mut self, on: bool) -> Self {
         self.bytemuck = on;
         self
@@ -64,14 +64,12 @@ impl Generator {
     /// Uses a type of the host, such as `glam::Vec3`, for a scalar, vector or matrix type of WGSL, such as `vec3f`.
     ///
     /// The generated assertions fail unless it has the WGSL type's size.
-    #[must_use]
     pub fn host_type(mut self, wgsl: impl Into<String>, host: impl Into<String>) -> Self {
         self.host_types.push((wgsl.into(), host.into()));
         self
     }
 
     /// In C, starts the name of each structure and macro, so that several headers can be included together.
-    #[must_use]
     pub fn prefix(mut self, prefix: impl Into<String>) -> Self {
         self.prefix = prefix.into();
         self
@@ -82,8 +80,9 @@ impl Generator {
     pub fn generate(&self, shader: &Shader, options: &Options) -> Result<String, Error> {
         let (checked, mut store) = (&shader.checked, shader.store.clone());
         let program = &checked.program;
+        let options = request::settle(checked, &store, options)?.into_owned();
         // Every override that has no value stays open, so that none is missing and each has its SpecId.
-        let options = &Options { entry: None, spec_constants: true, ..options.clone() };
+        let options = &Options { entry: None, spec_constants: true, ..options };
         let pipeline = if program.entry_points.is_empty() {
             remap::check(program, &Pipeline::default(), &options.code.remap).map_err(|error| checked.reject(error))?;
             Pipeline::default()
@@ -112,11 +111,7 @@ impl Generator {
         name: impl AsRef<std::path::Path>,
         options: &Options,
     ) -> Result<std::path::PathBuf, Error> {
-        let path = crate::build::in_out_dir(name.as_ref())?;
-        let shader = crate::check_file(shader, options);
-        crate::build::rerun_if_changed(shader.as_ref().map_or_else(Error::dependencies, Shader::dependencies));
-        let shader = shader?;
-        crate::build::deliver(path, self.generate(&shader, options)?.as_bytes(), shader.warnings())
+        crate::build::text_script(shader.as_ref(), name.as_ref(), options, |shader| self.generate(shader, options))
     }
 
     fn print(

@@ -31,15 +31,47 @@ pub fn script(
     deliver(path, &output.to_bytes(), output.warnings())
 }
 
+/// Like [`script`], for wgpu and browsers: writes the shader as [one file of plain WGSL](crate::Shader::wgsl).
+///
+/// ```no_run
+/// // In build.rs:
+/// shc::build::wgsl_script("shaders/sky.wesl", "sky.wgsl", &shc::Options::default())?;
+/// // The crate then has `include_str!(concat!(env!("OUT_DIR"), "/sky.wgsl"))`.
+/// # Ok::<(), shc::Error>(())
+/// ```
 #[cfg(feature = "fs")]
-pub(crate) fn in_out_dir(name: &Path) -> io::Result<PathBuf> {
+pub fn wgsl_script(
+    shader: impl AsRef<Path>,
+    name: impl AsRef<Path>,
+    options: &crate::Options,
+) -> Result<PathBuf, crate::Error> {
+    text_script(shader.as_ref(), name.as_ref(), options, |shader| shader.wgsl(options))
+}
+
+/// Does a build script's work for the text that `write` makes of a checked shader.
+#[cfg(feature = "fs")]
+pub(crate) fn text_script(
+    shader: &Path,
+    name: &Path,
+    options: &crate::Options,
+    write: impl FnOnce(&crate::Shader) -> Result<String, crate::Error>,
+) -> Result<PathBuf, crate::Error> {
+    let path = in_out_dir(name)?;
+    let result = crate::check_file(shader, options);
+    rerun_if_changed(result.as_ref().map_or_else(crate::Error::dependencies, crate::Shader::dependencies));
+    let shader = result?;
+    deliver(path, write(&shader)?.as_bytes(), shader.warnings())
+}
+
+#[cfg(feature = "fs")]
+fn in_out_dir(name: &Path) -> io::Result<PathBuf> {
     let folder = std::env::var_os("OUT_DIR");
     Ok(Path::new(&folder.ok_or_else(|| io::Error::other("OUT_DIR is not set: call this from a build script"))?)
         .join(name))
 }
 
 #[cfg(feature = "fs")]
-pub(crate) fn rerun_if_changed(files: &[PathBuf]) {
+fn rerun_if_changed(files: &[PathBuf]) {
     for file in files {
         println!("cargo::rerun-if-changed={}", crate::render::Printable(&file.to_string_lossy()));
     }
@@ -47,7 +79,7 @@ pub(crate) fn rerun_if_changed(files: &[PathBuf]) {
 
 /// Passes the warnings on to Cargo, and writes the file.
 #[cfg(feature = "fs")]
-pub(crate) fn deliver(path: PathBuf, contents: &[u8], warnings: &[crate::Diagnostic]) -> Result<PathBuf, crate::Error> {
+fn deliver(path: PathBuf, contents: &[u8], warnings: &[crate::Diagnostic]) -> Result<PathBuf, crate::Error> {
     for warning in warnings {
         println!("cargo::warning={warning}");
     }

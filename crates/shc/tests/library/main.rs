@@ -2,6 +2,7 @@
 
 mod extensions;
 mod reflection;
+mod wgpu;
 mod wgsl;
 
 use std::sync::Arc;
@@ -113,6 +114,7 @@ fn a_build_script_writes_the_module_and_names_its_imports() {
 
     if env::var_os("SHC_AS_BUILD_SCRIPT").is_some() {
         shc::build::script("sky.wesl", "shaders/sky.spv", &Options::default()).unwrap();
+        shc::build::wgsl_script("sky.wesl", "shaders/sky.wgsl", &Options::default()).unwrap();
         return;
     }
     let folder = tempfile::tempdir().unwrap();
@@ -133,6 +135,7 @@ fn a_build_script_writes_the_module_and_names_its_imports() {
         fs::read(path("out/shaders/sky.spv")).unwrap(),
         shc::compile_file(path("sky.wesl"), &Options::default()).unwrap().to_bytes()
     );
+    assert!(fs::read_to_string(path("out/shaders/sky.wgsl")).unwrap().contains("const N = 4;"));
 }
 
 #[test]
