@@ -46,10 +46,9 @@ pub(crate) fn emit(checked: &Checked<'_>, mut ast: Ast, mut store: Store, option
         sources: &checked.origin.sources,
     };
     let print::Printed { text, displaced } = print::print(&ast, &how);
-    if let Some(&span) = displaced.first() {
-        let name = quote(checked.origin.sources.text(span));
-        let message = format!("the host knows this by the name {name}, but another module uses the builtin {name}");
-        let error = Diagnostic::error(codes::INEXPRESSIBLE, span, message);
+    if let Some(print::Displaced { name, span }) = displaced.first() {
+        let message = format!("the host knows this as {}, which means something else in another module", quote(name));
+        let error = Diagnostic::error(codes::INEXPRESSIBLE, *span, message);
         return Err(checked.reject(error.help("rename it, since one WGSL file cannot give a name both meanings")));
     }
     let whole = |extensions: &[Extension]| {

@@ -133,6 +133,7 @@ fn constants_describe_the_interface() {
     assert_eq!((constants::other, constants::HUGE), ([0.5, -1.0], i64::MIN));
     assert_eq!((bindings::unused::SET, bindings::unused::BINDING, bindings::unused::MIN_SIZE), (3, 1, 80));
     assert_eq!((entry_points::read_back::WORKGROUP_SIZE, overrides::WIDTH::ID), ([1, 1, 1], 4));
+    assert_eq!(overrides::WIDTH::KEY, "4");
     assert_eq!((Vertex::COLOR_LOCATION, Vertex::COLOR_OFFSET, place_input::CELL_LOCATION), (3, 16, 5));
     let formats = [Vertex::POSITION_FORMAT, Vertex::COLOR_FORMAT, place_input::CELL_FORMAT].map(Format::from_raw);
     assert_eq!(formats, [Format::R32G32B32_SFLOAT, Format::R32G32B32A32_SFLOAT, Format::R32G32_SINT]);

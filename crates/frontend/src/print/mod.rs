@@ -13,6 +13,7 @@ mod naming;
 mod statements;
 
 use draft::{Draft, Drafter};
+pub use naming::joined_path;
 use shc_base::arena::{Id, SideTable};
 use shc_base::{SourceMap, Span, Symbol};
 
@@ -32,8 +33,13 @@ pub struct Options<'a> {
 
 pub struct Printed {
     pub text: String,
-    /// The roots and overrides whose names could not be kept, since the program also uses the builtin of that name.
-    pub displaced: Vec<Span>,
+    pub displaced: Vec<Displaced>,
+}
+
+/// A root or an override that could not have the name that the host expects, which means something else too.
+pub struct Displaced {
+    pub name: String,
+    pub span: Span,
 }
 
 /// The tree must have passed the checker. Module-scope assertions are left out.

@@ -7,11 +7,10 @@
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shc_base::Span;
 use shc_base::arena::{Arena, Id, SideTable};
 
-use super::Options;
 use super::draft::{Draft, Entity, Event, Local};
+use super::{Displaced, Options};
 use crate::ast::{Ast, Declaration, DeclarationKind, VariableKind};
 use crate::tokens::words;
 
@@ -29,13 +28,13 @@ impl Spellings {
     }
 }
 
-/// Also gives the names of the host's that a builtin displaced.
+/// Also gives the names of the host's that could not be kept.
 pub(super) fn spell(
     ast: &Ast,
     drafts: &[(Id<Declaration>, &Draft)],
     locals: &Arena<Local>,
     options: &Options,
-) -> (Spellings, Vec<Span>) {
+) -> (Spellings, Vec<Displaced>) {
     let events = || drafts.iter().flat_map(|(_, draft)| &draft.events);
     let builtin = |event: &Event| if let Event::UseBuiltin(name) = event { Some(name.clone()) } else { None };
     let mut namer = Namer {
@@ -53,16 +52,27 @@ pub(super) fn spell(
     let (for_host, mut others): (Vec<_>, Vec<_>) =
         named.partition(|(id, name)| roots.contains(&name.symbol) || ast.is_supplied_by_host(&ast.declarations[*id]));
     let mut displaced = Vec::new();
-    let (paths, bare): (Vec<_>, Vec<_>) =
+    let variable_kind = |id: Id<Declaration>| {
+        let DeclarationKind::Variable(variable) = ast.declarations[id].kind else { return None };
+        Some(ast.variables[variable].kind)
+    };
+    let (mut paths, bare): (Vec<_>, Vec<_>) =
         for_host.iter().partition(|(_, name)| ast.names.text(name.symbol).contains(':'));
     for (id, name) in bare {
         let text = ast.names.text(name.symbol);
         namer.spellings.globals[id] = namer.claim(text).unwrap_or_else(|| namer.numbered(text));
         // The host finds a resource by its numbers.
-        let is_resource = matches!(ast.declarations[id].kind, DeclarationKind::Variable(variable) if ast.variables[variable].kind == VariableKind::Var);
-        if namer.spellings.globals[id] != text && !is_resource {
-            displaced.push(name.span);
+        if namer.spellings.globals[id] != text && variable_kind(id) != Some(VariableKind::Var) {
+            displaced.push(Displaced { name: text.into(), span: name.span });
         }
+    }
+    // The host sets an override by its name, so that must follow from its path alone.
+    for (id, name) in paths.extract_if(.., |&mut (id, _)| variable_kind(id) == Some(VariableKind::Override)) {
+        let joined = joined_path(ast.names.text(name.symbol));
+        namer.spellings.globals[id] = namer.claim(&joined).unwrap_or_else(|| {
+            displaced.push(Displaced { name: joined.clone(), span: name.span });
+            namer.numbered(&joined)
+        });
     }
     for (id, name) in paths {
         namer.spellings.globals[id] = namer.claim_path(ast.names.text(name.symbol));
@@ -88,6 +98,16 @@ pub(super) fn spell(
     (namer.spellings, displaced)
 }
 
+/// `package::fog::density` becomes `package_fog_density`.
+pub fn joined_path(path: &str) -> String {
+    let words = path.split(|c| c == '_' || !words::continues_name(c)).filter(|word| !word.is_empty());
+    let mut joined = Vec::from_iter(words).join("_");
+    if words::stray_character(&joined).is_some() {
+        joined.insert(0, '_');
+    }
+    joined
+}
+
 struct Namer<'a> {
     spellings: Spellings,
     /// The builtins that are used, and the names that have been given out at module scope or made up.
@@ -103,13 +123,8 @@ impl Namer<'_> {
         (words::is_identifier(name) && self.taken.insert(name.into())).then(|| name.into())
     }
 
-    /// `package::fog::density` becomes `package_fog_density`.
     fn claim_path(&mut self, path: &str) -> String {
-        let words = path.split(|c| c == '_' || !words::continues_name(c)).filter(|word| !word.is_empty());
-        let mut joined = Vec::from_iter(words).join("_");
-        if words::stray_character(&joined).is_some() {
-            joined.insert(0, '_');
-        }
+        let joined = joined_path(path);
         let is_free = !self.in_source.contains(joined.as_str());
         is_free.then(|| self.claim(&joined)).flatten().unwrap_or_else(|| self.numbered(&joined))
     }

@@ -1,6 +1,7 @@
 //! The module's own constants, and those that describe its resources, entry points and overrides.
 
 use shc_consteval::{Store, ValueId};
+use shc_frontend::print::joined_path;
 use shc_sema::Pipeline;
 use shc_sema::interface::EntryPoint;
 use shc_sema::program::{Global, OverrideId, Program};
@@ -104,7 +105,14 @@ fn entry_point<'a>(program: &'a Program, entry: &EntryPoint, overrides: &Overrid
 fn override_ids<'a>(program: &'a Program, id: OverrideId, overrides: &Overrides<'_>) -> Group<'a> {
     let declared = &program.overrides[id];
     let name = program.names.text(declared.name.symbol);
-    let mut constants = vec![Constant::new("NAME", Literal::Text(name.to_owned()))];
+    // WebGPU refuses the name of an override that has an id.
+    let key = match declared.id {
+        Some(id) => id.to_string(),
+        None if name.contains(':') => joined_path(name),
+        None => name.to_owned(),
+    };
+    let mut constants =
+        vec![Constant::new("NAME", Literal::Text(name.into())), Constant::new("KEY", Literal::Text(key))];
     constants.extend(declared.id.map(|id| Constant::u32("ID", id.into())));
     constants.extend(overrides.spec_id(id).map(|(spec_id, _)| Constant::u32("SPEC_ID", spec_id)));
     Group { section: "overrides", name, constants }

@@ -151,6 +151,15 @@ fn an_override_that_cannot_keep_its_name_is_refused() {
 }
 
 #[test]
+fn an_override_that_is_called_by_its_path_has_a_name_that_the_host_can_tell() {
+    let options = with(&[("package::fog", "override depth = 1; public fn amount() -> i32 { return depth; }")]);
+    let source = "const package_fog_depth = 2; @fragment fn main() { _ = package_fog_depth + package::fog::amount(); }";
+    assert!(printed(source, &options).contains("override package_fog_depth = 1;"));
+    let shader = shc::check(&source.replace("const", "override"), &options).unwrap();
+    assert_eq!(shader.wgsl(&options).unwrap_err().diagnostics()[0].code(), "inexpressible");
+}
+
+#[test]
 fn a_long_chain_needs_no_deep_stack() {
     let statements = format!("o = o{};", " + o".repeat(10_000));
     let source = format!("{BUFFER} @compute @workgroup_size(1) fn main() {{ {statements} }}");
