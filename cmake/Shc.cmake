@@ -1,12 +1,12 @@
 # Compiles WGSL and WESL shaders as part of a CMake build (3.21 or later).
 #
-#   shc_add_shaders(<target> SOURCES <file>... [FORMAT spv|c-header] [OUTPUT_DIRECTORY <dir>] [RELATIVE_TO <dir>]
-#                   [SUFFIX <text>] [OPTIONS <flag>...])
+#   shc_add_shaders(<target> SOURCES <file>... [FORMAT spv|c-header|wgsl] [OUTPUT_DIRECTORY <dir>]
+#                   [RELATIVE_TO <dir>] [SUFFIX <text>] [OPTIONS <flag>...])
 #
-# Each shader becomes <dir>/<name><suffix>.spv or .h before <target> is built, and again whenever it or a file that it
-# imports changes. <dir> defaults to <target>_shaders in the current binary folder; for headers it joins the target's
-# include path. With RELATIVE_TO, <name> keeps the shader's folders under that one. OPTIONS go to `shc build`, which
-# runs in the current source folder. Call the function in the folder that defines the target.
+# Each shader becomes <dir>/<name><suffix>.spv, .h or .wgsl before <target> is built, and again whenever it or a file
+# that it imports changes. <dir> defaults to <target>_shaders in the current binary folder; for headers it joins the
+# target's include path. With RELATIVE_TO, <name> keeps the shader's folders under that one. OPTIONS go to `shc build`,
+# which runs in the current source folder. Call the function in the folder that defines the target.
 #
 # SHC_EXECUTABLE names the compiler, shc::compiler, if it is not on PATH. If the C library is found, or SHC_LIBRARY
 # and SHC_INCLUDE_DIR name it, there is also a target to link with: shc::shc.
@@ -43,6 +43,36 @@ function(_shc_claim target source claim)
     set_property(TARGET ${target} APPEND PROPERTY SHC_CLAIMS "${claim}")
 endfunction()
 
+# The symbol that shc itself gives to a header of this name: `_` for ASCII punctuation, and the code point of any other
+# character. CMake's strings are bytes, so this decodes UTF-8.
+function(_shc_symbol name result)
+    string(HEX "${name}" hex)
+    string(REGEX MATCHALL "[0-7].|[c-f].([89ab].)+" characters "${hex}")
+    set(symbol "")
+    foreach(character IN LISTS characters)
+        string(REGEX MATCHALL ".." bytes "${character}")
+        list(LENGTH bytes length)
+        list(POP_FRONT bytes first)
+        if(length EQUAL 1)
+            math(EXPR code "0x${first}")
+            string(ASCII ${code} spelling)
+            string(REGEX REPLACE "[^A-Za-z0-9]" _ spelling "${spelling}")
+        else()
+            math(EXPR code "0x${first} & (0x7f >> ${length})")
+            foreach(byte IN LISTS bytes)
+                math(EXPR code "(${code} << 6) | (0x${byte} & 0x3f)" OUTPUT_FORMAT HEXADECIMAL)
+            endforeach()
+            string(REPLACE 0x 00 digits "${code}")
+            string(REGEX REPLACE "^0*(....+)$" "u\\1" spelling "${digits}")
+        endif()
+        string(APPEND symbol "${spelling}")
+    endforeach()
+    if(symbol MATCHES "^[0-9]")
+        string(PREPEND symbol spv_)
+    endif()
+    set(${result} "${symbol}_spv" PARENT_SCOPE)
+endfunction()
+
 function(shc_add_shaders target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORMAT;OUTPUT_DIRECTORY;RELATIVE_TO;SUFFIX" "SOURCES;OPTIONS")
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
@@ -57,11 +87,13 @@ function(shc_add_shaders target)
     if(NOT arg_FORMAT OR arg_FORMAT STREQUAL "spv")
         set(arg_FORMAT spv)
         set(extension spv)
+    elseif(arg_FORMAT STREQUAL "wgsl")
+        set(extension wgsl)
     elseif(arg_FORMAT STREQUAL "c-header")
         set(extension h)
         target_include_directories(${target} PRIVATE "${arg_OUTPUT_DIRECTORY}")
     else()
-        message(FATAL_ERROR "shc_add_shaders(${target}): FORMAT is spv or c-header, not ${arg_FORMAT}")
+        message(FATAL_ERROR "shc_add_shaders(${target}): FORMAT is spv, c-header or wgsl, not ${arg_FORMAT}")
     endif()
 
     # CMake reads relative paths in a depfile from the binary folder, so every folder that shc gets is absolute.
@@ -96,7 +128,7 @@ function(shc_add_shaders target)
 
         # Where shc names the output itself, it will not replace a file that it did not write.
         set(destination --out-dir "${arg_OUTPUT_DIRECTORY}" --relative-to "${base}")
-        string(MAKE_C_IDENTIFIER "${name}_spv" symbol)
+        _shc_symbol("${name}" symbol)
         if(NOT "${arg_SUFFIX}" STREQUAL "")
             set(destination -o "${output}")
             if(arg_FORMAT STREQUAL "c-header")
@@ -105,8 +137,7 @@ function(shc_add_shaders target)
         endif()
         _shc_claim(${target} "${source}" "${output}")
         if(arg_FORMAT STREQUAL "c-header")
-            string(REGEX REPLACE "[-./ ]" _ spelling "${name}")
-            _shc_claim(${target} "${source}" "${arg_OUTPUT_DIRECTORY}: ${spelling}_spv")
+            _shc_claim(${target} "${source}" "${arg_OUTPUT_DIRECTORY}: ${symbol}")
         endif()
 
         add_custom_command(
