@@ -1,14 +1,16 @@
 //! `shc bindgen`.
 
+use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
 use shc::bindgen::{Generator, Language};
 use shc::{Error, Shader};
 
+use crate::files::paths::identity;
 use crate::files::{output, protect, refusal};
 use crate::flags::values::{Parsed, assignment, c_identifier, one_of};
-use crate::flags::{CodeFlags, SourceFlags};
+use crate::flags::{CodeFlags, DepfileFlags, SourceFlags};
 use crate::report::{Reporter, Status};
 
 #[derive(Args)]
@@ -32,6 +34,8 @@ pub struct BindgenArgs {
     #[arg(long, value_name = "NAME", value_parser = c_identifier)]
     prefix: Option<String>,
     #[command(flatten)]
+    depfile: DepfileFlags,
+    #[command(flatten)]
     source: SourceFlags,
     #[command(flatten)]
     code: CodeFlags,
@@ -43,8 +47,7 @@ pub fn run(args: &BindgenArgs, reporter: &mut Reporter) -> Status {
     match generate(args) {
         Ok((shader, code)) => {
             reporter.diagnostics(shader.warnings());
-            let kept = protect::sources(&args.output, shader.dependencies());
-            reporter.io(kept.and_then(|()| output::write(&args.output, code.as_bytes())))
+            reporter.io(write(args, &shader, &code))
         }
         Err(error) => reporter.error(&error),
     }
@@ -61,6 +64,22 @@ fn generate(args: &BindgenArgs) -> Result<(Shader, String), Error> {
     let options = args.code.apply(args.source.options());
     let shader = args.source.check(&args.input, &options)?;
     generator.generate(&shader, &options).map(|code| (shader, code))
+}
+
+fn write(args: &BindgenArgs, shader: &Shader, code: &str) -> io::Result<()> {
+    args.depfile.check_target(&args.output)?;
+    if args.depfile.path.as_deref().and_then(identity).is_some_and(|file| Some(file) == identity(&args.output)) {
+        return Err(refusal(format!("`-o` and `--depfile` would both write `{}`", args.output.display())));
+    }
+    let rule = args.depfile.rule(&args.output, shader.dependencies())?;
+    let depfile = args.depfile.path.as_deref().map(|path| (path, rule.as_bytes()));
+    let files = Vec::from_iter(depfile.into_iter().chain([(&*args.output, code.as_bytes())]));
+    for (path, _) in &files {
+        protect::sources(path, shader.dependencies())?;
+        // Standard input is not among the dependencies, and may be a file.
+        protect::sources(path, &[&args.input])?;
+    }
+    output::write_all(&files)
 }
 
 fn host_type(text: &str) -> Parsed<(String, String)> {

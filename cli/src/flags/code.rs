@@ -42,7 +42,7 @@ pub struct CodeFlags {
     binding_counts: Vec<(Option<Slot>, BindingCount)>,
     /// Build for wgpu's passthrough, given every entry of the pipeline's bind group layouts
     #[arg(long, value_name = "GROUP:BINDING[=COUNT|external],...", value_parser = wgpu_layout)]
-    wgpu_passthrough: Option<WgpuLayout>,
+    pub wgpu_passthrough: Option<WgpuLayout>,
     /// Do not write a point size, for pipelines that draw no points
     #[arg(long)]
     no_point_size: bool,

@@ -1,10 +1,13 @@
 //! The flags that describe a matrix of permutations.
 
+use std::io;
+
 use clap::Args;
 use shc::Define;
 use shc::permute::{Matrix, Permutations};
 
 use super::values::{define, define_name, define_value};
+use crate::files::refusal;
 
 type Definitions = Vec<(String, Define)>;
 
@@ -27,11 +30,13 @@ impl MatrixFlags {
         !self.axes.is_empty() || !self.listed.is_empty()
     }
 
-    pub fn permutations(&self) -> Result<Permutations, shc::Error> {
+    /// A matrix that the library rejects is a usage error here.
+    pub fn permutations(&self) -> io::Result<Permutations> {
         let matrix =
             self.axes.iter().cloned().fold(Matrix::new(), |matrix, (name, values)| matrix.values(name, values));
         let matrix = self.listed.iter().cloned().fold(matrix, Matrix::list);
-        self.excluded.iter().cloned().fold(matrix, Matrix::exclude).permutations()
+        let matrix = self.excluded.iter().cloned().fold(matrix, Matrix::exclude);
+        matrix.permutations().map_err(|error| refusal(error.diagnostics()[0].message()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line, run as users run it.
 
 mod batches;
+mod bindgen;
 mod build_systems;
 mod depfiles;
 mod files;

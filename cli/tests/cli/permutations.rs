@@ -97,6 +97,20 @@ fn without_a_manifest_each_permutation_has_a_file_that_names_it() {
 }
 
 #[test]
+fn the_reflection_of_wgsl_leaves_overrides_to_the_host() {
+    let project = Project::with(&[("a.wesl", "override N: u32; @compute @workgroup_size(N) fn main() {}")]);
+    project.shc("build a.wesl --emit wgsl --permute A --out-dir out --manifest all.json").quiet();
+    let reflection: Value =
+        serde_json::from_str(&project.text(rows(&project, "all.json")[0]["reflection"].as_str().unwrap())).unwrap();
+    assert_eq!(
+        (&reflection["overrides"][0]["name"], &reflection["overrides"][0]["value"]),
+        (&json!("N"), &Value::Null)
+    );
+    // Its bindings would be renumbered, and those of the text not.
+    project.shc("build a.wesl --emit wgsl --wgpu-passthrough 0:1").says(2, &["is for SPIR-V"]);
+}
+
+#[test]
 fn combinations_can_be_listed() {
     let project = project();
     project.write("list", "--permutation ''\n--permutation SIZED,WIDTH=3 # the usual one\n");
@@ -114,7 +128,9 @@ fn a_matrix_that_makes_no_sense_is_refused_at_once() {
         ("--permute A --exclude B", "`B=true`"),
         ("--permute N=1,2 --exclude N=3", "`N=3`"),
         ("--permute A --exclude A --exclude A=false", "no permutation left"),
-        ("--permute N=1,1", "both write"),
+        ("--permute N=1,1 --manifest all.json", "one value twice"),
+        ("--permutation A,B --permutation B,A --manifest all.json", "listed twice"),
+        ("--permutation A=false --permutation B=false", "both write"),
         ("--permute A,B", "invalid value"),
         ("--permute A -o a.spv", "--out-dir"),
         ("--permute A --manifest src/a.wesl", "it is an input"),

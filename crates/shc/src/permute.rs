@@ -26,16 +26,15 @@
 //! # Ok::<(), shc::Error>(())
 //! ```
 
-use std::collections::BTreeMap;
-use std::io;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use shc_base::quote;
 
-use crate::{Define, Error, Options};
+use crate::{Define, Diagnostic, Error, ErrorKind, Options, codes};
 
 /// The most permutations that a [`Matrix`] may have, before any are excluded.
-pub const MOST_PERMUTATIONS: usize = 1 << 16;
+pub const MAX_PERMUTATIONS: usize = 1 << 16;
 
 type Definitions = Vec<(String, Define)>;
 
@@ -79,13 +78,14 @@ impl Matrix {
 
     /// All that are not excluded.
     ///
-    /// It fails if there are none or too many, if a name varies in two ways, or if an exclusion can match nothing.
+    /// It fails if there are none or too many, if a name varies in two ways, if a permutation comes twice, or if an
+    /// exclusion can match nothing.
     pub fn permutations(&self) -> Result<Permutations, Error> {
         let lengths = self.axes.iter().map(|(_, values)| values.len());
         let count = lengths.fold(self.listed.len().max(1), usize::saturating_mul);
-        if count > MOST_PERMUTATIONS {
+        if count > MAX_PERMUTATIONS {
             return Err(invalid(format!(
-                "the matrix has more than {MOST_PERMUTATIONS} permutations, which is the limit"
+                "the matrix has more than {MAX_PERMUTATIONS} permutations, which is the limit"
             )));
         }
         let columns = self.columns(count)?;
@@ -114,7 +114,14 @@ impl Matrix {
                 columns[at].values[row] = Some(*value);
             }
         }
+        let listed = |row: usize| Vec::from_iter(columns.iter().map(|column| column.values[row].map(Define::bits)));
+        if BTreeSet::from_iter((0..self.listed.len()).map(listed)).len() < self.listed.len() {
+            return Err(invalid("one set of definitions is listed twice".into()));
+        }
         for (name, values) in &self.axes {
+            if BTreeSet::from_iter(values.iter().map(|value| value.bits())).len() < values.len() {
+                return Err(invalid(format!("{} is given one value twice", quote(name))));
+            }
             if columns.iter().any(|column| column.name == *name) {
                 return Err(invalid(format!("{} is permuted twice", quote(name))));
             }
@@ -139,7 +146,7 @@ fn test<'a>(columns: &'a [Column], (name, value): &(String, Define)) -> Result<(
 }
 
 fn invalid(message: String) -> Error {
-    io::Error::new(io::ErrorKind::InvalidInput, message).into()
+    Error::new(ErrorKind::Rejected, vec![Diagnostic::error(codes::INVALID_OPTION, message)])
 }
 
 /// The values that one name takes.

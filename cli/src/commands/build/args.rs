@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use clap::Args;
-use shc::build::DepfileFormat;
 
 use super::emit::Emit;
 use crate::files::input;
-use crate::flags::values::{c_identifier, one_of};
-use crate::flags::{CodeFlags, MatrixFlags, SourceFlags};
+use crate::flags::values::c_identifier;
+use crate::flags::{CodeFlags, DepfileFlags, MatrixFlags, SourceFlags};
 
 #[derive(Args)]
 pub struct BuildArgs {
@@ -42,12 +41,8 @@ pub struct BuildArgs {
     /// Also write JSON that maps each permutation to its files; equal modules then share one
     #[arg(long, value_name = "OUT")]
     pub manifest: Option<PathBuf>,
-    /// Also list the files that were read, for Make or Ninja
-    #[arg(long, value_name = "OUT")]
-    pub depfile: Option<PathBuf>,
-    /// Write the depfile for one program, which admits more paths [default: for both]
-    #[arg(long, value_name = "FORMAT", requires = "depfile", value_parser = one_of(DEPFILE_FORMATS))]
-    pub depfile_format: Option<DepfileFormat>,
+    #[command(flatten)]
+    pub depfile: DepfileFlags,
     /// List the rewrite rules that fired, on standard error
     #[arg(long)]
     pub explain: bool,
@@ -86,5 +81,3 @@ impl BuildArgs {
         self.reflect.is_some() || self.manifest.is_some() && self.emit != Emit::Reflection
     }
 }
-
-const DEPFILE_FORMATS: &[(&str, DepfileFormat)] = &[("make", DepfileFormat::Make), ("ninja", DepfileFormat::Ninja)];

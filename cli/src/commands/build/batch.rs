@@ -8,7 +8,7 @@ use shc::permute::Permutations;
 use shc::{Error, ErrorKind, Options, SourceCache};
 
 use super::args::BuildArgs;
-use super::compile::{self, Built, Module};
+use super::compile::{self, Built, Identities, Module};
 use super::emit::Emit;
 use super::manifest::{self, Record};
 use super::names::{self, Input};
@@ -65,11 +65,13 @@ impl<'a> Batch<'a> {
             writer: Writer { args: plan.args, done: HashSet::new(), written: Vec::new() },
             absent_entries: BTreeMap::new(),
         };
-        let mut settled = 0;
+        let (identities, mut settled) = (Identities::default(), 0);
         parallel::for_each(
             chosen.iter().map(|&index| (index, plan.permutations.clone())),
             parallel::threads(plan.args.jobs, total),
-            |(index, permutations)| compile::build(plan, options, &plan.inputs[*index], permutations.clone()),
+            |(index, permutations)| {
+                compile::build(plan, options, &identities, &plan.inputs[*index], permutations.clone())
+            },
             |(index, permutations), built| {
                 settled += built.as_ref().map_or(&permutations, |built| &built.alike).iter().len();
                 let others = run.finish(index, built);
@@ -177,11 +179,11 @@ impl Run<'_> {
             Some(path) => {
                 let read = Vec::from_iter(BTreeSet::from_iter(states.iter().flat_map(|state| &state.read)));
                 let text = manifest::text(self.plan, path, states.iter().map(|state| &state.records[..]));
-                (text, compile::rule(args, path, &read)?)
+                (text, args.depfile.rule(path, &read)?)
             }
             None => (String::new(), states.iter().map(|state| &*state.rules).collect()),
         };
-        let files = [(&args.depfile, &rules), (&args.manifest, &manifest)].into_iter();
+        let files = [(&args.depfile.path, &rules), (&args.manifest, &manifest)].into_iter();
         self.writer.files(files.filter_map(|(path, text)| Some((path.as_deref()?, text.as_bytes()))).collect())
     }
 }
@@ -203,15 +205,20 @@ impl Writer<'_> {
             });
             let mut files =
                 Vec::from_iter(copy.reflection.as_deref().zip(product.reflection.as_deref().map(str::as_bytes)));
-            files.extend(args.depfile.as_deref().filter(|_| !args.is_batch()).map(|path| (path, copy.rule.as_bytes())));
+            files.extend(
+                args.depfile.path.as_deref().filter(|_| !args.is_batch()).map(|path| (path, copy.rule.as_bytes())),
+            );
             files.push((&copy.output, header.as_ref().map_or(&product.contents[..], String::as_bytes)));
+            files.retain(|(path, _)| !args.names_by_contents() || self.done.insert(path.to_path_buf()));
+            if files.is_empty() {
+                continue;
+            }
             if args.out_dir.is_some() {
                 output::create_folder(folder_of(&copy.output))?;
             }
             if let Some(path) = copy.reflection.as_ref().filter(|_| args.is_batch()) {
                 output::create_folder(folder_of(path))?;
             }
-            files.retain(|(path, _)| !args.names_by_contents() || self.done.insert(path.to_path_buf()));
             self.files(files)?;
         }
         Ok(())

@@ -1,16 +1,17 @@
 //! One build, on a worker thread: from an input and some permutations to files that are safe to write.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use shc::permute::Permutations;
 use shc::{Diagnostic, Error, Options, Shader};
 
-use super::args::BuildArgs;
 use super::emit::{Emit, Product};
 use super::names::{self, Input, Suffix};
 use super::plan::Plan;
-use crate::files::paths::is_standard;
+use crate::files::paths::{identity, is_standard};
 use crate::files::protect;
 
 /// What came of building the first of some permutations.
@@ -40,12 +41,32 @@ pub struct Destination {
     pub rule: String,
 }
 
-pub fn build(plan: &Plan<'_>, options: &Options, input: &Input, permutations: Permutations) -> Built {
+/// The [`identity`] of each file that a run's builds have read. Finding one takes a system call for each folder of its
+/// path, and the builds read much the same files.
+#[derive(Default)]
+pub struct Identities(Mutex<HashMap<PathBuf, Option<PathBuf>>>);
+
+impl Identities {
+    /// The one of `read` that writing to `output` would replace.
+    fn replaced<'r>(&self, output: &Path, read: &'r [PathBuf]) -> Option<&'r PathBuf> {
+        let existing = Some(output.is_file().then(|| identity(output))??);
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        read.iter().find(|&file| *known.entry(file.clone()).or_insert_with(|| identity(file)) == existing)
+    }
+}
+
+pub fn build(
+    plan: &Plan<'_>,
+    options: &Options,
+    identities: &Identities,
+    input: &Input,
+    permutations: Permutations,
+) -> Built {
     let options = permutations.first().options(options);
     match plan.args.source.check(&input.path, &options) {
         Ok(shader) => {
             let (alike, others) = permutations.split(shader.consulted_definitions());
-            let job = Job { plan, input, shader: &shader, alike: &alike };
+            let job = Job { plan, identities, input, shader: &shader, alike: &alike };
             Built {
                 modules: Ok(plan.entries.iter().map(|&entry| job.module(entry, &options)).collect()),
                 read: shader.dependencies().to_vec(),
@@ -65,6 +86,7 @@ pub fn build(plan: &Plan<'_>, options: &Options, input: &Input, permutations: Pe
 
 struct Job<'a> {
     plan: &'a Plan<'a>,
+    identities: &'a Identities,
     input: &'a Input,
     shader: &'a Shader,
     alike: &'a Permutations,
@@ -77,23 +99,22 @@ impl Job<'_> {
         let product = args.emit.produce(self.shader, options, args.reflects_apart())?;
         let copies = if args.names_by_contents() {
             let reflection = product.reflection.as_deref().unwrap_or_default();
-            vec![
-                self.destination(&Suffix::of_contents(&product.contents), &Suffix::of_contents(reflection.as_bytes()))?,
-            ]
+            let [output, reflection] = [&product.contents, reflection.as_bytes()].map(Suffix::of_contents);
+            vec![self.destination(&product, &output, &reflection)?]
         } else {
             let suffixes = self.alike.iter().map(|one| Suffix::describing(self.plan.entry_in_name(entry), one));
-            suffixes.map(|suffix| self.destination(&suffix, &suffix)).collect::<io::Result<_>>()?
+            suffixes.map(|suffix| self.destination(&product, &suffix, &suffix)).collect::<io::Result<_>>()?
         };
         Ok(Module { explanation: args.explain.then(|| self.shader.explain(options)).transpose()?, product, copies })
     }
 
     /// Fails if writing there would lose a file.
-    fn destination(&self, output: &Suffix, reflection: &Suffix) -> io::Result<Destination> {
+    fn destination(&self, product: &Product, output: &Suffix, reflection: &Suffix) -> io::Result<Destination> {
         let (args, read) = (self.plan.args, self.shader.dependencies());
         let (output, reflection) =
             (names::output(args, self.input, output), names::reflection(args, self.input, reflection));
-        for path in [&output].into_iter().chain(&reflection).chain(&args.depfile).chain(&args.manifest) {
-            protect::sources(path, read)?;
+        for path in [&output].into_iter().chain(&reflection).chain(&args.depfile.path).chain(&args.manifest) {
+            protect::sources(path, self.identities.replaced(path, read).as_slice())?;
             if is_standard(&self.input.path) {
                 protect::sources(path, &[&self.input.path])?;
             }
@@ -102,17 +123,15 @@ impl Job<'_> {
             protect::others_work(&output, |contents| args.emit.wrote(contents))?;
         }
         if let Some(path) = reflection.as_ref().filter(|_| args.is_batch()) {
-            protect::others_work(path, |contents| Emit::Reflection.wrote(contents))?;
+            // Comparing is much quicker than parsing, and many permutations have one reflection.
+            let is_unchanged =
+                |contents: &[u8]| product.reflection.as_ref().is_some_and(|json| json.as_bytes() == contents);
+            protect::others_work(path, |contents| is_unchanged(contents) || Emit::Reflection.wrote(contents))?;
         }
-        Ok(Destination { rule: rule(args, args.manifest.as_ref().unwrap_or(&output), read)?, output, reflection })
-    }
-}
-
-/// A rule for the depfile, or nothing if there is to be none.
-pub fn rule(args: &BuildArgs, target: &Path, read: &[impl AsRef<Path>]) -> io::Result<String> {
-    match (&args.depfile, args.depfile_format) {
-        (None, _) => Ok(String::new()),
-        (Some(_), None) => shc::build::depfile(target, read),
-        (Some(_), Some(format)) => format.rule(target, read),
+        Ok(Destination {
+            rule: args.depfile.rule(args.manifest.as_ref().unwrap_or(&output), read)?,
+            output,
+            reflection,
+        })
     }
 }

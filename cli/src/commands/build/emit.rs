@@ -51,8 +51,8 @@ impl Emit {
             let module = shader.compile(options)?;
             Ok(Product { contents: encode(&module)?, reflection: reflects_apart.then(|| json(&module)) })
         };
-        let from_text = |text: String| {
-            let reflection = reflects_apart.then(|| shader.compile(options)).transpose()?.as_ref().map(json);
+        let from_text = |text: String, module: &dyn Fn() -> Result<Output, Error>| {
+            let reflection = reflects_apart.then(module).transpose()?.as_ref().map(json);
             Ok(Product { contents: text.into_bytes(), reflection })
         };
         match self {
@@ -61,8 +61,11 @@ impl Emit {
                 from_module(&|module| Ok(shc::spirv::disassemble(module.words()).map_err(io::Error::other)?.into()))
             }
             Self::Reflection => from_module(&|module| Ok(json(module).into())),
-            Self::Wgsl => from_text(shader.wgsl(options)?),
-            Self::Ir => from_text(shader.ir(options)?),
+            // The text leaves overrides to the host, so its reflection does too, where SPIR-V can express that.
+            Self::Wgsl => from_text(shader.wgsl(options)?, &|| {
+                shader.compile(&options.clone().spec_constants(true)).or_else(|_| shader.compile(options))
+            }),
+            Self::Ir => from_text(shader.ir(options)?, &|| shader.compile(options)),
         }
     }
 

@@ -82,7 +82,7 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        for (path, flag) in [(&args.depfile, "--depfile"), (&args.manifest, "--manifest")] {
+        for (path, flag) in [(&args.depfile.path, "--depfile"), (&args.manifest, "--manifest")] {
             let Some(path) = path else { continue };
             claims.add(path, Path::new(flag), args)?;
             // A batch writes these last, when it is too late to leave the other outputs as they were.
@@ -113,16 +113,18 @@ fn check_flags(args: &BuildArgs) -> io::Result<()> {
         "standard input has no name to give its output; use `-o`",
     )?;
     refuse_if(args.minify && args.emit != Emit::Wgsl, "`--minify` needs `--emit wgsl`")?;
+    refuse_if(
+        args.code.wgpu_passthrough.is_some() && args.emit == Emit::Wgsl,
+        "`--wgpu-passthrough` is for SPIR-V; wgpu takes WGSL with the source's own bindings",
+    )?;
     refuse_if(args.symbol.is_some() && args.emit != Emit::CHeader, "`--symbol` needs `--emit c-header`")?;
     refuse_if(
         args.symbol.is_some() && args.names_by_contents(),
         "with `--symbol`, every header would define the same symbol",
     )?;
-    refuse_if(args.depfile.is_some() && args.manifest.as_deref().is_some_and(is_standard), NO_TARGET)?;
+    args.manifest.iter().try_for_each(|manifest| args.depfile.check_target(manifest))?;
     refuse_if(from_stdin && args.watch, "standard input cannot be watched")
 }
-
-const NO_TARGET: &str = "`--depfile` needs an output file to name; use `-o`";
 
 fn refuse_if(condition: bool, reason: &str) -> io::Result<()> {
     if condition { Err(refusal(reason)) } else { Ok(()) }
@@ -158,7 +160,7 @@ impl<'a> Claims<'a> {
     fn add_job(&mut self, args: &BuildArgs, input: &'a Input, suffix: &Suffix) -> io::Result<()> {
         let output = names::output(args, input, suffix);
         if is_standard(&output) {
-            refuse_if(args.depfile.is_some(), NO_TARGET)?;
+            args.depfile.check_target(&output)?;
             refuse_if(args.reflect.as_deref().is_some_and(is_standard), "two outputs would share standard output")?;
             let binary_to_terminal = args.emit == Emit::Spv && io::stdout().is_terminal();
             refuse_if(binary_to_terminal, "SPIR-V is not written to a terminal; use `-o FILE` or `--emit spvasm`")?;
