@@ -106,6 +106,10 @@ impl Drafter<'_> {
             }
             ExprKind::Binary { op, right, .. } => {
                 self.write(&format!(" {} ", operator(op)));
+                // The naga of wgpu 0.17 reads `a-1` as `a` and a negative number.
+                if minify && op == BinaryOp::Sub && self.starts_with_number(right) {
+                    self.token(" ");
+                }
                 // In `a < b >> c`, the `<` would open a template list.
                 let is_enclosed = |later| {
                     binding(op, later) != Some(Binding::Tighter) || (op, later) == (BinaryOp::Lt, BinaryOp::Shr)
@@ -124,6 +128,13 @@ impl Drafter<'_> {
             ExprKind::Parenthesized(inner) => self.expr(inner),
             ExprKind::Error => unreachable!("a tree with an error is not printed"),
         }
+    }
+
+    fn starts_with_number(&self, mut id: ExprId) -> bool {
+        while let ExprKind::Binary { left, .. } = self.bare(id).kind {
+            id = left;
+        }
+        matches!(self.bare(id).kind, ExprKind::Int(..) | ExprKind::Float(..))
     }
 
     fn enclosed_if(&mut self, is_enclosed: bool, id: ExprId) {

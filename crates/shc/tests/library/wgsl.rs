@@ -117,6 +117,13 @@ fn parentheses_stay_where_they_matter() {
 }
 
 #[test]
+fn minifying_keeps_a_subtraction_apart_from_a_number() {
+    let source = format!("{BUFFER} @compute @workgroup_size(1) fn main() {{ o = -1 - o - 2 * o; }}");
+    let text = shc::check(&source, &Options::default()).unwrap().wgsl(&Options::default().minify(true)).unwrap();
+    assert!(text.contains("{o=-1-o- 2*o;}"), "{text}");
+}
+
+#[test]
 fn constants_come_out_exact() {
     let options = with(&[]).define("LEAST", i64::MIN).define("THIRD", -1.0 / 3.0);
     let statements = "o = constants::LEAST >> 40; o += bitcast<i32>(f32(1 - constants::THIRD) * f32(o));
