@@ -22,16 +22,60 @@ fn after_open_brackets(failure: &Failure) -> Option<usize> {
     None
 }
 
-pub(super) fn end_of_statement(failure: &Failure) -> usize {
-    // A half-typed statement, such as `light.`, ends with its line.
-    let starts_statement = matches!(
-        failure.found(),
-        Some(Kind::Variable(_) | Kind::If | Kind::For | Kind::While | Kind::Loop | Kind::Switch | Kind::Return)
-    );
-    let is_in_for = failure.kind(failure.head) == Some(Kind::For);
-    if starts_statement && failure.starts_line(failure.at) && failure.at > failure.head && !is_in_for {
-        return failure.at;
+/// Where the next statement starts, if the broken one is half typed and ends with its line, as `light.` or `for (` does.
+pub(super) fn end_of_half_typed(failure: &Failure) -> Option<usize> {
+    let head = failure.kind(failure.head);
+    let (mut depth, mut within_brackets) = (0usize, None);
+    for at in failure.head..failure.tokens.len() {
+        if at > failure.head && starts_statement(failure, at) {
+            match (depth, head) {
+                // That is its body, without braces.
+                (0, Some(Kind::For | Kind::Case | Kind::Default)) if failure.kind(at - 1) != head => return None,
+                (0, _) => return Some(at),
+                _ => within_brackets = within_brackets.or(Some(at)),
+            }
+        }
+        match failure.tokens[at].kind {
+            Kind::OpenParen | Kind::OpenBracket => depth += 1,
+            // Brackets that close hold no statement after all.
+            Kind::CloseParen | Kind::CloseBracket if depth == 1 => (depth, within_brackets) = (0, None),
+            Kind::CloseParen | Kind::CloseBracket => depth = depth.saturating_sub(1),
+            Kind::OpenBrace | Kind::CloseBrace => break,
+            Kind::Semicolon if depth == 0 => break,
+            _ => {}
+        }
     }
+    within_brackets
+}
+
+/// Whether a line starts here with a statement's keyword, or with an assignment or a call that is not indented as a
+/// part of the broken statement would be.
+fn starts_statement(failure: &Failure, at: usize) -> bool {
+    use Kind::*;
+    let is_outdented =
+        || failure.indentation(at).zip(failure.indentation(failure.statement)).is_some_and(|(own, its)| own <= its);
+    let assigns = || {
+        let line = (at + 1..failure.tokens.len()).take_while(|&next| !failure.starts_line(next));
+        line.map(|next| failure.tokens[next].kind).any(|kind| matches!(kind, Assign | CompoundAssign(_) | Increment(_)))
+    };
+    let calls = || failure.kind(at + 1) == Some(OpenParen) && line_ends_a_call(failure, at);
+    failure.starts_line(at)
+        && match failure.tokens[at].kind {
+            If => !matches!(failure.kind(at - 1), Some(Else | Break)),
+            Variable(_) | For | While | Loop | Switch | Return | Break | Continue | Discard | ConstAssert => true,
+            Attribute | AttributeCall => is_outdented(),
+            Name | Path | Underscore | OpenParen | InfixOrPrefix(_) => is_outdented() && (assigns() || calls()),
+            _ => false,
+        }
+}
+
+/// Whether the line from `start` ends with `);`.
+fn line_ends_a_call(failure: &Failure, start: usize) -> bool {
+    let end = (start + 1..).find(|&next| failure.starts_line(next)).unwrap_or(start);
+    failure.kind(end - 1) == Some(Kind::Semicolon) && failure.kind(end - 2) == Some(Kind::CloseParen)
+}
+
+pub(super) fn end_of_statement(failure: &Failure) -> usize {
     let head = failure.kind(failure.head);
     // The semicolons in the header of a `for` end nothing, nor do those in a clause that lacks its braces.
     let resume = after_open_brackets(failure);
@@ -96,6 +140,10 @@ pub(super) fn next_declaration(failure: &Failure) -> Option<usize> {
 /// The `{` that ends the header of the broken `if`, `while`, `for` or `switch`, if the error is in that header.
 pub(super) fn end_of_header(failure: &Failure) -> Option<usize> {
     let in_for = failure.kind(failure.head) == Some(Kind::For);
+    if let Some(end) = after_open_brackets(failure).filter(|&end| in_for && failure.kind(end) == Some(Kind::OpenBrace))
+    {
+        return Some(end);
+    }
     let ends = |&at: &usize| match failure.tokens[at].kind {
         Kind::Semicolon => !in_for || (at >= failure.at && failure.starts_line(at + 1)),
         kind => is_boundary(kind),
@@ -113,7 +161,9 @@ pub(super) fn member(failure: &Failure) -> Option<Range<usize>> {
     let is_attribute = |at: usize| matches!(failure.kind(at), Some(Kind::Attribute | Kind::AttributeCall));
     let is_named_here =
         |&at: &usize| is_named(at) || (failure.kind(at) == Some(Kind::Name) && is_first(at) && at + 1 == failure.at);
-    let name = (failure.open[0] + 1..failure.at).rfind(is_named_here)?;
+    let name = (failure.open[0] + 1..failure.at)
+        .filter(|&at| failure.kind(at - 1) != Some(Kind::Colon))
+        .rfind(is_named_here)?;
     let ends = |&at: &usize| {
         matches!(failure.kind(at), Some(Kind::CloseBrace | Kind::OpenBrace))
             || (is_first(at) && (is_named(at) || is_attribute(at)))

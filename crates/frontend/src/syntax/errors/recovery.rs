@@ -55,7 +55,8 @@ impl Recovery {
         let (error, suspect) = (failure.explain(), failure.statement_span());
         let is_another_language = [codes::PREPROCESSOR, codes::NEEDS_WESL].contains(&error.code);
         let mutes = !self.balanced || failure.found().is_none() || is_another_language;
-        if !file.is_muted {
+        // A failure at a stand-in is not reported, so the error that led to it must stay.
+        if !file.is_muted && !failure.is_at_stand_in() {
             file.errors.retain(|earlier| !self.is_symptom(earlier, failure));
             forbidden.retain(|&word| word.end <= suspect.start || (!mutes && word.start >= suspect.end));
         }
@@ -120,8 +121,10 @@ impl Recovery {
             }
             _ if failure.lacks_semicolon() => insert(failure.at, &[Kind::Semicolon]),
             _ if in_body => {
-                extents::end_of_header(failure).and_then(|end| failure.header_stand_in(end)).or_else(|| {
-                    let range = failure.statement..extents::end_of_statement(failure);
+                let half_typed = extents::end_of_half_typed(failure);
+                let header = extents::end_of_header(failure).filter(|_| half_typed.is_none());
+                header.and_then(|end| failure.header_stand_in(end)).or_else(|| {
+                    let range = failure.statement..half_typed.unwrap_or_else(|| extents::end_of_statement(failure));
                     (!range.is_empty()).then(|| (range.clone(), failure.statement_stand_in(range)))
                 })?
             }
