@@ -10,18 +10,33 @@ use super::Server;
 use super::lines::Lines;
 use crate::report::catching_panics;
 
+/// After a panic. To publish nothing would say that the file is valid.
+fn fault() -> Diagnostic {
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::ERROR),
+        code: Some(NumberOrString::String("internal".into())),
+        source: Some("shc".into()),
+        message: "a fault in shc itself kept it from checking this file; please report it with the file".into(),
+        ..Diagnostic::default()
+    }
+}
+
 impl Server {
+    /// After a change that any open file may depend on. `first` is the one that the user is looking at.
+    pub(super) fn mark_stale(&mut self, first: Option<&Path>) {
+        self.stale = self.open.keys().rev().cloned().collect();
+        self.stale.sort_by_key(|path| Some(path.as_path()) == first);
+    }
+
     /// A file whose imports have not changed is not checked again, and one whose problems have not is not sent.
-    pub(super) fn publish_diagnostics(&mut self) {
-        self.is_stale = false;
-        for path in Vec::from_iter(self.open.keys().cloned()) {
-            let diagnostics = catching_panics(|| self.diagnostics_of(&path)).unwrap_or_default();
-            let Some(buffer) = self.open.get_mut(&path) else { continue };
-            let current = Some((buffer.version, diagnostics.clone()));
-            if std::mem::replace(&mut buffer.published, current) != buffer.published {
-                let params = PublishDiagnosticsParams::new(buffer.uri.clone(), diagnostics, Some(buffer.version));
-                self.notify::<notification::PublishDiagnostics>(params);
-            }
+    pub(super) fn publish_next(&mut self) {
+        let Some(path) = self.stale.pop() else { return };
+        let diagnostics = catching_panics(|| self.diagnostics_of(&path)).unwrap_or_else(|| vec![fault()]);
+        let Some(buffer) = self.open.get_mut(&path) else { return };
+        let current = Some((buffer.version, diagnostics.clone()));
+        if std::mem::replace(&mut buffer.published, current) != buffer.published {
+            let params = PublishDiagnosticsParams::new(buffer.uri.clone(), diagnostics, Some(buffer.version));
+            self.notify::<notification::PublishDiagnostics>(params);
         }
     }
 

@@ -1,7 +1,8 @@
 //! The language server: the protocol around the queries of `shc-ide`.
 //!
-//! One thread reads messages and another answers them, in order. Diagnostics are published whenever no message is
-//! waiting, so a burst of edits is checked once. Nothing takes long enough to be worth cancelling.
+//! One thread reads messages and another answers them, in order. Whenever no message is waiting, one open file gets
+//! its diagnostics, the edited one first. So a burst of edits is checked once, and a request waits for one file at most.
+//! Nothing takes long enough to be worth cancelling.
 
 mod convert;
 mod diagnostics;
@@ -19,7 +20,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, TryRecvError};
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{MessageType, ShowMessageParams, Uri, notification};
 use shc_ide::Workspace;
 use shc_ide::format::Style;
@@ -35,8 +36,12 @@ struct Server {
     style: Style,
     /// By the path that the editor gave.
     open: BTreeMap<PathBuf, Buffer>,
-    /// Whether anything has changed since diagnostics were last published.
-    is_stale: bool,
+    /// The open files whose diagnostics may be out of date. The last is checked first.
+    stale: Vec<PathBuf>,
+    /// As the editor last gave them.
+    settings: serde_json::Value,
+    /// The request for settings that awaits its answer.
+    settings_request: Option<RequestId>,
     outbox: Vec<Message>,
     requests_sent: i32,
 }
@@ -78,19 +83,18 @@ pub fn serve() -> Status {
     let mut server = Server::default();
     loop {
         let next = match inbox.try_recv() {
-            Err(TryRecvError::Empty) if !server.is_stale => inbox.recv().map_err(|_| TryRecvError::Disconnected),
+            Err(TryRecvError::Empty) if server.stale.is_empty() => inbox.recv().map_err(|_| TryRecvError::Disconnected),
             next => next,
         };
         let mut sent = Ok(());
         match next {
-            Err(TryRecvError::Empty | TryRecvError::Disconnected) if server.is_stale => server.publish_diagnostics(),
+            Err(TryRecvError::Empty | TryRecvError::Disconnected) if !server.stale.is_empty() => server.publish_next(),
             Err(_) => break,
             Ok(Err(malformed)) => sent = malformed.answer(&mut io::stdout()),
             Ok(Ok(Message::Notification(note))) if note.method == "exit" => break,
             Ok(Ok(Message::Notification(note))) => server.on_notification(note),
             Ok(Ok(Message::Request(request))) => server.on_request(request),
-            // The server asks only for things that it can do without.
-            Ok(Ok(Message::Response(_))) => {}
+            Ok(Ok(Message::Response(response))) => server.on_response(response),
         }
         let mut output = io::BufWriter::new(io::stdout().lock());
         if sent.and_then(|()| server.outbox.drain(..).try_for_each(|message| message.write(&mut output))).is_err() {
@@ -111,7 +115,8 @@ impl Server {
                 Err(Failure(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
             }
             (Phase::Running, "shutdown") => {
-                (self.phase, self.is_stale) = (Phase::ShutDown, false);
+                self.phase = Phase::ShutDown;
+                self.stale.clear();
                 Ok(serde_json::Value::Null)
             }
             (Phase::Running, _) => requests::answer(self, &method, params),
@@ -132,18 +137,32 @@ impl Server {
         }
     }
 
+    /// Settings are the only answer that the server has a use for.
+    fn on_response(&mut self, Response { id, response_result }: Response) {
+        if self.phase == Phase::Running && self.settings_request.take_if(|asked| *asked == id).is_some() {
+            catching_panics(|| self.change_settings(&response_result.unwrap_or_default()[0]));
+        }
+    }
+
     fn notify<N: notification::Notification>(&mut self, params: N::Params) {
         self.outbox.push(Notification::new(N::METHOD.into(), params).into());
     }
 
-    fn ask<R: lsp_types::request::Request>(&mut self, params: R::Params) {
+    fn ask<R: lsp_types::request::Request>(&mut self, params: R::Params) -> RequestId {
         self.requests_sent = self.requests_sent.wrapping_add(1);
         self.outbox.push(Request::new(self.requests_sent.into(), R::METHOD.into(), params).into());
+        self.requests_sent.into()
     }
 
     fn warn(&mut self, message: String) {
         self.notify::<notification::ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
     }
+}
+
+/// The document that a message is about.
+fn document_uri(params: &serde_json::Value) -> Result<Uri, Failure> {
+    let missing = || Failure(ErrorCode::InvalidParams, "`textDocument.uri` must be a URI".into());
+    uri::from_json(&params["textDocument"]["uri"]).ok_or_else(missing)
 }
 
 fn parse<T: serde::de::DeserializeOwned>(params: serde_json::Value) -> Result<T, Failure> {

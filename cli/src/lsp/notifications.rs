@@ -4,52 +4,62 @@ use lsp_types::*;
 use serde_json::Value;
 
 use super::lines::Lines;
-use super::{Buffer, Failure, Server, parse, uri};
+use super::{Buffer, Failure, Server, document_uri, parse, settings, uri};
 
 pub fn apply(server: &mut Server, method: &str, params: Value) -> Result<(), Failure> {
     match method {
-        "initialized" => server.watch_files(),
-        "textDocument/didOpen" => server.open(parse::<DidOpenTextDocumentParams>(params)?.text_document),
-        "textDocument/didChange" => server.change(parse(params)?)?,
-        "textDocument/didClose" => server.close(parse::<DidCloseTextDocumentParams>(params)?.text_document.uri),
-        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => server.look_again(),
-        "workspace/didChangeConfiguration" => {
-            server.configure(&params["settings"]);
-            server.look_again();
+        "initialized" => {
+            server.watch_files();
+            if server.settings.is_null() {
+                server.ask_for_settings();
+            }
         }
+        "textDocument/didOpen" => server.open(params)?,
+        "textDocument/didChange" => server.change(params)?,
+        "textDocument/didClose" => server.close(document_uri(&params)?),
+        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => server.look_again(),
+        "workspace/didChangeConfiguration" => match settings::ours(&params["settings"]) {
+            Some(_) => server.change_settings(&params["settings"]),
+            None => server.ask_for_settings(),
+        },
         "workspace/didChangeWorkspaceFolders" => {
-            let WorkspaceFoldersChangeEvent { added, removed } =
-                parse::<DidChangeWorkspaceFoldersParams>(params)?.event;
-            let folders = server.workspace.folders_mut();
-            folders.retain(|folder| removed.iter().all(|gone| uri::to_path(&gone.uri) != *folder));
-            folders.extend(added.iter().map(|folder| uri::to_path(&folder.uri)));
+            let (folders, removed) = (server.workspace.folders_mut(), uri::folders(&params["event"]["removed"]));
+            folders.retain(|folder| !removed.contains(folder));
+            folders.extend(uri::folders(&params["event"]["added"]));
         }
         _ => {}
     }
     Ok(())
 }
 
+/// Nothing depends on it but the editor's own check that diagnostics are current.
+fn version(params: &Value) -> i32 {
+    params["textDocument"]["version"].as_i64().unwrap_or_default() as i32
+}
+
 impl Server {
-    fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
-        let path = uri::to_path(&uri);
+    fn open(&mut self, params: Value) -> Result<(), Failure> {
+        let (uri, version) = (document_uri(&params)?, version(&params));
+        let (path, text) = (uri::to_path(&uri), parse::<String>(params["textDocument"]["text"].clone())?);
         self.workspace.set_text(&path, &text);
         let buffer = Buffer { uri, real_path: shc_ide::real_path(&path), text, version, published: None };
-        self.open.insert(path, buffer);
-        self.is_stale = true;
+        self.open.insert(path.clone(), buffer);
+        self.mark_stale(Some(&path));
+        Ok(())
     }
 
-    fn change(&mut self, params: DidChangeTextDocumentParams) -> Result<(), Failure> {
-        let path = uri::to_path(&params.text_document.uri);
+    fn change(&mut self, params: Value) -> Result<(), Failure> {
+        let path = uri::to_path(&document_uri(&params)?);
         let buffer = self.open.get_mut(&path).ok_or("the document is not open".to_owned())?;
-        for TextDocumentContentChangeEvent { range, text, .. } in params.content_changes {
+        for TextDocumentContentChangeEvent { range, text, .. } in parse::<Vec<_>>(params["contentChanges"].clone())? {
             match range.map(|range| Lines::new(&buffer.text).span(range)) {
                 Some(span) => buffer.text.replace_range(span.start as usize..span.end as usize, &text),
                 None => buffer.text = text,
             }
         }
-        buffer.version = params.text_document.version;
+        buffer.version = version(&params);
         self.workspace.set_text(&path, &buffer.text);
-        self.is_stale = true;
+        self.mark_stale(Some(&path));
         Ok(())
     }
 
@@ -58,13 +68,13 @@ impl Server {
         self.open.remove(&path);
         self.workspace.close(&path);
         self.notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams::new(uri, Vec::new(), None));
-        self.is_stale = true;
+        self.mark_stale(None);
     }
 
     /// After a change that can alter what is shown in a buffer that has not been edited.
-    fn look_again(&mut self) {
+    pub(super) fn look_again(&mut self) {
         self.workspace.refresh();
-        self.is_stale = true;
+        self.mark_stale(None);
         if self.client.can_refresh_tokens {
             self.ask::<request::SemanticTokensRefresh>(());
         }

@@ -7,7 +7,7 @@ use shc_ide::{Document, Span, format, queries};
 
 use super::convert::{looks, markdown};
 use super::lines::Lines;
-use super::{Failure, Server, parse, semantic_tokens, uri};
+use super::{Failure, Server, document_uri, parse, semantic_tokens, uri};
 
 struct Request<'a> {
     server: &'a Server,
@@ -18,7 +18,15 @@ struct Request<'a> {
 
 type Answer = Result<Value, Failure>;
 
-pub fn answer(server: &Server, method: &str, params: Value) -> Answer {
+pub fn answer(server: &mut Server, method: &str, params: Value) -> Answer {
+    // These give positions in files that are not open, and not every editor tells when those change.
+    if matches!(
+        method,
+        "textDocument/definition" | "textDocument/references" | "textDocument/rename" | "workspace/symbol"
+    ) {
+        server.workspace.refresh();
+        server.mark_stale(None);
+    }
     let handler = match method {
         "textDocument/codeAction" => code_actions,
         "textDocument/completion" => completions,
@@ -36,7 +44,11 @@ pub fn answer(server: &Server, method: &str, params: Value) -> Answer {
         "workspace/symbol" => return workspace_symbols(server, &parse::<String>(params["query"].clone())?),
         _ => return Err(Failure(ErrorCode::MethodNotFound, format!("shc has no method `{method}`"))),
     };
-    let path = uri::to_path(&parse(params["textDocument"]["uri"].clone())?);
+    let path = uri::to_path(&document_uri(&params)?);
+    // Reading a pipe or a device might never end.
+    if !server.open.contains_key(&path) && !path.is_file() {
+        return Err(format!("`{}` is not open, and is no file", path.display()).into());
+    }
     let document = server.workspace.document(&path).map_err(|error| error.to_string())?;
     handler(&Request { server, document: &document, lines: Lines::new(document.file().text()), params })
 }
@@ -115,7 +127,11 @@ fn signatures(request: &Request<'_>) -> Answer {
     let information = |queries::Signature { label, parameters, comment }| {
         let lines = Lines::new(&label);
         let parameter = |bytes: &std::ops::Range<usize>| ParameterInformation {
-            label: ParameterLabel::LabelOffsets([bytes.start, bytes.end].map(|at| lines.position(at as u32).character)),
+            label: if request.server.client.can_place_parameters {
+                ParameterLabel::LabelOffsets([bytes.start, bytes.end].map(|at| lines.position(at as u32).character))
+            } else {
+                ParameterLabel::Simple(label[bytes.clone()].into())
+            },
             documentation: None,
         };
         let parameters = Some(parameters.iter().map(parameter).collect());
@@ -143,15 +159,23 @@ fn symbols(request: &Request<'_>) -> Answer {
         };
         symbols.iter().map(entry).collect()
     }
-    Ok(outline(&request.lines, &queries::symbols(request.document)))
+    let symbols = queries::symbols(request.document);
+    if request.server.client.can_nest_symbols {
+        return Ok(outline(&request.lines, &symbols));
+    }
+    let with_members = symbols.iter().flat_map(|symbol| [symbol].into_iter().chain(&symbol.members));
+    Ok(flat_symbols(request.server, &Vec::from_iter(with_members.cloned())))
 }
 
 fn workspace_symbols(server: &Server, query: &str) -> Answer {
-    let symbols = queries::workspace_symbols(&server.workspace, query);
+    Ok(flat_symbols(server, &queries::workspace_symbols(&server.workspace, query)))
+}
+
+fn flat_symbols(server: &Server, symbols: &[queries::Symbol]) -> Value {
     let entry = |(it, location): (&queries::Symbol, Option<Location>)| {
         Some(json!({ "name": it.name.file.slice(it.name.span), "kind": looks(it.kind).1, "location": location? }))
     };
-    Ok(symbols.iter().zip(server.locations(symbols.iter().map(|symbol| &symbol.name))).filter_map(entry).collect())
+    symbols.iter().zip(server.locations(symbols.iter().map(|symbol| &symbol.name))).filter_map(entry).collect()
 }
 
 fn hints(request: &Request<'_>) -> Answer {
@@ -167,6 +191,10 @@ fn tokens(request: &Request<'_>) -> Answer {
 fn code_actions(request: &Request<'_>) -> Answer {
     let (Request { server, document, lines, .. }, span) = (request, request.span()?);
     let mut actions = Vec::new();
+    let is_quick_fix = |kind: &Value| kind == CodeActionKind::QUICKFIX.as_str() || kind == "";
+    if request.params["context"]["only"].as_array().is_some_and(|only| !only.iter().any(is_quick_fix)) {
+        return Ok(json!([]));
+    }
     for problem in
         queries::problems(document).iter().filter(|it| it.span.start <= span.end && span.start <= it.span.end)
     {

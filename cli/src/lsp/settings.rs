@@ -2,26 +2,51 @@
 
 use std::path::Path;
 
+use lsp_types::{ConfigurationItem, ConfigurationParams, request};
 use serde_json::Value;
 use shc::{Define, Dialect, Options, Severity};
 use shc_ide::format::Style;
 
 use super::Server;
 
+const KEYS: [&str; 6] = ["dialect", "diagnostics", "flags", "format", "packages", "wesl"];
+
+/// shc's table, which is under `shc` or stands alone. Editors also send empty tables and other servers' settings, and
+/// those must not undo what was given at the start.
+pub fn ours(settings: &Value) -> Option<&Value> {
+    let has_our_keys = KEYS.iter().any(|key| settings.get(key).is_some());
+    settings.get("shc").or(has_our_keys.then_some(settings))
+}
+
 impl Server {
-    /// `settings` may hold them under `shc`. One that is wrong is reported, and the others still apply.
+    pub(super) fn ask_for_settings(&mut self) {
+        if self.client.can_give_settings {
+            let items = vec![ConfigurationItem { scope_uri: None, section: Some("shc".into()) }];
+            self.settings_request = Some(self.ask::<request::WorkspaceConfiguration>(ConfigurationParams { items }));
+        }
+    }
+
+    pub(super) fn change_settings(&mut self, settings: &Value) {
+        if ours(settings).is_some_and(|new| *new != self.settings) {
+            self.configure(settings);
+            self.look_again();
+        }
+    }
+
+    /// A setting that is wrong is reported, and the others still apply.
     pub(super) fn configure(&mut self, settings: &Value) {
-        let Some(settings) = settings.get("shc").unwrap_or(settings).as_object() else { return };
+        let Some(settings) = ours(settings) else { return };
+        self.settings = settings.clone();
         let root = self.workspace.folders_mut().first().cloned().unwrap_or_default();
         let (mut options, mut style) = (Options::default(), Style::default());
-        for (key, value) in settings.iter().filter(|(_, value)| !value.is_null()) {
+        for (key, value) in settings.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
             let entries = match value {
                 Value::Object(table) => Vec::from_iter(table.iter().map(|(name, value)| (name.as_str(), value))),
                 // Lua has one empty table for both.
                 Value::Array(list) if list.is_empty() => Vec::new(),
                 _ => vec![("", value)],
             };
-            for (name, value) in entries {
+            for (name, value) in entries.into_iter().filter(|(_, value)| !value.is_null()) {
                 match apply(options.clone(), &mut style, &root, (key, name), value) {
                     Ok(changed) => options = changed,
                     Err(wanted) => {

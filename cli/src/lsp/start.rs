@@ -8,23 +8,33 @@ use super::{Failure, Phase, Server, semantic_tokens, uri};
 /// The parts of the protocol that not every editor has.
 #[derive(Default)]
 pub struct Client {
+    pub can_give_settings: bool,
     pub can_watch_files: bool,
     pub can_refresh_tokens: bool,
     pub can_refresh_hints: bool,
+    pub can_nest_symbols: bool,
+    /// Whether a parameter can be given as a range of its signature, and not only as text to look for.
+    pub can_place_parameters: bool,
 }
 
 impl Server {
     /// The parameters are picked from the JSON, so that a capability of an unforeseen shape does no harm.
     pub(super) fn initialize(&mut self, params: Value) -> Result<Value, Failure> {
         let has = |feature: &str, key: &str| params["capabilities"]["workspace"][feature][key] == true;
+        let document = &params["capabilities"]["textDocument"];
         self.client = Client {
+            can_give_settings: params["capabilities"]["workspace"]["configuration"] == true,
             can_watch_files: has("didChangeWatchedFiles", "dynamicRegistration"),
             can_refresh_tokens: has("semanticTokens", "refreshSupport"),
             can_refresh_hints: has("inlayHint", "refreshSupport"),
+            can_nest_symbols: document["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
+            can_place_parameters: document["signatureHelp"]["signatureInformation"]["parameterInformation"]["labelOffsetSupport"]
+                == true,
         };
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let uris = folders.chain([&params["rootUri"]]).filter_map(|uri| uri.as_str()?.parse().ok());
-        self.workspace.folders_mut().extend(uris.map(|folder| uri::to_path(&folder)));
+        *self.workspace.folders_mut() = match uri::folders(&params["workspaceFolders"]) {
+            none if none.is_empty() => uri::from_json(&params["rootUri"]).iter().map(uri::to_path).collect(),
+            folders => folders,
+        };
         self.configure(&params["initializationOptions"]);
         self.phase = Phase::Running;
         Ok(

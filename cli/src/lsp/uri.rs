@@ -3,9 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode, utf8_percent_encode};
+use serde_json::Value;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
+
+/// Some editors leave characters such as `[` and `é` unescaped, which the URI grammar forbids.
+pub fn from_json(value: &Value) -> Option<Uri> {
+    let text = value.as_str()?;
+    let escaped = || percent_encode(&Vec::from_iter(percent_decode_str(text)), ESCAPED).to_string().parse().ok();
+    text.parse().ok().or_else(escaped)
+}
+
+/// The paths of a list of workspace folders.
+pub fn folders(list: &Value) -> Vec<PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|folder| Some(to_path(&from_json(&folder["uri"])?))).collect()
+}
 
 /// A buffer that is no file, such as `untitled:1`, gets a path that is in no project.
 pub fn to_path(uri: &Uri) -> PathBuf {

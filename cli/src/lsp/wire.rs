@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde_json::{Value, json};
 
 /// Room for the largest shader, even if all of it is escaped.
@@ -19,6 +19,11 @@ pub struct Malformed {
 }
 
 impl Malformed {
+    fn invalid(id: Value, reason: &str) -> Self {
+        let id = if id.is_string() || id.is_number() { id } else { Value::Null };
+        Self { id, code: ErrorCode::InvalidRequest, reason: reason.into() }
+    }
+
     pub fn answer(self, output: &mut impl Write) -> io::Result<()> {
         let error = json!({ "code": self.code as i32, "message": self.reason });
         let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();
@@ -29,19 +34,60 @@ impl Malformed {
 
 /// Absent at the end of the input.
 pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed>> {
-    let malformed = |id, code, reason| Some(Err(Malformed { id, code, reason }));
     let length = read_header(input)?;
     if length > MOST_BYTES {
-        return malformed(Value::Null, ErrorCode::InvalidRequest, format!("a message is at most {MOST_BYTES} bytes"));
+        return Some(Err(Malformed::invalid(Value::Null, &format!("a message is at most {MOST_BYTES} bytes"))));
     }
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok()?;
     let body = String::from_utf8_lossy(&body);
-    match serde_json::from_str(&body).map_err(|_| serde_json::from_str::<Value>(&body)) {
-        Ok(message) => Some(Ok(message)),
-        Err(Ok(value)) => malformed(value["id"].clone(), ErrorCode::InvalidRequest, "this is not a request".into()),
-        Err(Err(error)) => malformed(Value::Null, ErrorCode::ParseError, error.to_string()),
+    Some(match body.parse().or_else(|_| without_lone_surrogates(&body).parse()) {
+        Ok(value) => message(value),
+        Err(error) => Err(Malformed { id: Value::Null, code: ErrorCode::ParseError, reason: format!("{error}") }),
+    })
+}
+
+fn message(value: Value) -> Result<Message, Malformed> {
+    let Value::Object(mut fields) = value else {
+        return Err(Malformed::invalid(Value::Null, "a message is an object"));
+    };
+    let params = fields.remove("params").unwrap_or_default();
+    match (fields.remove("method"), fields.remove("id")) {
+        (Some(Value::String(method)), None) => Ok(Notification { method, params }.into()),
+        (Some(Value::String(method)), Some(id)) => match request_id(&id) {
+            Some(id) => Ok(Request { id, method, params }.into()),
+            None => Err(Malformed::invalid(id, "an id is a string or an integer of 32 bits")),
+        },
+        // A response is never answered, whatever its form: the editor would take that for the answer to its own request.
+        (None, id) if fields.contains_key("result") || fields.contains_key("error") => {
+            let id = id.as_ref().and_then(request_id).unwrap_or_else(|| String::new().into());
+            Ok(Response { id, response_result: Ok(fields.remove("result").unwrap_or_default()) }.into())
+        }
+        (_, id) => Err(Malformed::invalid(id.unwrap_or_default(), "a request has a method")),
     }
+}
+
+fn request_id(id: &Value) -> Option<RequestId> {
+    id.as_str().map(|text| text.to_owned().into()).or_else(|| Some(i32::try_from(id.as_i64()?).ok()?.into()))
+}
+
+/// An editor's buffer may hold half of a surrogate pair, which a Rust string cannot. U+FFFD takes the same one column.
+fn without_lone_surrogates(json: &str) -> String {
+    const ESCAPE: usize = r"\u0000".len();
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + ESCAPE)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut mended, mut next) = (json.to_owned(), 0);
+    for (at, _) in json.match_indices('\\') {
+        next = match (unit(at), unit(at + ESCAPE)) {
+            _ if at < next => next,
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => at + 2 * ESCAPE,
+            (Some(0xD800..0xE000), _) => {
+                mended.replace_range(at..at + ESCAPE, r"\uFFFD");
+                at + ESCAPE
+            }
+            _ => at + 2,
+        };
+    }
+    mended
 }
 
 /// Skips to the end of the next header that gives a length. What is left of a broken message may precede it on its line.
