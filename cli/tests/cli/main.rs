@@ -8,6 +8,7 @@ mod files;
 mod flags;
 mod fmt;
 mod imports;
+mod lint;
 mod messages;
 mod permutations;
 mod projects;

@@ -4,11 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shc::internal::Context;
 use shc_base::Span;
 
 use crate::analysis::Analysis;
+use crate::index::Role;
 use crate::{File, Place, Workspace};
 
 /// A file, with the packages and settings that its project gives it.
@@ -97,6 +98,25 @@ impl<'w> Document<'w> {
         let holders = manifests.chain([&self.path]).filter_map(|path| path.parent());
         let folders = self.context.packages().map(|(_, folder)| folder).chain(holders);
         self.workspace.search(folders.map(Path::to_owned).collect(), test)
+    }
+
+    /// Whether some other file that names this module also mentions `name`. It errs towards yes.
+    pub(crate) fn others_mention(&self, name: &str) -> bool {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let collect = || {
+            let mut mentioned = FxHashSet::default();
+            for file in self.search(|text| text.contains(&*stem))?.iter().map(Self::file) {
+                let names = || file.index().names.iter();
+                let is_importer =
+                    names().any(|it| matches!(it.role, Role::Segment { .. }) && file.slice(it.span) == stem);
+                if is_importer && file.real_path() != self.file().real_path() {
+                    let outer = names().filter(|it| matches!(it.role, Role::Segment { .. } | Role::Global));
+                    mentioned.extend(outer.map(|it| file.slice(it.span).to_owned()));
+                }
+            }
+            Some(mentioned)
+        };
+        (*self.workspace.mentioned_by_importers(&self.path, collect)).as_ref().is_none_or(|names| names.contains(name))
     }
 }
 

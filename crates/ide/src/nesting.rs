@@ -27,6 +27,12 @@ pub(crate) struct Open {
     pub owner: usize,
 }
 
+impl Open {
+    pub fn is_for_header(&self, tokens: Tokens<'_>) -> bool {
+        self.kind == Kind::OpenParen && tokens.kind(self.owner) == Some(Kind::For)
+    }
+}
+
 pub(crate) struct Nesting {
     /// The outermost first. The braces of an `@if` around declarations are left out.
     pub open: Vec<Open>,
@@ -62,6 +68,11 @@ impl Nesting {
                 }
                 Kind::Comma => nesting.open.last_mut().into_iter().for_each(|open| open.commas += 1),
                 Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon => nesting.end_statement(tokens, open),
+                _ if nesting.region == Region::Body && starts_statement(tokens, at) => {
+                    // The one before it may be half typed.
+                    nesting.close_while(|open| open.kind != Kind::OpenBrace);
+                    nesting.statement = nesting.statement.max(tokens.modifiers_before(at));
+                }
                 _ => {}
             }
         }
@@ -73,7 +84,7 @@ impl Nesting {
     }
 
     fn end_statement(&mut self, tokens: Tokens<'_>, token: Open) {
-        let is_for_header = |open: &Open| open.kind == Kind::OpenParen && tokens.kind(open.owner) == Some(Kind::For);
+        let is_for_header = |open: &Open| open.is_for_header(tokens);
         self.close_while(|open| {
             open.kind != Kind::OpenBrace && !(token.kind == Kind::Semicolon && is_for_header(open))
         });
@@ -90,5 +101,14 @@ impl Nesting {
             Region::Signature => Region::Body,
             region => region,
         };
+    }
+}
+
+/// Whether the token is a keyword that can only start a statement, where it stands.
+fn starts_statement(tokens: Tokens<'_>, at: usize) -> bool {
+    match tokens[at].kind {
+        Kind::If => !matches!(tokens.kind_before(at), Some(Kind::At | Kind::Else | Kind::Break)),
+        Kind::Variable(_) => tokens.text_before(at) != "(" || tokens.text_before(at - 1) != "for",
+        kind => matches!(kind, Kind::For | Kind::While | Kind::Loop | Kind::Switch | Kind::Return | Kind::Break),
     }
 }

@@ -91,10 +91,15 @@ impl Filters {
             let start = lint.span.unwrap_or_default().start;
             open.extend(std::iter::from_fn(|| upcoming.next_if(|filter| filter.range.start <= start)));
             open.retain(|filter| start < filter.range.end);
-            let severity =
-                open.iter().rfind(|filter| filter.code == lint.code).map_or(Some(lint.severity), |it| it.severity);
+            let default = Some(lint.severity).filter(|_| !is_on_request(&lint));
+            let severity = open.iter().rfind(|filter| filter.code == lint.code).map_or(default, |it| it.severity);
             self.warnings.extend(severity.map(|severity| lint.severity(severity)));
         }
         self.warnings
     }
+}
+
+/// Most compute shaders have a workgroup that only the least of devices refuse, so that waits for a filter to name it.
+fn is_on_request(lint: &Diagnostic) -> bool {
+    lint.code == lints::WORKGROUP_LIMIT && lint.severity == Severity::Info
 }

@@ -31,11 +31,28 @@ pub(super) fn check(document: &Document<'_>, found: &mut Vec<Diagnostic>) {
         if info.size.saturating_sub(smaller) >= LEAST_SAVING.max(info.size / 4) {
             let name = quote(program.names.text(structure.name.symbol));
             let message = format!("{name} takes {} bytes, and would take {smaller} in another order", info.size);
-            let names = abridge(order.iter().map(|member| quote(types.text(member.name))), 24);
             let lint = warning(lints::STRUCT_PADDING, structure.name.span, message).severity(Severity::Info);
-            found.push(lint.help(format!("order the members as {names}, and change the host's copy to match")));
+            found.extend(advice(types, types.members(id), &order).map(|help| lint.help(help)));
         }
     }
+}
+
+/// Absent if members for padding show that the layout was chosen, and each lies where it was meant to.
+fn advice(types: &TypeTable, members: &[Member], order: &[Member]) -> Option<String> {
+    let is_padding = |member: &Member| {
+        let name = types.text(member.name).trim_matches(|c: char| c == '_' || c.is_ascii_digit());
+        name.eq_ignore_ascii_case("pad") || name.eq_ignore_ascii_case("padding")
+    };
+    if !members.iter().any(is_padding) {
+        let names = abridge(order.iter().map(|member| quote(types.text(member.name))), 24);
+        return Some(format!("order the members as {names}, and change the host's copy to match"));
+    }
+    let end = |member: &Member| u64::from(member.offset) + types.info(member.ty).size;
+    let pair = members.windows(2).find(|pair| is_padding(&pair[1]) && end(&pair[0]) < pair[1].offset.into())?;
+    let (name, gap, offset) = (quote(types.text(pair[1].name)), end(&pair[0]), pair[1].offset);
+    Some(format!(
+        "{name} does not fill the gap at offset {gap}, since its alignment puts it at {offset}; pad with scalars"
+    ))
 }
 
 /// The types that buffers, immediate data and workgroup memory hold, at any depth.

@@ -11,15 +11,16 @@ mod mentions;
 mod unused;
 
 use shc::internal::lints;
-use shc_base::{Code, Diagnostic, Severity, Span};
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span};
 
 use self::filters::Filters;
 use self::mentions::Mentions;
 use crate::Document;
 
-/// Gives the document's verdict as `shc check` would, with the lints among its diagnostics.
-pub fn lint(document: &Document<'_>) -> Result<Vec<shc::Diagnostic>, shc::Error> {
-    document.context.judge(diagnostics(document))
+/// Gives the document's verdict as `shc check` would, with the lints among its diagnostics. Those of `earlier`
+/// come first, and count towards it.
+pub fn lint(document: &Document<'_>, earlier: Vec<shc::Diagnostic>) -> Result<Vec<shc::Diagnostic>, shc::Error> {
+    document.context.judge([earlier, diagnostics(document)].concat())
 }
 
 /// In source order.
@@ -41,6 +42,10 @@ pub(crate) fn diagnostics(document: &Document<'_>) -> Vec<shc::Diagnostic> {
     }
     let mut all = Filters::new(document).apply(found);
     all.extend(program.diagnostics.iter().cloned());
+    // Only so many that are not errors are shown, and remarks must not take the places of warnings.
+    let count = |severity| all.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+    let mut places = 0..MAX_DIAGNOSTICS.saturating_sub(count(Severity::Warning));
+    all.retain(|diagnostic| diagnostic.severity != Severity::Info || places.next().is_some());
     all.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
     shc::internal::locate(&program.sources, all)
 }

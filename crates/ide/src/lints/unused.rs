@@ -6,7 +6,7 @@ use shc_frontend::ast::{Ast, STAGES};
 
 use super::{Mentions, warning};
 use crate::index::{Declared, Import, Visibility};
-use crate::{Document, Kind};
+use crate::{Document, File, Kind};
 
 pub(super) fn check(document: &Document<'_>, mentions: &Mentions<'_>, found: &mut Vec<Diagnostic>) {
     let (file, index, ast) = (document.file(), document.file().index(), document.file().ast());
@@ -21,7 +21,11 @@ pub(super) fn check(document: &Document<'_>, mentions: &Mentions<'_>, found: &mu
             (None, Visibility::Package | Visibility::Private) => mentions.module_scope.contains(name),
         };
         if !is_used && !name.starts_with('_') {
-            found.extend(unused(ast, declared, &quote(name)));
+            let can_be_imported =
+                declared.parent.is_none() && declared.visibility == Visibility::Package && document.context.is_wesl();
+            found.extend(
+                unused(file, declared, &quote(name)).filter(|_| !(can_be_imported && document.others_mention(name))),
+            );
         }
     }
     let broken = broken_imports(document, found);
@@ -41,13 +45,17 @@ fn has_attribute(ast: &Ast, declared: &Declared, names: &[&str]) -> bool {
     ast.attributes[declared.attributes].iter().any(|attribute| names.contains(&ast.names.text(attribute.name)))
 }
 
-fn unused(ast: &Ast, declared: &Declared, name: &str) -> Option<Diagnostic> {
+fn unused(file: &File, declared: &Declared, name: &str) -> Option<Diagnostic> {
+    let (ast, tokens) = (file.ast(), file.tokens());
+    let is_sample_index = |at| tokens.text(at) == "builtin" && tokens.text(at + 2) == "sample_index";
     let lint = |code, what: &str| warning(code, declared.name, format!("{what} {name} is never used"));
     Some(match declared.kind {
         Kind::Function if has_attribute(ast, declared, STAGES) => return None,
         Kind::Function => lint(lints::UNUSED_FUNCTION, "the function"),
         // It may be there to match the stage before.
         Kind::Parameter if has_attribute(ast, declared, &["location"]) => return None,
+        // It makes the shader run for each sample, whether or not it is read.
+        Kind::Parameter if tokens.within(declared.whole).any(is_sample_index) => return None,
         Kind::Parameter => lint(lints::UNUSED_PARAMETER, "the parameter").severity(Severity::Info),
         Kind::Var if has_attribute(ast, declared, &["binding"]) => lint(lints::UNUSED_BINDING, "the binding")
             .note("it is left out of the module, and of a layout that is derived from it"),

@@ -43,6 +43,10 @@ impl<K: Eq + Hash, V> Memo<K, V> {
         Rc::clone(&self.0.borrow_mut().entry(key).insert_entry(entry).get().value)
     }
 
+    pub fn forget(&mut self, key: &K) {
+        self.0.get_mut().remove(key);
+    }
+
     /// Drops what has not been asked for lately, unless it `is_held` by something that has.
     pub fn forget_unused(&mut self, round: u64, is_held: impl Fn(&V) -> bool) {
         self.0.get_mut().retain(|_, entry| round - entry.last_round < PATIENCE || is_held(&entry.value));

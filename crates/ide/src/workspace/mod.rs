@@ -37,7 +37,12 @@ pub struct Workspace {
     files: Memo<(PathBuf, Dialect), io::Result<Rc<File>>>,
     contexts: Memo<PathBuf, Context>,
     analyses: Memo<PathBuf, Analysis>,
+    /// By the imported file. Finding importers reads the whole project, so these outlast edits, until a refresh.
+    mentioned_by_importers: RefCell<FxHashMap<PathBuf, Rc<Mentioned>>>,
 }
+
+/// Absent if there was too much to look through.
+type Mentioned = Option<FxHashSet<String>>;
 
 struct Buffer {
     path: PathBuf,
@@ -53,6 +58,7 @@ impl Workspace {
 
     pub fn set_options(&mut self, options: Options) {
         (self.options, self.contexts, self.analyses) = (options, Memo::default(), Memo::default());
+        self.refresh();
     }
 
     /// Where to look for the users of a declaration, besides its own project.
@@ -62,7 +68,7 @@ impl Workspace {
 
     /// Reads the file as `text` from now on. It need not exist.
     pub fn set_text(&mut self, path: &Path, text: &str) {
-        self.refresh();
+        self.start_round();
         // A byte order mark gives way to a blank of the same length, so that positions hold.
         let text = text.strip_prefix('\u{FEFF}').map_or_else(|| text.to_owned(), |rest| format!("\u{200E}{rest}"));
         self.buffers.insert(real_path(path), Buffer { path: path.to_owned(), text, round: self.round });
@@ -76,6 +82,11 @@ impl Workspace {
 
     /// Looks at the disk again before the next answer.
     pub fn refresh(&mut self) {
+        self.mentioned_by_importers.get_mut().drain().for_each(|(path, _)| self.analyses.forget(&path));
+        self.start_round();
+    }
+
+    fn start_round(&mut self) {
         self.round += 1;
         self.seen.get_mut().clear();
         self.analyses.forget_unused(self.round, |_| false);
@@ -129,6 +140,10 @@ impl Workspace {
 
     pub(crate) fn analysis(&self, path: &Path, make: impl FnOnce() -> (Analysis, Vec<PathBuf>)) -> Rc<Analysis> {
         self.analyses.get(self, path.to_owned(), make)
+    }
+
+    pub(crate) fn mentioned_by_importers(&self, path: &Path, collect: impl FnOnce() -> Mentioned) -> Rc<Mentioned> {
+        Rc::clone(self.mentioned_by_importers.borrow_mut().entry(path.to_owned()).or_insert_with(|| collect().into()))
     }
 
     /// The documents whose text passes `test`, among the open ones and those under the workspace's folders and `more`.

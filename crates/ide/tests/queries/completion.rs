@@ -36,6 +36,8 @@ fn members_follow_a_dot_however_little_of_the_statement_is_there() {
         "if scene.sun.$",
         "if i > 0 { } else if scene.sun.$ { }",
         "for (var k = 0.0; k < scene.sun.$; k += 1) { }",
+        "for (var light = scene.sun; light.$",
+        "for (var k = 0; \n var b: array<\n if scene.sun.$",
         "loop { if i > 1 { return scene.sun.$ } }",
         "let broken = 1 +; let a = scene.sun.$",
     ] {

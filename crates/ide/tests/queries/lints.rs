@@ -25,10 +25,23 @@ fn unused_declarations() {
             &format!("{unused} @fragment fn main(@location(0) uv: vec2f) {{}}"),
             &["unused-binding:t", "unused-variable:p", "unused-function:helper"],
         ),
+        ("@fragment fn main(@builtin(sample_index) a: u32, @builtin(position) b: vec4f) {}", &["unused-parameter:b"]),
         ("private fn a() {} public fn b() {} @fragment fn main() {}", &["unused-function:a"]),
         ("fn g() {} @fragment fn main() { let a = 1; @if(X) { _ = a; g(); } }", &[]),
         ("fn f() { let a = 1; _ = a + ; }", &["syntax:;"]),
     ]);
+}
+
+#[test]
+fn what_another_module_uses_is_used() {
+    let mut project = Project::new(&[
+        ("sky.wesl", "fn named() {} fn wild() {} fn alone() {} @fragment fn draw() {}"),
+        ("a.wesl", "import package::sky; @if(X) fn f() { sky::named(); }"),
+        ("b.wesl", "// Not the sky.\nfn alone() {} fn g() { alone(); }"),
+    ]);
+    assert_eq!(problems(&project), ["unused-function:wild", "unused-function:alone"]);
+    project.save("c.wesl", "import package::sky::*; fn f() { wild(); }");
+    assert_eq!(problems(&project), ["unused-function:alone"]);
 }
 
 #[test]
@@ -93,6 +106,9 @@ fn stages_and_workgroups() {
         (&fragment("@location(0) uv: vec3f"), &["unsupplied-input:uv"]),
         ("@fragment fn f(@location(1) color: vec2f) {}", &[]),
         ("@compute @workgroup_size(16, 8) fn m() {}", &[]),
+        ("@compute @workgroup_size(256) fn m() {}", &[]),
+        ("diagnostic(info, shc.workgroup_limit); @compute @workgroup_size(129) fn m() {}", &["workgroup-limit:129"]),
+        ("diagnostic(info, shc.workgroup_limit); @compute @workgroup_size(128) fn m() {}", &[]),
         ("@compute @workgroup_size(32, 32) fn m() {}", &["workgroup-limit:32, 32"]),
         ("override Z = 65; @compute @workgroup_size(1, 1, Z) fn m() {}", &["workgroup-limit:1, 1, Z"]),
         (&memory(1024), &[]),
@@ -108,7 +124,11 @@ fn padding() {
         (&buffer("b: vec3f, a: f32, d: vec3f, c: f32"), &[]),
         (&buffer("@size(16) a: f32, b: vec4f, c: f32"), &[]),
         ("struct S { a: f32, b: vec4f, c: f32 }", &[]),
+        (&buffer("a: f32, _pad0: f32, b: vec4f, c: f32, _pad1: f32"), &[]),
     ]);
+    let project = Project::wgsl(&buffer("count: u32, pad: vec3u"));
+    let found = shc_ide::lint(&project.document(), Vec::new()).unwrap();
+    assert!(found[0].help().unwrap().starts_with("`pad` does not fill the gap at offset 4"), "{found:?}");
 }
 
 #[test]
@@ -125,7 +145,7 @@ fn filters_and_options_set_the_severity() {
     ]);
     let mut project = Project::wgsl("diagnostic(off, shc.unused_variable); fn f() { let a = 1; }");
     project.workspace.set_options(Options::default().diagnostic("unused-variable", Some(Severity::Error)));
-    assert_eq!(shc_ide::lint(&project.document()).unwrap_err().diagnostics()[0].code(), "unused-variable");
+    assert_eq!(shc_ide::lint(&project.document(), Vec::new()).unwrap_err().diagnostics()[0].code(), "unused-variable");
 }
 
 /// Each lint has a heading there, and under it an example that gives that lint and nothing else.

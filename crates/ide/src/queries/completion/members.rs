@@ -7,13 +7,17 @@ use shc_base::Span;
 use shc_types::{Type, TypeId};
 
 use super::Completion;
+use super::site::Access;
 use crate::queries::describe;
 use crate::resolve::Definition;
 use crate::{Document, Edit, Kind};
 
-pub(super) fn of(document: &Document<'_>, base: Span, statement: u32, in_body: bool) -> Vec<Completion> {
-    let (lead, operand) = (if in_body { "_ = " } else { "const_assert " }, document.file().slice(base));
-    let probe = Edit { span: Span::new(statement, statement), text: format!("{lead}{operand};") };
+pub(super) fn of(document: &Document<'_>, Access { base, statement, in_body, initializer }: Access) -> Vec<Completion> {
+    let (operand, initializer) = (document.file().slice(base), document.file().slice(initializer));
+    // With a keyword at its start, it is not taken for the end of a half-typed statement above.
+    let (lead, end) =
+        if in_body { (format!("if true {{ {initializer} _ = "), "; }") } else { ("const_assert ".into(), ";") };
+    let probe = Edit { span: Span::new(statement, statement), text: format!("{lead}{operand}{end}") };
     let draft = document.with_drafts(vec![document.file().draft(&[probe])]);
     let span = Span::new(0, operand.len() as u32).moved(statement + lead.len() as u32);
 

@@ -41,7 +41,7 @@ pub fn completions(document: &Document<'_>, offset: u32) -> Vec<Completion> {
     let enabled = || document.analysis().program.inspection.enabled;
     let mut found: Vec<Completion> = match site::at(document.file().tokens(), offset) {
         None => Vec::new(),
-        Some(Site::Member { base, statement, in_body }) => members::of(document, base, statement, in_body),
+        Some(Site::Member(access)) => members::of(document, access),
         Some(Site::Path { prefix, in_import }) => paths::under(document, &prefix, in_import),
         Some(Site::Name(wanted)) => names::in_scope(document, offset, wanted),
         Some(Site::Attribute) => {

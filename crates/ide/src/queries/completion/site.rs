@@ -8,12 +8,7 @@ use crate::nesting::{Nesting, Open, Region};
 use crate::tokens::{Tokens, slice};
 
 pub(super) enum Site<'a> {
-    /// After `base.`, in the statement or declaration that starts at `statement`.
-    Member {
-        base: Span,
-        statement: u32,
-        in_body: bool,
-    },
+    Member(Access),
     /// After `prefix::`. The prefix is empty at the start of an import.
     Path {
         prefix: String,
@@ -31,6 +26,16 @@ pub(super) enum Site<'a> {
     },
     Flag,
     Name(Wanted),
+}
+
+/// The place after `base.`.
+pub(super) struct Access {
+    pub base: Span,
+    /// Where its statement or declaration starts.
+    pub statement: u32,
+    pub in_body: bool,
+    /// In the rest of a `for`'s header, its initializer with the `;`. Otherwise it is empty.
+    pub initializer: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,16 +77,23 @@ pub(super) fn at(tokens: Tokens<'_>, offset: u32) -> Option<Site<'_>> {
             let prefix = tokens.join(tokens.path_start(at)..at - 1);
             (!prefix.is_empty()).then_some(Site::Path { prefix, in_import: false })?
         }
-        (Some(Kind::Dot), _) => Site::Member {
+        (Some(Kind::Dot), _) => Site::Member(Access {
             base: tokens[operand_start(tokens, at - 1)?].span.to(tokens[at - 2].span),
             statement: tokens[nesting.statement].span.start,
             in_body: nesting.region == Region::Body,
-        },
+            initializer: initializer(tokens, at, &nesting).unwrap_or_default(),
+        }),
         _ if matches!(tokens.kind(nesting.statement), Some(Kind::Extensions(_))) && at > nesting.statement => {
             Site::Extension { directive: tokens.text(nesting.statement) }
         }
         _ => Site::Name(wanted(tokens, at, &nesting)?),
     })
+}
+
+fn initializer(tokens: Tokens<'_>, cursor: usize, nesting: &Nesting) -> Option<Span> {
+    let first = nesting.open.iter().rfind(|open| open.is_for_header(tokens))?.at + 1;
+    let end = (first..cursor).find(|&at| tokens[at].kind == Kind::Semicolon)?;
+    Some(tokens[first].span.to(tokens[end].span))
 }
 
 /// The word that the cursor is in or just after, or else the token that follows it.
