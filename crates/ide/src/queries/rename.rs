@@ -66,7 +66,10 @@ fn other_users<'w>(
 ) -> Result<Vec<Document<'w>>, String> {
     let found = document.search(|text| spellings.iter().any(|spelling| text.contains(spelling)));
     let mut found = found.ok_or(format!("the project's folders hold over {MOST_ENTRIES} files, too many to search"))?;
-    found.retain(|user| user.file().real_path() != document.file().real_path() && user.may_reach(&target.module));
+    // A short name is in nearly every text, and following a file's imports costs far more than reading its tokens.
+    let has_spelling = |file: &File| (0..file.tokens().len()).any(|at| spellings.contains(&file.tokens().text(at)));
+    found.retain(|user| user.file().real_path() != document.file().real_path() && has_spelling(user.file()));
+    found.retain(|user| user.may_reach(&target.module));
     Ok(found)
 }
 

@@ -29,7 +29,7 @@ pub struct Signature {
     pub comment: Option<String>,
 }
 
-/// For a function, a builtin or a structure's constructor.
+/// For a function, a builtin, or the constructor of a structure, a vector or a matrix.
 pub fn signatures(document: &Document<'_>, offset: u32) -> Option<Call> {
     let tokens = document.file().tokens();
     let nesting = Nesting::before(tokens, tokens.from(offset));
@@ -55,7 +55,43 @@ fn of_callee(document: &Document<'_>, path: &str) -> Vec<Signature> {
         };
         return overloads.map(spell).collect();
     }
+    if let [Meaning::Predeclared(name)] = meanings[..] {
+        return constructors(name.text)
+            .into_iter()
+            .map(|texts| signature(name.text.into(), texts, None, None))
+            .collect();
+    }
     document.in_force(meanings).iter().filter_map(|definition| of_declaration(document, definition)).collect()
+}
+
+/// The parameters of each way to build a vector or a matrix, the commonest first.
+fn constructors(name: &str) -> Vec<Vec<String>> {
+    let (shape, suffix) = name.split_at(name.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1));
+    let scalar = [("f", "f32"), ("h", "f16"), ("i", "i32"), ("u", "u32")].iter().find(|(letter, _)| *letter == suffix);
+    let scalar = scalar.map_or("T", |(_, scalar)| scalar);
+    let of_size = |kind: &str| if suffix.is_empty() { format!("{kind}<T>") } else { format!("{kind}{suffix}") };
+    let vector = |size: usize| if size == 1 { scalar.to_owned() } else { of_size(&format!("vec{size}")) };
+    let (mut ways, conversion) = (Vec::new(), vec![format!("value: {shape}<S>")]);
+    match *shape.as_bytes() {
+        [b'v', b'e', b'c', size @ b'2'..=b'4'] => {
+            let size = usize::from(size - b'0');
+            // Each bit says whether a parameter ends after that component.
+            for cuts in (1..1 << (size - 1)).rev() {
+                let ends = Vec::from_iter((0..=size).filter(|&at| at == 0 || at == size || cuts >> (at - 1) & 1 == 1));
+                let part = |ends: &[usize]| format!("{}: {}", &"xyzw"[ends[0]..ends[1]], vector(ends[1] - ends[0]));
+                ways.push(ends.windows(2).map(part).collect());
+            }
+            ways.extend([vec![format!("all: {scalar}")], conversion]);
+        }
+        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4'] => {
+            let (columns, rows) = (0..columns - b'0', rows - b'0');
+            let cells = |column| (0..rows).map(move |row| format!("c{column}r{row}: {scalar}"));
+            ways.push(columns.clone().map(|column| format!("c{column}: {}", vector(rows.into()))).collect());
+            ways.extend([columns.flat_map(cells).collect(), conversion]);
+        }
+        _ => {}
+    }
+    ways
 }
 
 fn of_declaration(document: &Document<'_>, definition: &Definition) -> Option<Signature> {

@@ -86,6 +86,7 @@ fn types_and_enumerants_are_offered_where_they_belong() {
 #[test]
 fn attributes_and_directives_offer_their_words() {
     offers(&Project::wgsl("@$"), "vertex workgroup_size", "if sin");
+    assert_eq!(labels(&Project::wesl("fn f() { @$ }")), ["diagnostic", "if", "elif", "else"]);
     offers(&Project::wgsl("fn f(@builtin($"), "position global_invocation_id", "sin");
     offers(&Project::wgsl("struct S { @interpolate(flat, $"), "either first", "flat");
     offers(&Project::wgsl("const N = 8; @compute @workgroup_size($"), "N", "position");
@@ -111,7 +112,7 @@ fn paths_offer_modules_and_what_they_export() {
         Project::new(&[("main.wesl", text), ("lib/noise.wesl", noise), ("lib/color.wgsl", ""), ("lib/notes.txt", "")])
     };
     offers(&with("import $"), "package super", "sin");
-    offers(&with("import package::$"), "lib", "noise");
+    offers(&with("import package::$"), "lib", "noise main");
     assert_eq!(labels(&with("import package::lib::$")), ["color", "noise"]);
     assert_eq!(labels(&with("import package::{lib::{color, noise::{SCALE, $")), ["SCALE", "simplex"]);
     assert_eq!(labels(&with("import package::lib::noise as n; fn f() { n::$ }")), ["SCALE", "simplex"]);

@@ -87,16 +87,24 @@ fn a_signature_marks_the_argument() {
     assert_eq!(active("let s = S(1, $").as_deref(), Some("b: u32"));
     assert!(active("_ = g(1, clamp(1, 2, $").unwrap().starts_with("high"));
     assert_eq!(active("g(1, 2); $"), None);
+    assert_eq!(active("_ = vec4<u32>(1, 2, $").as_deref(), Some("z: T"));
+    assert_eq!(active("_ = mat2x3f(a, $").as_deref(), Some("c1: vec3f"));
+    assert_eq!(active("_ = mat2x3f(1, 2, 3, $").as_deref(), Some("c1r0: f32"));
+    let ways = Project::wgsl("const a = vec3f($").ask(queries::signatures).unwrap().signatures;
+    let wanted = ["x: f32, y: f32, z: f32", "xy: vec2f, z: f32", "x: f32, yz: vec2f", "all: f32", "value: vec3<S>"];
+    assert_eq!(Vec::from_iter(ways.into_iter().map(|it| it.label)), wanted.map(|it| format!("vec3f({it})")));
 }
 
 #[test]
 fn hints_give_the_types_that_are_not_written() {
-    let project = Project::wgsl("fn f(v: vec2f) { let a = v.x; let b: f32 = a; var c = vec3f(); var d = vec2(1u); }");
+    let project = Project::wgsl(
+        "fn f(v: vec2f) { let a = v.x; let b: f32 = a; var c = vec3f(); var d = vec2(1u); let e = array(v); }",
+    );
     let document = project.document();
     let hints = queries::hints(&document, Span::new(0, u32::MAX));
     let named =
         hints.iter().map(|hint| (document.file().slice(Span::new(hint.offset - 1, hint.offset)), hint.ty.as_str()));
-    assert_eq!(Vec::from_iter(named), [("a", "f32"), ("d", "vec2<u32>")]);
+    assert_eq!(Vec::from_iter(named), [("a", "f32"), ("d", "vec2u"), ("e", "array<vec2f, 1>")]);
 }
 
 #[test]

@@ -44,12 +44,10 @@ pub fn completions(document: &Document<'_>, offset: u32) -> Vec<Completion> {
         Some(Site::Member(access)) => members::of(document, access),
         Some(Site::Path { prefix, in_import }) => paths::under(document, &prefix, in_import),
         Some(Site::Name(wanted)) => names::in_scope(document, offset, wanted),
-        Some(Site::Attribute) => {
+        Some(Site::Attribute { in_body }) => {
             let conditions = ["if", "elif", "else"].into_iter().filter(|_| document.context.is_wesl());
-            all(
-                Kind::Attribute,
-                catalog::attributes(enabled()).map(|it| it.0).chain(conditions).map(String::from).collect(),
-            )
+            let names = catalog::attributes(enabled()).map(|it| it.0).filter(|&name| !in_body || name == "diagnostic");
+            all(Kind::Attribute, names.chain(conditions).map(String::from).collect())
         }
         Some(Site::Extension { directive }) => {
             all(Kind::Word, catalog::extension_names(directive).into_iter().map(String::from).collect())

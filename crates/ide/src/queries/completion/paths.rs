@@ -34,6 +34,7 @@ pub(super) fn under(document: &Document<'_>, prefix: &str, in_import: bool) -> V
 fn modules_under(document: &Document<'_>, path: &str) -> Vec<String> {
     let entries = document.folder(path).and_then(|folder| folder.read_dir().ok());
     let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = paths.filter(|path| crate::real_path(path) != document.file().real_path());
     let name = |path: std::path::PathBuf| {
         let name = if path.is_dir() { path.file_name() } else { path.file_stem().filter(|_| is_shader(&path)) };
         Some(name?.to_str()?.to_owned()).filter(|name| shc_frontend::is_name(name))

@@ -14,7 +14,9 @@ pub(super) enum Site<'a> {
         prefix: String,
         in_import: bool,
     },
-    Attribute,
+    Attribute {
+        in_body: bool,
+    },
     Extension {
         directive: &'a str,
     },
@@ -62,7 +64,7 @@ pub(super) fn at(tokens: Tokens<'_>, offset: u32) -> Option<Site<'_>> {
     let attribute = nesting.open.iter().rev().find(is_attribute).map(|open| (tokens.text(open.owner), open.commas));
     Some(match (previous, attribute) {
         _ if tokens.text_before(at) == "as" => return None,
-        (Some(Kind::At), _) => Site::Attribute,
+        (Some(Kind::At), _) => Site::Attribute { in_body: nesting.region == Region::Body },
         (_, Some(("if" | "elif", _))) => Site::Flag,
         (_, Some((attribute, position))) if takes_enumerants(attribute) => {
             let prefix = if previous == Some(Kind::Dot) { tokens.join(at - 2..at) } else { String::new() };
