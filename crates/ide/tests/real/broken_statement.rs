@@ -47,7 +47,7 @@ fn should_be_offered(name: &Highlight, text: &str) -> bool {
 
 #[test]
 fn the_rest_of_the_function_still_answers() {
-    subjects::each([4, 64], ["broken statements", "hovers", "completions"], |mut subject| {
+    subjects::each([12, 192], ["broken statements", "hovers", "completions"], |mut subject| {
         let (sound, mut edited, mut counts) = (subject.workspace(), subject.workspace(), [0; 3]);
         let sound = sound.document(&subject.path)?;
         if queries::problems(&sound).iter().any(|problem| problem.diagnostic.severity() == Severity::Error) {

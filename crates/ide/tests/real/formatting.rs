@@ -7,7 +7,7 @@ use crate::subjects;
 
 #[test]
 fn formatting_changes_only_the_layout() {
-    subjects::each([8, 64], ["formatted", "modules compared"], |mut subject| {
+    subjects::each([16, 128], ["formatted", "modules compared"], |mut subject| {
         let style = Style { width: subject.random.usize(40..120), indent: subject.random.usize(2..=4) };
         let once = match format(subject.text, style) {
             Err(Refusal::Syntax(_)) if shc::check_file(&subject.path, subject.options()).is_err() => return Ok([0, 0]),

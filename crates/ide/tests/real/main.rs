@@ -1,7 +1,7 @@
 //! The queries and the formatter on real shaders: the examples, and a sample of the outside corpora.
 //!
-//! `SHC_FULL=1` takes every case of the corpora. `SHC_PROJECT=DIR` takes the shaders under a folder, with its
-//! `wesl.toml`, in the place of both.
+//! `SHC_PROJECT=DIR` samples the shaders under a folder, with its `wesl.toml`, in the place of both. `SHC_FULL=1`
+//! takes all that is otherwise sampled.
 
 mod broken_statement;
 mod formatting;

@@ -79,7 +79,7 @@ fn ask_at(document: &Document<'_>, offset: u32) -> Result {
     queries::references(document, offset).iter().try_for_each(|found| exists(&found.place))?;
     lie_in(file, queries::references_in_file(document, offset).iter().map(|found| found.place.span))?;
     lie_in(file, queries::rename_target(document, offset).ok())?;
-    for change in queries::rename(document, offset, "a").unwrap_or_default() {
+    for change in queries::rename(document, offset, "index").unwrap_or_default() {
         are_in_order(&change.file, change.edits.iter().map(|Edit { span, .. }| *span).collect())?;
     }
     ensure!(queries::completions(document, offset).iter().all(|it| !it.label.is_empty()), "a completion is empty");
@@ -99,7 +99,7 @@ fn errors(verdict: std::result::Result<(), shc::Error>) -> Vec<String> {
 
 #[test]
 fn every_query_survives_and_the_verdict_is_that_of_a_build() {
-    subjects::each([12, 128], ["texts", "positions"], |mut subject| {
+    subjects::each([20, 256], ["texts", "positions"], |mut subject| {
         let (mut workspace, mut text, mut counts) = (subject.workspace(), String::new(), [0, 0]);
         for turn in 0..8 {
             if turn % 4 == 0 {

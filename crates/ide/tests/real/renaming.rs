@@ -27,7 +27,7 @@ fn respelled(built: Built, respell: impl Fn(&str) -> String) -> Result<Built> {
 fn a_rename_changes_only_the_name() {
     let counted = ["renamed to a fresh name", "renamed to a name in use", "refused", "modules compared"];
     let renames = if shc_tests::switch("SHC_FULL") { 8 } else { 4 };
-    subjects::each([10, 128], counted, |mut subject| {
+    subjects::each([16, 192], counted, |mut subject| {
         let (workspace, mut counts) = (subject.workspace(), [0; 4]);
         let document = workspace.document(&subject.path)?;
         let (text, names) = (document.file().text(), queries::highlights(&document).names);
@@ -44,9 +44,6 @@ fn a_rename_changes_only_the_name() {
                     return Err(format!("{what} is refused: {why}").into());
                 }
                 Err(why) => {
-                    if is_fresh {
-                        eprintln!("REFUSED {what}: {why}");
-                    }
                     counts[2] += 1;
                     continue;
                 }

@@ -40,7 +40,11 @@ pub fn each<const N: usize>(
     test: impl Fn(Subject<'_>) -> Result<[usize; N]> + Sync,
 ) {
     let subjects = match env::var_os("SHC_PROJECT") {
-        Some(folder) => of_folder(&workspace().join(folder)),
+        Some(folder) => {
+            let mut subjects = of_folder(&workspace().join(folder));
+            subjects.retain(|(case, ..)| case.sampled(periods[0] / 4));
+            subjects
+        }
         None => {
             let mut subjects = of_folder(&workspace().join("examples"));
             let names_an_example = only().is_some_and(|text| subjects.iter().any(|(case, ..)| case.id.contains(&text)));
