@@ -71,7 +71,7 @@ impl Layout<'_> {
         if self.table() {
             return;
         }
-        if open + 1 == close && !self.comments.first().is_some_and(|comment| comment.before <= close) {
+        if open + 1 == close && self.comments.first().is_none_or(|comment| comment.before > close) {
             return self.flat_list();
         }
         let shares_lines = input.tokens[open + 1..close].iter().all(|token| tables::is_in_number_list(token.kind));

@@ -171,7 +171,9 @@ impl Index {
 
     /// The members of a structure, or the parameters and locals of a function.
     pub fn children(&self, id: DeclaredId) -> impl Iterator<Item = DeclaredId> {
-        self.declared.ids().skip(id.index() + 1).take_while(move |&child| self.declared[child].parent == Some(id))
+        (id.index() + 1..self.declared.len())
+            .map(Id::new)
+            .take_while(move |&child| self.declared[child].parent == Some(id))
     }
 
     /// Whether some flags remove the code at `offset`.

@@ -29,7 +29,9 @@ pub(super) fn check(document: &Document<'_>, mentions: &Mentions<'_>, found: &mu
         }
     }
     let broken = broken_imports(document, found);
-    for import in index.imports.iter().filter(|import| !import.is_public && !broken.contains(&import.span.start)) {
+    for import in
+        index.imports.iter().filter(|import| !import.is_public && broken.binary_search(&import.span.start).is_err())
+    {
         if !is_used(document, import, mentions) {
             let name = import.name.map_or_else(|| format!("{}::*", import.path), |name| file.slice(name).to_owned());
             found.push(warning(

@@ -43,7 +43,7 @@ fn a_rename_changes_only_the_name() {
                 Err(why) if is_fresh && subject.path.extension().is_some_and(|it| it == "wgsl") => {
                     return Err(format!("{what} is refused: {why}").into());
                 }
-                Err(why) => {
+                Err(_) => {
                     counts[2] += 1;
                     continue;
                 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use shc::{BindingCount, Dialect, OptLevel, Options, Target};
 use shc_ide::Workspace;
 use shc_tests::corpus::{self, Case, Verdict};
-use shc_tests::{Result, assert_each, only, tools, workspace};
+use shc_tests::{Result, assert_each, only, select, tools, workspace};
 
 /// Files that may import each other. A case of a corpus is a project of one file.
 struct Project {
@@ -52,6 +52,7 @@ pub fn each<const N: usize>(
             subjects
         }
     };
+    let subjects = select(subjects, |(case, ..)| case.id.clone());
     let counts = counted.map(|_| AtomicUsize::new(0));
     assert_each(
         &subjects,
