@@ -3,8 +3,8 @@
 use shc_base::arena::Id;
 use shc_base::{Diagnostic, Dialect, Span, Symbol};
 
-use crate::ast::{Ast, Declaration};
-use crate::syntax::conditions::ConditionId;
+use crate::ast::{Ast, BinaryOp, Declaration, ExprId, ExprKind, UnaryOp};
+use crate::syntax::conditions::{ConditionId, Test};
 use crate::syntax::header::{Header, ImportId, Modifiers, Part};
 use crate::syntax::{Parsed, parse_wesl};
 
@@ -138,8 +138,8 @@ impl ParsedModule {
         }
     }
 
-    /// Whether each two of the bindings plainly lie in different branches of one chain. A link then need not decide
-    /// their conditions to know that they do not clash.
+    /// Whether each two of the bindings plainly lie in different branches of one chain, or need one flag on and off. A
+    /// link then need not decide their conditions to know that they do not clash.
     fn are_exclusive(&self, namesakes: &[(Symbol, Binding)]) -> bool {
         // Looking further would find little more, and take quadratic time.
         const MOST_NAMESAKES: usize = 16;
@@ -149,8 +149,33 @@ impl ParsedModule {
             let outer = |&id: &ConditionId| conditions[id].section;
             std::iter::successors(self.modifiers(binding).condition, outer).take(MOST_SECTIONS)
         };
-        let exclude = |a, b| around(a).any(|a| around(b).any(|b| a != b && conditions[a].first == conditions[b].first));
+        let are_siblings = |a: ConditionId, b| a != b && conditions[a].first == conditions[b].first;
+        let contradict =
+            |a, b| self.demands(a).any(|(flag, is_on)| self.demands(b).any(|other| other == (flag, !is_on)));
+        let exclude = |a, b| around(a).any(|a| around(b).any(|b| are_siblings(a, b) || contradict(a, b)));
         namesakes.len() <= MOST_NAMESAKES
             && (1..namesakes.len()).all(|at| namesakes[..at].iter().all(|&(_, a)| exclude(a, namesakes[at].1)))
+    }
+
+    /// The flags that a test such as `A && !B` needs, each with whether it must be on.
+    fn demands(&self, condition: ConditionId) -> impl Iterator<Item = (Symbol, bool)> {
+        const MOST_TERMS: usize = 4;
+        let kind = |id: ExprId| self.ast().exprs[id].kind;
+        let split = move |id| match kind(id) {
+            ExprKind::Binary { op: BinaryOp::LogicalAnd, left, right } => (Some(left), right),
+            _ => (None, id),
+        };
+        let test = match self.header.conditions[condition].test {
+            Test::Expr(test) => Some(split(test)),
+            Test::Else | Test::Malformed => None,
+        };
+        let terms = std::iter::successors(test, move |&(rest, _)| rest.map(split)).take(MOST_TERMS);
+        terms.filter_map(move |(_, term)| {
+            let (operand, is_on) = match kind(term) {
+                ExprKind::Unary { op: UnaryOp::Not, operand } => (operand, false),
+                _ => (term, true),
+            };
+            if let ExprKind::Name(flag) = kind(operand) { Some((flag, is_on)) } else { None }
+        })
     }
 }

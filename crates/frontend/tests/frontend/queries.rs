@@ -9,12 +9,14 @@ use crate::wesl::{InMemory, link_with, module};
 fn a_link_consults_only_the_flags_that_it_depends_on() {
     let library = "@if(A) import gone::x; @if(B) const unused = 1; @else const unused = 2;
         @if(C) const used = 1; @elif(D) const used = 2; @else const used = 3;
-        fn idle() { @if(E) return; }";
+        fn idle() { @if(E) return; }
+        const one = 1; @if(A && B) const either = 1; @if(!A && B) const either = 2;";
     for (root, consulted) in [
         ("const a = lib::used;", "C D"),
         ("@if(ON || F) const a = constants::N; @elif(G) const a = 1;", "ON N"),
         ("fn f() { @if(OFF) { @if(H) return; } lib::idle(); }", "OFF E"),
         ("const a = constants::M;", "M"),
+        ("const a = lib::one;", ""),
     ] {
         assert_eq!(link_with(root, &[("lib", library)], false).consulted.join(" "), consulted, "{root}");
     }
