@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shc::internal::Inspected;
-use shc_base::{Diagnostic, Span};
-use shc_frontend::ast::{Ast, Expr, ExprId, STAGES};
-use shc_frontend::codes::VISIBILITY;
+use shc_base::Span;
+use shc_frontend::ast::{Expr, ExprId};
 use shc_frontend::wesl::{self, ParsedModule};
 use shc_sema::record::{Declared, Expression};
 use shc_types::TypeId;
@@ -32,10 +31,7 @@ impl Analysis {
         let (root, context) = (document.file(), &document.context);
         let inputs = RefCell::new(context.manifests().cloned().chain([root.path().to_owned()]).collect());
         let loader = Loader { document, files: RefCell::new(vec![Rc::clone(root)]), inputs };
-        let mut program = context.inspect(Arc::clone(&root.parsed), &loader);
-        if !has_entry_point(&program.ast) {
-            program.diagnostics.retain(|diagnostic| !is_owed_to_host(diagnostic));
-        }
+        let program = context.inspect(Arc::clone(&root.parsed), &loader);
         let declared = &program.inspection.record.declarations;
         let declarations = declared.iter().map(|&declared| (declared.name.span.start, declared)).collect();
         let files = loader.files.into_inner();
@@ -79,16 +75,6 @@ impl Analysis {
     pub fn spell(&self, ty: TypeId) -> String {
         self.program.inspection.store.display(ty).to_string()
     }
-}
-
-fn has_entry_point(ast: &Ast) -> bool {
-    let mut attributes = ast.declarations.iter().flat_map(|declaration| &ast.attributes[declaration.attributes]);
-    attributes.any(|attribute| STAGES.contains(&ast.names.text(attribute.name)))
-}
-
-/// The root of a program must expose the resources that it uses. A library is the root here only to be checked.
-fn is_owed_to_host(diagnostic: &Diagnostic) -> bool {
-    diagnostic.code == VISIBILITY && diagnostic.message.starts_with("the host needs")
 }
 
 /// Gives the linker the workspace's files, and notes which it asked for.

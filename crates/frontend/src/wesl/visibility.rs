@@ -69,8 +69,10 @@ impl Linker<'_> {
             let target = std::iter::successors(aliased(item), |&next| aliased(next)).take(limits::NESTING).last()?;
             self.widening_alias(item, target)
         };
+        // A library has no entry point, and owes the host nothing.
+        let is_program = self.reached.iter().any(|&item| self.has_attribute(item, STAGES));
         let errors: Vec<_> = (self.uses.iter().filter_map(|&place| self.invisible_use(place)))
-            .chain(self.reached.iter().filter_map(|&item| self.hidden_from_host(item)))
+            .chain(self.reached.iter().filter(|_| is_program).filter_map(|&item| self.hidden_from_host(item)))
             .chain(self.reached.iter().filter_map(widened))
             .take(shc_base::MAX_DIAGNOSTICS)
             .collect();
@@ -91,13 +93,14 @@ impl Linker<'_> {
         Some(error.label(self.name_span(item), "declared here"))
     }
 
+    fn has_attribute(&self, item: ItemId, names: &[&str]) -> bool {
+        let mut attributes = self.items[item].linked.iter().flat_map(|linked| &self.ast.attributes[linked.attributes]);
+        attributes.any(|found| names.contains(&self.ast.names.text(found.name)))
+    }
+
     fn hidden_from_host(&self, item: ItemId) -> Option<Diagnostic> {
         let declaration = self.items[item].linked.filter(|_| self.is_hidden(item))?;
-        let has = |names: &[&str]| {
-            self.ast.attributes[declaration.attributes]
-                .iter()
-                .any(|found| names.contains(&self.ast.names.text(found.name)))
-        };
+        let has = |names| self.has_attribute(item, names);
         let what = match declaration.kind {
             DeclarationKind::Function(_) if has(STAGES) => "entry point",
             DeclarationKind::Variable(_) if has(&["binding"]) => "resource",

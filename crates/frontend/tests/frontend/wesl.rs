@@ -228,7 +228,7 @@ fn visibility_holds_in_a_package_that_uses_it() {
         ),
         ("const a = lib::inner::leak;", "lib::other at super::inner::own: `own` is `private`"),
         ("public import lib::main;", "lib::inner at data: the host needs the resource"),
-        ("override a = lib::inner::needed;", "lib::inner at needed: the host needs the override"),
+        ("override a = lib::inner::needed; @fragment fn f() {}", "lib::inner at needed: the host needs the override"),
         ("alias a = lib::inner::Wide;", "lib::inner at Wide: the alias"),
         ("@vertex private fn v() {}", "app::main at v: the host needs the entry point"),
         ("public import lib::*;", "app::main at lib::*"),
