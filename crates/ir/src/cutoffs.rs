@@ -78,7 +78,7 @@ cutoffs! {
     replayed_bytes: 65536, tiny 64;
     /// How many instructions, lanes and scalars that search may look at in one function.
     replay_work: 262144, tiny 400;
-    /// How many regions deep it may go.
+    /// How many regions deep it may go, and how many operations behind an index.
     replay_depth: 32, tiny 2;
 }
 

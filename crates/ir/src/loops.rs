@@ -100,12 +100,12 @@ impl Loops {
     #[inline]
     fn visit(&mut self, body: &Body, tree: &RegionTree, id: InstId) {
         let inst = &body.insts[id];
-        let variable = |pointer: &Value| pointer.as_inst().filter(|&id| body.insts[id].kind == Kind::Var);
-        if inst.kind == Kind::Store {
+        let variable = |pointer: &Value| pointer.as_inst().filter(|&id| matches!(body.insts[id].kind, Kind::Var));
+        if matches!(inst.kind, Kind::Store) {
             variable(&body.args(inst)[0]).into_iter().for_each(|variable| self.write(body, tree, variable, id));
         } else if inst.kind.has(Effects::CLOBBERS) {
             body.args(inst).iter().filter_map(variable).for_each(|variable| self.write(body, tree, variable, id));
-        } else if inst.kind == Kind::If
+        } else if matches!(inst.kind, Kind::If)
             && let Some((_, operands, _)) = exit_test(body, tree, id)
         {
             let turn = tree.regions[tree.own_region(id).parent.expect("a test is in a loop")].start;
@@ -152,12 +152,12 @@ fn is_on_every_turn(tree: &RegionTree, region: RegionId, point: InstId) -> bool 
 /// The variable that `value` is a load of, if the load comes after `start`.
 fn loaded_since(body: &Body, value: Value, start: InstId) -> Option<InstId> {
     let load = &body.insts[value.as_inst().filter(|id| id.index() > start.index())?];
-    if load.kind == Kind::Load { body.args(load)[0].as_inst() } else { None }
+    if matches!(load.kind, Kind::Load) { body.args(load)[0].as_inst() } else { None }
 }
 
 /// The operation and the step of a store of `variable op step`, in the loop at `start`.
 fn update(body: &Body, variable: InstId, write: InstId, start: InstId) -> Option<(Alu, Value)> {
-    let write = Some(&body.insts[write]).filter(|write| write.kind == Kind::Store)?;
+    let write = Some(&body.insts[write]).filter(|write| matches!(write.kind, Kind::Store))?;
     let next = &body.insts[body.args(write)[1].as_inst()?];
     let (Kind::Alu(op), &[first, second], true) = (next.kind, body.args(next), next.ty.is_scalar()) else {
         return None;

@@ -50,8 +50,8 @@ impl<T> OpenRegions<T> {
     #[inline]
     pub fn open(&mut self, marker: Kind, data: T) {
         let (this, outer) = (Some(self.0.len() as u32), self.0.last());
-        let breaks_to = if marker == Kind::If { outer.and_then(|outer| outer.breaks_to) } else { this };
-        let continues_to = if marker == Kind::Loop { this } else { outer.and_then(|outer| outer.continues_to) };
+        let breaks_to = if matches!(marker, Kind::If) { outer.and_then(|outer| outer.breaks_to) } else { this };
+        let continues_to = if matches!(marker, Kind::Loop) { this } else { outer.and_then(|outer| outer.continues_to) };
         self.0.push(Open { breaks_to, continues_to, data });
     }
 
@@ -187,7 +187,7 @@ impl RegionTree {
             continuing: None,
             end: start,
             parent,
-            innermost_loop: if kind == Kind::Loop { Some(self.regions.next_id()) } else { outer_loop },
+            innermost_loop: if matches!(kind, Kind::Loop) { Some(self.regions.next_id()) } else { outer_loop },
             back_edge: None,
             first_continue: None,
             last_continue: None,
@@ -203,9 +203,9 @@ impl RegionTree {
         self.nodes[std::mem::replace(latest, marker)].link = Some(marker);
         self.nodes[marker].region = Some(*region);
         let region = &mut self.regions[*region];
-        if kind == Kind::Continuing {
+        if matches!(kind, Kind::Continuing) {
             region.continuing = Some(marker);
-        } else if kind == Kind::End {
+        } else if matches!(kind, Kind::End) {
             region.end = marker;
             self.open.close();
         }
@@ -282,7 +282,7 @@ impl RegionTree {
     #[inline]
     pub fn carried(&self, body: &Body, exit: InstId, marker: InstId) -> Range<usize> {
         let count = body.insts[exit].args.len();
-        if body.insts[exit].kind != Kind::BreakIf {
+        if !matches!(body.insts[exit].kind, Kind::BreakIf) {
             return 0..count;
         }
         let start = self.own_region(marker).start;

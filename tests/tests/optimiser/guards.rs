@@ -3,8 +3,8 @@
 use shc::Options;
 use shc_tests::{Result, assert_each, ensure};
 
-/// How the count of a bounded loop is tested.
-const BOUND: &str = "ior";
+/// How the count of a bounded loop starts.
+const BOUND: &str = "4294967295u, 4294967295u";
 
 /// Statements with a `$`, the IR of a guard, what `$` is for the guard to go, and what it is for the guard to stay.
 #[rustfmt::skip]
@@ -29,6 +29,8 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("o.r = o.a[(vec2(u, v) & vec2(3, $))[v & 1]];", "umin", "7", "8"),
     ("o.r = o.a[index + $];", "umin", "2", "3"),
     ("var i = 0u; if u > 9 { i = $; o.r = 1; } o.a[i] = 1;", "umin", "7", "8"),
+    // A conversion that only its branch keeps in range must stay in it.
+    ("var r = 0u; if u < 100 { r = $; } o.r = r;", "phi", "bitcast<u32>(f32(u))", "u32(i32(f32(u)))"),
     // Each lane of a vector has its own range. The workgroup is 2 by 3.
     ("o.r = o.a[id.x * $];", "umin", "7", "9"),
     ("o.r = o.a[id.y + $];", "umin", "5", "6"),
@@ -122,7 +124,7 @@ fn has_guard(statements: &str, guard: &str) -> Result<(bool, String)> {
     );
     let options = Options::default().loop_bounding(true);
     let ir = shc::check(&source, &options)?.ir(&options)?;
-    Ok((ir.contains(&format!("= {guard}")), ir))
+    Ok((ir.contains(&format!(" {guard}")), ir))
 }
 
 #[test]

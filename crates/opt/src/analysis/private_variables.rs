@@ -84,8 +84,8 @@ impl PrivateVariables {
             for &pointer in pointers {
                 let (root, indices) = body.split_pointer(pointer);
                 let Some(uses) = root.as_global().map(|global| &mut self.uses[global]) else { continue };
-                uses.never_read &= !escapes && inst.kind != Kind::Load;
-                uses.never_written &= !escapes && inst.kind != Kind::Store;
+                uses.never_read &= !escapes && !matches!(inst.kind, Kind::Load);
+                uses.never_written &= !escapes && !matches!(inst.kind, Kind::Store);
                 uses.can_be_local = uses.can_be_local
                     && !escapes
                     && uses.user.replace(host).is_none_or(|other| other == host)

@@ -119,7 +119,7 @@ impl Promotion {
 
     fn access(&mut self, body: &Body, tree: &RegionTree, access: InstId, inst: &Inst) {
         let (root, indices) = body.split_pointer(body.args(inst)[0]);
-        self.variable(root).into_iter().for_each(|variable| variable.is_unchanged &= inst.kind == Kind::Load);
+        self.variable(root).into_iter().for_each(|variable| variable.is_unchanged &= matches!(inst.kind, Kind::Load));
         let Some(id) = self.promoted(root) else { return };
         let variable = &mut self.variables[id];
         variable.accesses += 1;
@@ -129,7 +129,7 @@ impl Promotion {
         let is_deep = indices.len() > self.cutoffs.promoted_path as usize;
         if crosses || is_deep || indices.iter().any(|index| index.as_constant().is_none()) {
             variable.is_promoted = false;
-        } else if inst.kind == Kind::Store {
+        } else if matches!(inst.kind, Kind::Store) {
             self.store(tree, id, access);
         }
     }

@@ -41,6 +41,7 @@ impl DeadCode {
     pub fn run(&mut self, body: &mut Body, tree: &RegionTree, calls: &CallGraph) {
         self.uses.reset(body.insts.len(), 0);
         self.earlier_store.reset(body.insts.len(), None);
+        self.work.reserve(body.insts.len());
         self.mark_roots(body, tree, calls);
         while let Some(id) = self.work.pop() {
             self.mark_needs(body, tree, id);
@@ -73,7 +74,11 @@ impl DeadCode {
                 Kind::Call(callee) if !calls[callee].has_effects => {}
                 kind if kind.has(Effects::WRITES) => {
                     let root = || body.split_pointer(body.args(inst)[0]).0.as_inst();
-                    match (kind == Kind::Store).then(root).flatten().filter(|&it| body.insts[it].kind == Kind::Var) {
+                    match (matches!(kind, Kind::Store))
+                        .then(root)
+                        .flatten()
+                        .filter(|&it| matches!(body.insts[it].kind, Kind::Var))
+                    {
                         Some(variable) => self.earlier_store[id] = self.earlier_store[variable].replace(id),
                         None => {
                             self.has_effects = true;
@@ -96,7 +101,7 @@ impl DeadCode {
                     [region.continuing, Some(region.end)].into_iter().flatten().flat_map(|it| tree.exits_to(it));
                 tree.markers(region).chain(exits).chain(region.back_edge).for_each(|part| self.need(part));
                 around = region.parent;
-                operands = if inst.kind == Kind::Loop { &[] } else { operands };
+                operands = if matches!(inst.kind, Kind::Loop) { &[] } else { operands };
             }
             Kind::Phi(position) => {
                 for arrival in tree.arrivals(body, tree.marker_of(id)) {

@@ -37,10 +37,10 @@ impl Inliner {
         let is_inlined =
             |inst: &Inst| matches!(inst.kind, Kind::Call(id) if facts.calls[id].inlining != Inlining::Kept);
         let has_locals = facts.privates.locals_of(function).next().is_some();
-        if !has_locals && !(facts.calls[function].makes_calls && own.insts.iter().any(is_inlined)) {
-            return mem::take(own);
+        if has_locals || facts.calls[function].makes_calls && own.insts.iter().any(is_inlined) {
+            return self.copy(module, facts, function);
         }
-        self.copy(module, facts, function)
+        mem::take(own)
     }
 
     /// The function's body without its `Nop`s, and with the chosen calls expanded.
@@ -74,12 +74,15 @@ impl Inliner {
         // What an instruction without a result maps to.
         let nothing = Value::inst(out.insts.next_id());
         for inst in &body.insts.as_slice()[self.values.len() - base..] {
-            let args = out.operands.add_all(body.args(inst).iter().map(|&arg| match arg.source() {
-                Source::Inst(id) => self.values[base + id.index()],
-                Source::Global(id) => self.locals.get(id).copied().flatten().unwrap_or(arg),
-                Source::Const(_) | Source::Spec(_) => arg,
-            }));
-            let mut ty = inst.ty;
+            let first = out.operands.next_id();
+            for &arg in body.args(inst) {
+                out.operands.push(match arg.source() {
+                    Source::Inst(id) => self.values[base + id.index()],
+                    Source::Global(id) => self.locals.get(id).copied().flatten().unwrap_or(arg),
+                    Source::Const(_) | Source::Spec(_) => arg,
+                });
+            }
+            let (args, mut ty) = (out.operands.since(first), inst.ty);
             match inst.kind {
                 Kind::Nop => {
                     self.values.push(nothing);

@@ -4,7 +4,8 @@
 //! inline -> simplify -> dead_zeroing -> dead_code -> narrow_loads -> bound_loops
 //! ```
 //!
-//! None recurses or repeats, so the time is in proportion to the code.
+//! None recurses or repeats, so the time is in proportion to the code. Callees go first, so that their callers can copy
+//! them. A function that stays a call is *deferred* until after its callers, so that it knows what they pass.
 
 use shc_ir::{Body, FunctionId, InstId, Loops, Module, RegionTree};
 
@@ -12,9 +13,10 @@ use crate::analysis::ModuleFacts;
 use crate::analysis::call_graph::Inlining;
 use crate::analysis::induction::loops_not_plainly_finite;
 use crate::passes::dead_code::DeadCode;
+use crate::passes::dead_zeroing::DeadZeroing;
 use crate::passes::inline::Inliner;
 use crate::passes::simplify::Simplifier;
-use crate::passes::{bound_loops, dead_zeroing, narrow_loads};
+use crate::passes::{bound_loops, narrow_loads};
 
 /// Makes the module smaller and quicker without changing what it does, and then does what [`legalize`] does.
 pub fn optimize(module: &mut Module) {
@@ -55,6 +57,7 @@ struct Pipeline<'m> {
     facts: ModuleFacts,
     inliner: Inliner,
     simplifier: Simplifier,
+    dead_zeroing: DeadZeroing,
     dead_code: DeadCode,
     /// The regions of the latest body.
     tree: RegionTree,
@@ -69,6 +72,7 @@ impl<'m> Pipeline<'m> {
             module,
             inliner: Inliner::default(),
             simplifier: Simplifier::default(),
+            dead_zeroing: DeadZeroing::default(),
             dead_code: DeadCode::default(),
             tree: RegionTree::default(),
             unproved_loops: Vec::new(),
@@ -101,8 +105,9 @@ impl<'m> Pipeline<'m> {
     fn remove_dead_zeroing(&mut self, function: FunctionId, body: &mut Body) {
         // A debugger may show a variable at any time.
         if !self.module.options.debug_info {
-            dead_zeroing::of_locals(self.module, &self.facts.calls, body, &self.tree, &self.simplifier.zeroed_arrays);
-            dead_zeroing::of_workgroup(self.module, &self.facts.calls, function, body, &self.tree);
+            let (module, calls, tree) = (&*self.module, &self.facts.calls, &self.tree);
+            self.dead_zeroing.of_locals(module, calls, body, tree, &self.simplifier.zeroed_arrays);
+            self.dead_zeroing.of_workgroup(module, calls, function, body, tree);
             debug_check(self.module, function, body, "dead_zeroing");
         }
     }

@@ -14,20 +14,18 @@ pub enum Lanes {
 pub struct Pool {
     invocations: usize,
     numbers: Vec<u32>,
+    /// How many numbers have been worked out.
+    pub work: usize,
 }
 
 impl Pool {
     pub fn new(invocations: u32) -> Self {
-        Self { invocations: invocations as usize, numbers: Vec::new() }
-    }
-
-    /// How many numbers have been worked out.
-    pub fn size(&self) -> usize {
-        self.numbers.len()
+        Self { invocations: invocations as usize, numbers: Vec::new(), work: 0 }
     }
 
     pub fn each(&mut self, of_invocation: impl Fn(u32) -> u32) -> Lanes {
         let start = self.numbers.len() as u32;
+        self.work += self.invocations;
         self.numbers.extend((0..self.invocations as u32).map(of_invocation));
         Lanes::Each(start)
     }
@@ -58,7 +56,42 @@ impl Pool {
             (_, Lanes::Same(b)) => new.iter_mut().for_each(|a| *a = combine(*a, b)),
             (_, Lanes::Each(b)) => new.iter_mut().zip(&old[b as usize..]).for_each(|(a, &b)| *a = combine(*a, b)),
         }
-        Lanes::Each(start as u32)
+        self.keep(start, copied)
+    }
+
+    /// Takes back the newest lanes, at `start`, if they are all the same or repeat those at `operand`. Masks mostly do.
+    fn keep(&mut self, start: usize, operand: usize) -> Lanes {
+        self.work += self.invocations;
+        let new = &self.numbers[start..];
+        let shared = if new[1..] == new[..new.len() - 1] {
+            Lanes::Same(new[0])
+        } else if *new == self.numbers[operand..][..new.len()] {
+            Lanes::Each(operand as u32)
+        } else {
+            return Lanes::Each(start as u32);
+        };
+        self.numbers.truncate(start);
+        shared
+    }
+
+    /// A point that [`Self::forget_since`] can return to.
+    pub fn checkpoint(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// Takes back the lanes made since, except for `kept`, and gives that anew.
+    pub fn forget_since(&mut self, checkpoint: usize, kept: Lanes) -> Lanes {
+        match kept {
+            Lanes::Each(start) if start as usize >= checkpoint => {
+                self.numbers.copy_within(start as usize..start as usize + self.invocations, checkpoint);
+                self.numbers.truncate(checkpoint + self.invocations);
+                Lanes::Each(checkpoint as u32)
+            }
+            Lanes::Each(_) | Lanes::Same(_) => {
+                self.numbers.truncate(checkpoint);
+                kept
+            }
+        }
     }
 
     /// `chosen` where `condition` holds, and `otherwise` elsewhere.

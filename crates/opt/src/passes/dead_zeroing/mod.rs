@@ -11,51 +11,110 @@
 //! ```
 //!
 //! Such indices depend only on constants and on an invocation's place in its workgroup. So `replay` runs that much of
-//! the function for every invocation, with the arithmetic in `lanes`, and `coverage` notes the scalars that it
-//! writes. A function's own arrays are handled in the same way, as a workgroup of one.
+//! the function for every invocation, with the values in `known` and the arithmetic in `lanes`, and `coverage` notes
+//! the scalars that it writes. A function's own arrays are handled in the same way, as a workgroup of one.
 
 mod coverage;
+mod known;
 mod lanes;
 mod replay;
 
-use shc_ir::{Body, Effects, FunctionId, InstId, Kind, Memory, Module, RegionTree, Value};
+use shc_ir::{Body, Cutoffs, Effects, FunctionId, InstId, Kind, Memory, Module, RegionTree, Value};
 use shc_types::AddressSpace;
 
 use crate::analysis::call_graph::CallGraph;
-use coverage::Variable;
-use replay::Scene;
+use coverage::ScalarCounts;
 
 /// The most invocations that any device runs in one workgroup.
 const LARGEST_WORKGROUP: u32 = 1024;
 
-/// Drops the first value of each of the function's `variables` if no load can see it.
-pub fn of_locals(module: &Module, calls: &CallGraph, body: &mut Body, tree: &RegionTree, variables: &[InstId]) {
-    let tracked = variables.iter().filter_map(|&id| Variable::new(module, body, Value::inst(id))).collect();
-    let scene = Scene { module, calls, body, tree, workgroup: None, start: InstId::new(0) };
-    for variable in replay::written_before_read(scene, tracked).into_iter().filter_map(Value::as_inst) {
-        body.insts[variable].args = Default::default();
+/// A module may do the most work of this many replays, and this much more for each instruction that is replayed.
+/// Otherwise a large source could make each of its small functions take that long.
+const FULL_REPLAYS: usize = 4;
+const WORK_PER_INSTRUCTION: usize = 32;
+
+/// A function to replay.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    module: &'a Module,
+    calls: &'a CallGraph,
+    body: &'a Body,
+    tree: &'a RegionTree,
+    cutoffs: &'a Cutoffs,
+    /// The workgroup's size. Without it there is one invocation, whose place is not known.
+    workgroup: Option<[u32; 3]>,
+    /// Writes before this instruction do not count.
+    start: InstId,
+}
+
+/// What lasts from one function of a module to the next.
+pub struct DeadZeroing {
+    counts: ScalarCounts,
+    work_left: usize,
+}
+
+impl Default for DeadZeroing {
+    fn default() -> Self {
+        Self { counts: ScalarCounts::default(), work_left: FULL_REPLAYS * Cutoffs::current().replay_work as usize }
     }
 }
 
-/// Erases an entry point's zeroing of each workgroup variable that needs none, and the barrier if none is left.
-pub fn of_workgroup(module: &Module, calls: &CallGraph, function: FunctionId, body: &mut Body, tree: &RegionTree) {
-    let (Some(size), Some(barrier)) = (workgroup_size(module, function), end_of_zeroing(module, body, tree)) else {
-        return;
-    };
-    let zeroing = || (0..barrier.index()).map(InstId::new);
-    let mut stored: Vec<_> = zeroing().filter_map(|id| stored_variable(module, body, id)).collect();
-    stored.sort_unstable();
-    stored.dedup();
-    let tracked = stored.into_iter().filter_map(|root| Variable::new(module, body, root)).collect();
-    let scene = Scene { module, calls, body, tree, workgroup: Some(size), start: barrier };
-    let needless = replay::written_before_read(scene, tracked);
-    for id in zeroing() {
-        if stored_variable(module, body, id).is_some_and(|root| needless.binary_search(&root).is_ok()) {
-            body.insts[id].erase();
+impl DeadZeroing {
+    /// Drops the first value of each of the function's `variables` if no load can see it.
+    pub fn of_locals(
+        &mut self,
+        module: &Module,
+        calls: &CallGraph,
+        body: &mut Body,
+        tree: &RegionTree,
+        variables: &[InstId],
+    ) {
+        let cutoffs = &Cutoffs::current();
+        let scene = Scene { module, calls, body, tree, cutoffs, workgroup: None, start: InstId::new(0) };
+        let needless = self.written_before_read(scene, variables.iter().copied().map(Value::inst).collect());
+        for variable in needless.into_iter().filter_map(Value::as_inst) {
+            body.insts[variable].args = Default::default();
         }
     }
-    if !zeroing().any(|id| body.insts[id].kind.has(Effects::READS | Effects::WRITES)) {
-        body.insts[barrier].erase();
+
+    /// Erases an entry point's zeroing of each workgroup variable that needs none, and the barrier if none is left.
+    pub fn of_workgroup(
+        &mut self,
+        module: &Module,
+        calls: &CallGraph,
+        function: FunctionId,
+        body: &mut Body,
+        tree: &RegionTree,
+    ) {
+        let Some(size) = workgroup_size(module, function) else { return };
+        let Some(barrier) = end_of_zeroing(module, body, tree) else { return };
+        let zeroing = || (0..barrier.index()).map(InstId::new);
+        let mut stored: Vec<_> = zeroing().filter_map(|id| stored_variable(module, body, id)).collect();
+        stored.sort_unstable();
+        stored.dedup();
+        let cutoffs = &Cutoffs::current();
+        let scene = Scene { module, calls, body, tree, cutoffs, workgroup: Some(size), start: barrier };
+        let needless = self.written_before_read(scene, stored);
+        for id in zeroing() {
+            if stored_variable(module, body, id).is_some_and(|root| needless.binary_search(&root).is_ok()) {
+                body.insts[id].erase();
+            }
+        }
+        if !zeroing().any(|id| body.insts[id].kind.has(Effects::READS | Effects::WRITES)) {
+            body.insts[barrier].erase();
+        }
+    }
+
+    /// Those of the variables `roots`, which are in order, whose first contents no instruction can read.
+    fn written_before_read(&mut self, scene: Scene<'_>, roots: Vec<Value>) -> Vec<Value> {
+        if roots.is_empty() {
+            return roots;
+        }
+        self.work_left += WORK_PER_INSTRUCTION * scene.body.insts.len();
+        let most_work = self.work_left.min(scene.cutoffs.replay_work as usize);
+        let (needless, work) = replay::run(scene, &mut self.counts, &roots, most_work);
+        self.work_left -= work.min(most_work);
+        needless
     }
 }
 

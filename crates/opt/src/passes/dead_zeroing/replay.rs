@@ -10,59 +10,74 @@
 //! A jump or a return under an unknown condition can be ignored in the rest of the block that it skips. An invocation
 //! that takes it reads nothing there. If a barrier follows, control flow is uniform, so either all take it or none.
 
-use shc_base::arena::SideTable;
-use shc_ir::{Atomic, Body, Cutoffs, Effects, Inst, InstId, Kind, Memory, Module, Port, Region, RegionTree, Value};
-use shc_types::{BuiltinValue, Type, TypeId};
+use shc_ir::{Atomic, Effects, Inst, InstId, Kind, Memory, Region, Value};
+use shc_types::Type;
 use smallvec::SmallVec;
 
-use super::coverage::{ABSENT, Coverage, Span, Variable, scalar_count};
-use super::lanes::{Lanes, Pool};
-use crate::analysis::call_graph::CallGraph;
-use crate::analysis::range::{Range, is_word};
-
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub module: &'a Module,
-    pub calls: &'a CallGraph,
-    pub body: &'a Body,
-    pub tree: &'a RegionTree,
-    /// The workgroup's size. Without it there is one invocation, whose place is not known.
-    pub workgroup: Option<[u32; 3]>,
-    /// Writes before this instruction do not count.
-    pub start: InstId,
-}
+use super::Scene;
+use super::coverage::{ABSENT, Coverage, ScalarCounts, Span, Variable};
+use super::known::Known;
+use super::lanes::Lanes;
 
 /// Whether an instruction replaces all that its pointer points to, without reading it.
 pub fn overwrites(kind: Kind) -> bool {
     matches!(kind, Kind::Store | Kind::Atomic(Atomic::Store))
 }
 
-/// Those of `variables`, which are in order, whose first contents no instruction can read.
-pub fn written_before_read(scene: Scene<'_>, variables: Vec<Variable>) -> Vec<Value> {
+/// Gives those of the variables `roots` whose first contents no instruction can read, and the work that it took.
+pub fn run(scene: Scene<'_>, counts: &mut ScalarCounts, roots: &[Value], most_work: usize) -> (Vec<Value>, usize) {
+    let (mut variables, mut scalars) = (Vec::new(), 0);
+    for variable in roots.iter().filter_map(|&root| Variable::new(scene, counts, root)) {
+        scalars += variable.scalars as usize;
+        variables.extend((scalars <= most_work).then_some(variable));
+    }
     if variables.is_empty() {
-        return Vec::new();
+        return (Vec::new(), 0);
     }
     let mut replay = Replay {
         scene,
-        pool: Pool::new(scene.workgroup.map_or(1, |size| size.iter().product())),
-        coverage: Coverage::new(&variables),
+        counts,
+        known: Known::new(scene),
+        coverage: Coverage::new(&variables, most_work),
         is_exposed: vec![false; variables.len()],
+        uses: uses_of(scene, &variables),
         variables,
-        values: SideTable::filled(scene.body.insts.len(), UNKNOWN),
         running_loop: None,
         depth: 0,
         steps: 0,
-        cutoffs: Cutoffs::current(),
+        most_work,
     };
     let finished = replay.block(InstId::new(0), Lanes::Same(1)).is_ok();
-    let hidden = replay.variables.iter().zip(replay.is_exposed).filter(|&(_, is_exposed)| finished && !is_exposed);
-    hidden.map(|(variable, _)| variable.root).collect()
+    let hidden = replay.variables.iter().zip(&replay.is_exposed).filter(|&(_, &is_exposed)| finished && !is_exposed);
+    (hidden.map(|(variable, _)| variable.root).collect(), replay.work())
 }
 
-/// The components of a scalar or a vector.
-type Components = [Option<Lanes>; 4];
+/// An instruction that may use one of the variables.
+#[derive(Clone, Copy)]
+struct Use {
+    inst: InstId,
+    /// Its position among them. A call may use any.
+    variable: Option<usize>,
+}
 
-const UNKNOWN: Components = [None; 4];
+/// In order, and without the stores that zero the variables.
+fn uses_of(Scene { body, start, .. }: Scene<'_>, variables: &[Variable]) -> Vec<Use> {
+    let mut uses = Vec::new();
+    for (id, inst) in body.insts.ids().zip(body.insts.iter()) {
+        if let Kind::Call(_) = inst.kind {
+            uses.push(Use { inst: id, variable: None });
+        } else if is_access(inst.kind) && !(overwrites(inst.kind) && id.index() < start.index()) {
+            let used = body.args(inst).iter().filter_map(|&pointer| position(variables, body.split_pointer(pointer).0));
+            used.for_each(|variable| uses.push(Use { inst: id, variable: Some(variable) }));
+        }
+    }
+    uses
+}
+
+fn position(variables: &[Variable], root: Value) -> Option<usize> {
+    variables.binary_search_by_key(&root, |variable| variable.root).ok()
+}
+
 const NOBODY: Lanes = Lanes::Same(0);
 
 enum Stop {
@@ -73,26 +88,31 @@ enum Stop {
 
 struct Replay<'a> {
     scene: Scene<'a>,
-    pool: Pool,
+    counts: &'a mut ScalarCounts,
+    known: Known<'a>,
     variables: Vec<Variable>,
+    uses: Vec<Use>,
     /// For each, whether some read may see its first contents.
     is_exposed: Vec<bool>,
     coverage: Coverage,
-    values: SideTable<InstId, Components>,
     /// The innermost loop, if it is being run turn by turn.
     running_loop: Option<&'a Region>,
     depth: u32,
     steps: usize,
-    cutoffs: Cutoffs,
+    most_work: usize,
 }
 
 impl<'a> Replay<'a> {
+    fn work(&self) -> usize {
+        self.steps + self.known.pool.work + self.coverage.work
+    }
+
     /// Runs a block from `first`, and gives the invocations that reach its end without a break or a return.
     fn block(&mut self, first: InstId, mut mask: Lanes) -> Result<Lanes, Stop> {
         let (Scene { body, tree, .. }, mut id) = (self.scene, first);
         loop {
             self.steps += 1;
-            if self.steps + self.pool.size() + self.coverage.work > self.cutoffs.replay_work as usize {
+            if self.work() > self.most_work {
                 return Err(Stop::CutOff);
             }
             let inst = &body.insts[id];
@@ -104,12 +124,9 @@ impl<'a> Replay<'a> {
                 Kind::Yield | Kind::Repeat | Kind::BreakIf => return Ok(mask),
                 Kind::Continue if self.is_last_of_turn(id) => return Ok(mask),
                 kind if kind.is_exit() => return Ok(NOBODY),
-                // A loop has set its own.
-                Kind::Phi(_) if body.insts[tree.marker_of(id)].kind != Kind::End => {}
-                _ => {
-                    self.values[id] = self.evaluate(inst);
-                    self.note_access(id, inst, mask);
-                }
+                Kind::Barrier(Memory::Workgroup) => self.coverage.publish(&self.known.pool, self.depth > 0),
+                kind if is_access(kind) || matches!(kind, Kind::Call(_)) => self.note_access(id, inst, mask),
+                _ => {}
             }
             id = after(id);
         }
@@ -120,54 +137,52 @@ impl<'a> Replay<'a> {
     }
 
     fn region(&mut self, region: &'a Region, mask: Lanes) -> Result<Lanes, Stop> {
-        let Scene { body, tree, .. } = self.scene;
+        let body = self.scene.body;
         let start = &body.insts[region.start];
-        let condition = if start.kind == Kind::If { self.component(body.args(start)[0], 0) } else { None };
-        let is_inside = |exit: InstId| (region.start.index()..region.end.index()).contains(&exit.index());
-        let holds_exit = self.running_loop.is_some_and(|running| tree.exits_to(running.end).any(is_inside));
+        let holds_exit = self.holds_exit(region);
+        if !holds_exit && !self.matters(region) || !self.known.pool.any(mask) {
+            return Ok(mask);
+        }
+        let condition = if matches!(start.kind, Kind::If) { self.known.scalar(body.args(start)[0]) } else { None };
         if holds_exit && condition.is_none() {
             return Err(Stop::UnknownExit);
         }
-        if !holds_exit && !self.matters(region) || !self.pool.any(mask) {
-            return Ok(mask);
-        }
-        if self.depth == self.cutoffs.replay_depth {
+        if self.depth == self.scene.cutoffs.replay_depth {
             return Err(Stop::CutOff);
         }
         self.depth += 1;
         let result = match condition {
             Some(condition) => self.known_if(region, condition, mask),
-            None if start.kind == Kind::Loop => self.any_loop(region, mask).map(|()| mask),
+            None if matches!(start.kind, Kind::Loop) => self.any_loop(region, mask).map(|()| mask),
             None => self.unknown_choice(region, mask).map(|()| mask),
         };
         self.depth -= 1;
         result
     }
 
-    /// The region's instructions. Looking at them is work too.
-    fn inside(&mut self, region: &Region) -> &'a [Inst] {
-        self.steps += region.end.index() - region.start.index();
-        &self.scene.body.insts.as_slice()[region.start.index()..region.end.index()]
+    /// Whether a region holds an exit of the loop that is being run turn by turn.
+    fn holds_exit(&mut self, region: &Region) -> bool {
+        let exits = self.running_loop.into_iter().flat_map(|running| self.scene.tree.exits_to(running.end));
+        exits
+            .inspect(|_| self.steps += 1)
+            .any(|exit| (region.start.index()..region.end.index()).contains(&exit.index()))
     }
 
     /// Whether a region may use a variable that is still in doubt. Missing a barrier only loses a chance.
     fn matters(&mut self, region: &Region) -> bool {
-        let (body, start) = (self.scene.body, self.scene.start);
-        let is_zeroing = region.end.index() < start.index();
-        self.inside(region).iter().any(|inst| match inst.kind {
-            kind if overwrites(kind) && is_zeroing => false,
-            Kind::Call(_) => true,
-            kind => is_access(kind) && body.args(inst).iter().any(|&arg| self.in_doubt(arg).is_some()),
-        })
+        let before = |marker: InstId| self.uses.partition_point(|used| used.inst.index() < marker.index());
+        let inside = &self.uses[before(region.start)..before(region.end)];
+        self.steps += inside.len();
+        inside.iter().any(|used| used.variable.is_none_or(|variable| self.is_in_doubt(variable)))
     }
 
     fn known_if(&mut self, region: &Region, condition: Lanes, mask: Lanes) -> Result<Lanes, Stop> {
         let mut going_on = NOBODY;
         for (marker, outcome) in [(region.start, 1), (self.scene.tree.next_marker(region.start), 0)] {
-            let mask = self.pool.zip(mask, condition, |running, holds| running & u32::from(holds == outcome));
-            if self.pool.any(mask) {
+            let mask = self.known.pool.zip(mask, condition, |running, holds| running & u32::from(holds == outcome));
+            if self.known.pool.any(mask) {
                 let finished = self.block(after(marker), mask)?;
-                going_on = self.pool.zip(going_on, finished, |a, b| a | b);
+                going_on = self.known.pool.zip(going_on, finished, |a, b| a | b);
             }
         }
         Ok(going_on)
@@ -186,7 +201,7 @@ impl<'a> Replay<'a> {
         let blocks = tree.markers(region).filter(|&it| !matches!(body.insts[it].kind, Kind::Switch | Kind::End));
         let writes = blocks.map(|marker| self.possible_block(marker, mask)).collect::<Result<Vec<_>, _>>()?;
         if let (Kind::If, [first, second]) = (body.insts[region.start].kind, &writes[..]) {
-            self.coverage.write_common(first, second, &self.pool);
+            self.coverage.write_common(first, second, &self.known.pool);
         }
         Ok(())
     }
@@ -198,7 +213,7 @@ impl<'a> Replay<'a> {
             self.coverage.rewind(before);
             self.running_loop = None;
             result = [Some(region.start), region.continuing].into_iter().flatten().try_for_each(|marker| {
-                self.set_phis(marker, &[]);
+                self.known.arrive(region, marker, &[]);
                 self.possible_block(marker, mask).map(drop)
             });
         }
@@ -208,8 +223,10 @@ impl<'a> Replay<'a> {
 
     /// A loop with a barrier publishes on its first turn, and one that declares a variable starts it afresh on each.
     fn can_run_turns(&mut self, region: &Region) -> bool {
+        let inside = &self.scene.body.insts.as_slice()[region.start.index()..region.end.index()];
+        self.steps += inside.len();
         region.first_continue.is_some_and(|exit| self.is_last_of_turn(exit))
-            && !self.inside(region).iter().any(|inst| matches!(inst.kind, Kind::Barrier(_) | Kind::Var))
+            && !inside.iter().any(|inst| matches!(inst.kind, Kind::Barrier(_) | Kind::Var))
     }
 
     fn run_turns(&mut self, region: &Region, mut mask: Lanes) -> Result<(), Stop> {
@@ -220,95 +237,36 @@ impl<'a> Replay<'a> {
             return Err(Stop::UnknownExit);
         };
         let args = |id: InstId| body.args(&body.insts[id]);
-        self.set_phis(region.start, args(region.start));
+        self.known.arrive(region, region.start, args(region.start));
         loop {
             mask = self.block(after(region.start), mask)?;
-            if !self.pool.any(mask) {
+            if !self.known.pool.any(mask) {
                 return Ok(());
             }
-            self.set_phis(continuing, args(exit));
+            self.known.arrive(region, continuing, args(exit));
             mask = self.block(after(continuing), mask)?;
-            if body.insts[back_edge].kind == Kind::BreakIf {
-                let leaves = self.component(args(back_edge)[0], 0).ok_or(Stop::UnknownExit)?;
-                mask = self.pool.zip(mask, leaves, |running, leaves| running & !leaves);
+            if matches!(body.insts[back_edge].kind, Kind::BreakIf) {
+                let leaves = self.known.scalar(args(back_edge)[0]).ok_or(Stop::UnknownExit)?;
+                mask = self.known.pool.zip(mask, leaves, |running, leaves| running & !leaves);
             }
-            if !self.pool.any(mask) {
+            if !self.known.pool.any(mask) {
                 return Ok(());
             }
-            self.set_phis(region.start, &args(back_edge)[tree.carried(body, back_edge, region.start)]);
+            self.known.arrive(region, region.start, &args(back_edge)[tree.carried(body, back_edge, region.start)]);
         }
     }
 
-    /// Those for which nothing is `carried` become unknown.
-    fn set_phis(&mut self, marker: InstId, carried: &[Value]) {
-        let arrived: SmallVec<[_; 8]> = carried.iter().map(|&value| self.components(value)).collect();
-        for id in self.scene.body.insts.ids().skip(marker.index() + 1) {
-            let Kind::Phi(position) = self.scene.body.insts[id].kind else { break };
-            self.values[id] = arrived.get(position as usize).copied().unwrap_or(UNKNOWN);
-        }
-    }
-
-    fn components(&self, value: Value) -> Components {
-        [0, 1, 2, 3].map(|index| self.component(value, index))
-    }
-
-    fn component(&self, value: Value, index: u32) -> Option<Lanes> {
-        let store = &self.scene.module.store;
-        let Some(constant) = value.as_constant() else { return *self.values[value.as_inst()?].get(index as usize)? };
-        let lanes = store.type_of(constant).lanes().filter(|&lanes| index < lanes.into())?;
-        let scalar = if lanes == 1 { constant } else { store.part(constant, index) };
-        Range::of_constant(store, scalar).single().map(Lanes::Same)
-    }
-
-    fn evaluate(&mut self, inst: &Inst) -> Components {
-        let (Scene { module, body, .. }, mut result) = (self.scene, UNKNOWN);
-        let is_tracked = is_word(inst.ty) || inst.ty.component() == TypeId::BOOL.component();
-        let (args, count) = (body.args(inst), inst.ty.lanes().filter(|_| is_tracked).map_or(0, u32::from));
-        let joined =
-            |this: &Self, lane| module.lane_among(body, args, lane).and_then(|(part, lane)| this.component(part, lane));
-        for (component, index) in result.iter_mut().zip(0..count) {
-            *component = match inst.kind {
-                Kind::Alu(op) => {
-                    let operands: Option<SmallVec<[_; 4]>> =
-                        args.iter().map(|&arg| self.component(arg, index)).collect();
-                    operands.and_then(|operands| self.pool.apply(op, &operands))
-                }
-                Kind::Construct => joined(self, index),
-                Kind::Shuffle(components) => joined(self, components[index as usize].into()),
-                Kind::Extract(index) => joined(self, index),
-                Kind::Input(io) => self.place_in_workgroup(module.io[io].port, index as usize),
-                _ => None,
-            };
-        }
-        result
-    }
-
-    fn place_in_workgroup(&mut self, port: Port, axis: usize) -> Option<Lanes> {
-        let size = self.scene.workgroup?;
-        match port {
-            Port::Builtin { value: BuiltinValue::LocalInvocationIndex, .. } => Some(self.pool.each(|index| index)),
-            Port::Builtin { value: BuiltinValue::LocalInvocationId, .. } if size[axis] == 1 => Some(Lanes::Same(0)),
-            Port::Builtin { value: BuiltinValue::LocalInvocationId, .. } => {
-                let period: u32 = size[..axis].iter().product();
-                Some(self.pool.each(|index| index / period % size[axis]))
-            }
-            _ => None,
-        }
-    }
-
-    /// The position of the variable that `pointer` points into, if it is neither exposed nor complete.
-    fn in_doubt(&self, pointer: Value) -> Option<usize> {
-        let root = self.scene.body.split_pointer(pointer).0;
-        let variable = self.variables.binary_search_by_key(&root, |variable| variable.root).ok()?;
-        (!self.is_exposed[variable] && !self.coverage.is_complete(variable)).then_some(variable)
+    /// Whether a variable is neither exposed nor complete.
+    fn is_in_doubt(&self, variable: usize) -> bool {
+        !self.is_exposed[variable] && !self.coverage.is_complete(variable)
     }
 
     fn note_access(&mut self, id: InstId, inst: &Inst, mask: Lanes) {
         let (Scene { body, calls, workgroup, start, .. }, kind) = (self.scene, inst.kind);
         // An invocation on its own sees all its writes at once.
         let reads = is_access(kind) && !overwrites(kind);
-        if kind == Kind::Barrier(Memory::Workgroup) || reads && workgroup.is_none() {
-            self.coverage.publish(&self.pool);
+        if reads && workgroup.is_none() {
+            self.coverage.publish(&self.known.pool, self.depth > 0);
         }
         if let Kind::Call(callee) = kind {
             self.steps += self.variables.len();
@@ -318,39 +276,49 @@ impl<'a> Replay<'a> {
             }
         }
         for &pointer in if is_access(kind) { body.args(inst) } else { &[] } {
-            let Some(variable) = self.in_doubt(pointer) else { continue };
-            let span = self.span(variable, pointer, mask).filter(|_| overwrites(kind) || touches_one_part(kind));
-            match span {
-                Some(span) if !reads && id.index() >= start.index() => self.coverage.write(span),
-                _ if !reads => {}
-                _ => self.is_exposed[variable] = !span.is_some_and(|it| self.coverage.allows_read(&it, &self.pool)),
+            let variable = position(&self.variables, body.split_pointer(pointer).0);
+            let is_zeroing = !reads && id.index() < start.index();
+            let Some(variable) = variable.filter(|&variable| !is_zeroing && self.is_in_doubt(variable)) else {
+                continue;
+            };
+            // The indices are remembered, so they come before the numbers that are only needed here.
+            let indices = body.split_pointer(pointer).1.iter().map(|&index| self.known.scalar(index));
+            let indices: Option<SmallVec<[_; 4]>> = indices.collect();
+            let indices = indices.filter(|_| overwrites(kind) || touches_one_part(kind));
+            let before = self.known.pool.checkpoint();
+            let span = indices.and_then(|indices| self.span(variable, &indices, mask));
+            let pool = &mut self.known.pool;
+            if let Some(span) = span.filter(|_| !reads) {
+                self.coverage.write(Span { starts: pool.forget_since(before, span.starts), ..span }, pool);
+            } else {
+                self.is_exposed[variable] = reads && !span.is_some_and(|it| self.coverage.allows_read(&it, pool));
+                pool.forget_since(before, NOBODY);
             }
         }
     }
 
     /// Nothing if some running invocation's index is unknown or out of range.
-    fn span(&mut self, variable: usize, pointer: Value, mask: Lanes) -> Option<Span> {
+    fn span(&mut self, variable: usize, indices: &[Lanes], mask: Lanes) -> Option<Span> {
         let store = &self.scene.module.store;
         let (mut ty, mut starts) = (self.variables[variable].ty, Lanes::Same(0));
-        for &index in self.scene.body.split_pointer(pointer).1 {
-            let index = self.component(index, 0)?;
+        for &index in indices {
             if let (Type::Struct(id), Lanes::Same(member)) = (store.ty(ty), index) {
                 let before = &store.members(id)[..member as usize];
-                let offset: u32 = before.iter().map(|member| scalar_count(store, member.ty)).sum::<Option<_>>()?;
-                (ty, starts) = (store.part_type(ty, member)?, self.pool.zip(starts, starts, |start, _| start + offset));
-                self.steps += offset as usize;
+                let offset: u32 = before.iter().map(|member| self.counts.of(store, member.ty)).sum::<Option<_>>()?;
+                (ty, starts) =
+                    (store.part_type(ty, member)?, self.known.pool.zip(starts, starts, |start, _| start + offset));
+                self.steps += before.len();
                 continue;
             }
-            let (count, index) = (store.part_count(ty)?, self.pool.zip(index, mask, |index, running| index * running));
-            self.pool.numbers(&index).iter().all(|&index| index < count).then_some(())?;
+            let (count, index) =
+                (store.part_count(ty)?, self.known.pool.zip(index, mask, |index, running| index * running));
+            self.known.pool.numbers(&index).iter().all(|&index| index < count).then_some(())?;
             ty = store.part_type(ty, 0)?;
-            let stride = scalar_count(store, ty)?;
-            starts = self.pool.zip(starts, index, |start, index| start + index * stride);
+            let stride = self.counts.of(store, ty)?;
+            starts = self.known.pool.zip(starts, index, |start, index| start + index * stride);
         }
-        let starts = self.pool.zip(starts, mask, |start, running| if running == 0 { ABSENT } else { start });
-        let length = scalar_count(store, ty)?;
-        self.steps += length as usize;
-        Some(Span { variable, starts, length })
+        let starts = self.known.pool.zip(starts, mask, |start, running| if running == 0 { ABSENT } else { start });
+        Some(Span { variable, starts, length: self.counts.of(store, ty)? })
     }
 }
 

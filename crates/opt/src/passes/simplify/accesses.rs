@@ -95,7 +95,9 @@ impl Walk<'_> {
     fn promoted_place(&self, inst: &Inst) -> Option<(VariableId, SmallVec<[u32; 4]>)> {
         let (root, indices) = self.input.body.split_pointer(self.input.body.args(inst)[0]);
         let variable = self.input.promotion.promoted(root)?;
-        Some((variable, indices.iter().filter_map(|&index| self.out.index_of(index)).collect()))
+        let mut path = SmallVec::new();
+        indices.iter().filter_map(|&index| self.out.index_of(index)).for_each(|index| path.push(index));
+        Some((variable, path))
     }
 
     pub(super) fn load(&mut self, inst: &Inst, pointer: Value) -> Value {

@@ -50,7 +50,7 @@ struct Frame {
 
 impl Frame {
     fn is_spliced(&self) -> bool {
-        self.kind == Kind::If && self.is_decided
+        matches!(self.kind, Kind::If) && self.is_decided
     }
 }
 
@@ -123,7 +123,7 @@ impl Walk<'_> {
     /// `marker` is the one that reading goes on from.
     fn open(&mut self, kind: Kind, marker: InstId, tested: Value) -> Frame {
         let is_decided = tested.as_constant().is_some();
-        let carrier = self.input.tree.region_of(marker).filter(|_| !(kind == Kind::If && is_decided));
+        let carrier = self.input.tree.region_of(marker).filter(|_| !(matches!(kind, Kind::If) && is_decided));
         let cargo =
             self.ssa.enter_region(carrier.into_iter().flat_map(|region| self.input.promotion.changed_by(region)));
         let (scope, scope_at_continue, new_else, continues, breaks) = (self.scope(), None, None, None, None);
@@ -166,7 +166,7 @@ impl Walk<'_> {
         self.ssa.restore(cargo);
         let marker = self.mark(kind, args);
         self.frames.innermost().marker = id;
-        if kind == Kind::Else {
+        if matches!(kind, Kind::Else) {
             self.frames.innermost().new_else = Some(marker);
             self.ranges.assume(&self.out, tested, false);
         }
@@ -237,33 +237,33 @@ impl Walk<'_> {
             return self.input.tree.own_region(frame.marker).end.index() + 1;
         }
         let (variables, mut skip) = (self.ssa.values(frame.cargo), 0);
-        if kind == Kind::BreakIf {
+        if matches!(kind, Kind::BreakIf) {
             skip = 1 + self.out.args(frame.scope.start).len();
             let place = skip - variables.len();
             args.splice(place..place, variables.clone());
         }
         args.extend(variables);
-        for place in 0..args.len() {
-            if self.out.type_of(args[place]) == TypeId::BOOL {
-                args[place] = self.settled(args[place]);
+        for arg in args.iter_mut() {
+            if self.out.type_of(*arg) == TypeId::BOOL {
+                *arg = self.settled(*arg);
             }
         }
         // The search is as long as the frames are deep, so each loop makes it once.
-        if kind == Kind::Continue && frame.scope_at_continue.is_none() {
+        if matches!(kind, Kind::Continue) && frame.scope_at_continue.is_none() {
             let inner = self.frames.open.iter().skip(target + 1).find(|inner| !inner.is_spliced());
             self.frames.open[target].scope_at_continue = Some(inner.map_or(self.scope(), |inner| inner.scope));
         }
         let exit = self.mark(kind, args);
-        if kind == Kind::BreakIf {
+        if matches!(kind, Kind::BreakIf) {
             self.ranges.assume(&self.out, args[0], false);
         }
         if matches!(kind, Kind::Repeat | Kind::BreakIf) {
             let new_value = |old: Value| old.as_inst().map_or(old, |id| self.values[id]);
             self.counters.reach_back_edge(&self.out, self.ranges, self.ssa, new_value);
         }
-        if kind != Kind::Repeat {
+        if !matches!(kind, Kind::Repeat) {
             let frame = &mut self.frames.open[target];
-            let latest = if kind == Kind::Continue { &mut frame.continues } else { &mut frame.breaks };
+            let latest = if matches!(kind, Kind::Continue) { &mut frame.continues } else { &mut frame.breaks };
             *latest = Some(self.frames.arrivals.add(Arrival { exit, skip, previous: *latest }));
         }
         self.skip_rest_of_block()
@@ -283,7 +283,7 @@ impl Walk<'_> {
 
     fn end(&mut self, id: InstId) -> usize {
         let frame = self.frames.open.close().expect("the IR's markers nest");
-        if frame.kind == Kind::Loop {
+        if matches!(frame.kind, Kind::Loop) {
             self.counters.leave_loop(frame.continues.is_some());
         }
         let Some(latest) = frame.breaks else {
@@ -302,7 +302,8 @@ impl Walk<'_> {
             let converts = |&yields: &[InstId; 2]| {
                 if_conversion::is_worthwhile(&self.out, self.ranges, &self.cutoffs, frame.scope.start, yields)
             };
-            if let Some(yields) = before.filter(|_| frame.kind == Kind::If).map(|first| [first, last]).filter(converts)
+            if let Some(yields) =
+                before.filter(|_| matches!(frame.kind, Kind::If)).map(|first| [first, last]).filter(converts)
             {
                 self.convert_to_selects(frame.scope.start, yields);
             } else {
@@ -322,7 +323,12 @@ impl Walk<'_> {
     fn pass_test(&mut self, condition: Value, outcome: bool) {
         let checkpoint = self.ranges.checkpoint();
         self.ranges.assume(&self.out, condition, outcome);
-        if self.frames.open.innermost().is_some_and(|frame| frame.kind == Kind::Loop && frame.continues.is_none()) {
+        if self
+            .frames
+            .open
+            .innermost()
+            .is_some_and(|frame| matches!(frame.kind, Kind::Loop) && frame.continues.is_none())
+        {
             self.counters.narrow_tested(&self.out, self.ranges, checkpoint);
         }
     }

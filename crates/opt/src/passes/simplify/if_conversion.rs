@@ -50,7 +50,7 @@ fn cost(out: &Output<'_>, ranges: &Ranges, inst: &Inst) -> Option<u32> {
         kind if !kind.has(Effects::SPECULATABLE) => None,
         Kind::Access => constant_from(1).then_some(FREE),
         Kind::Load => (inst.ty.lanes().is_some() && can_always_load(out, args[0])).then_some(LOAD),
-        Kind::Alu(SDiv | SRem) => None,
+        Kind::Alu(SDiv | SRem | ConvertFToS | ConvertFToU) => None,
         Kind::Alu(UDiv | UMod) => (constant_from(1) && ranges.is_nonzero(out, args[1])).then_some(DIVISION_BY_CONSTANT),
         Kind::Alu(ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic) => constant_from(1).then_some(SIMPLE),
         Kind::Alu(BitFieldUExtract | BitFieldSExtract) => constant_from(1).then_some(SIMPLE),

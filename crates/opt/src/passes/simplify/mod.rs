@@ -99,7 +99,7 @@ impl Simplifier {
         ssa.reset(promotion.variable_count());
         numbering.reset(size);
         memory.reset(size, module.globals.len());
-        ranges.reset(module, function);
+        ranges.reset(module, function, size);
         zeroed_arrays.clear();
         let mut walk = Walk {
             input: Input { function, body, tree, promotion, loops, facts },

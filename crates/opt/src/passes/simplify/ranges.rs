@@ -31,10 +31,11 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    pub fn reset(&mut self, module: &Module, function: FunctionId) {
+    pub fn reset(&mut self, module: &Module, function: FunctionId, instructions: usize) {
         let extent = |size: Value| u32::try_from(module.store.integer(size.as_constant()?)?).ok();
         self.workgroup = module.entry_point_of(function).map_or([None; 3], |entry| entry.workgroup_size.map(extent));
         self.current.clear();
+        self.current.reserve(instructions);
         self.narrowed.clear();
     }
 
