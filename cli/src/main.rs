@@ -33,7 +33,9 @@ struct Cli {
 
 const AFTER_HELP: &str = "`@FILE` stands for the arguments in FILE.\n\nExit codes: 0 done, 1 input rejected, 2 usage or I/O error, 3 a fault in shc itself.";
 
+// Describing every command's flags takes longer than compiling a small shader, so only the chosen one's are.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile WGSL or WESL to SPIR-V
     Build(Box<build::BuildArgs>),

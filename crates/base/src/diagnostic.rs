@@ -54,6 +54,11 @@ pub enum Help {
     Remedy(Remedy),
 }
 
+/// Puts diagnostics in source order, after those that have no place. Those at one place keep their order.
+pub fn sort_by_position(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+}
+
 impl Diagnostic {
     #[cold]
     pub fn error(code: Code, span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {

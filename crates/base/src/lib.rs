@@ -11,7 +11,9 @@ mod side_table;
 mod source_map;
 mod span;
 
-pub use diagnostic::{Code, Diagnostic, Help, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote};
+pub use diagnostic::{
+    Code, Diagnostic, Help, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote, sort_by_position,
+};
 pub use dialect::Dialect;
 pub use names::{Names, Symbol};
 pub use remedy::Remedy;

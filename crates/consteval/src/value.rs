@@ -89,7 +89,7 @@ fn hash(ty: TypeId, value: Value<'_>) -> u64 {
 }
 
 /// Room for the constants of most shaders, so that the table is rarely rebuilt.
-const FIRST_CAPACITY: usize = 112;
+const FIRST_CAPACITY: usize = 56;
 
 impl Values {
     /// Literals make this the hottest path, so it has its own comparison.

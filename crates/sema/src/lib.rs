@@ -76,7 +76,7 @@ fn analyse(mut outcome: check::Outcome, names: Names) -> check::Outcome {
     if !has_error(diagnostics) && !facts.has_syntax_error {
         analysis::run(program, store, facts, diagnostics);
     }
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    shc_base::sort_by_position(diagnostics);
     outcome
 }
 

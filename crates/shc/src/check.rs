@@ -86,7 +86,7 @@ fn verdict(tree: shc_frontend::Parsed, options: &Options) -> Result<(Program, St
         Ok((program, _)) => errors.extend(program.warnings),
         Err(found) => errors.extend(found),
     }
-    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    shc_base::sort_by_position(&mut errors);
     Err(errors)
 }
 

@@ -102,14 +102,14 @@ impl Shader {
     /// The intermediate code that [`compile`](Self::compile) would write as SPIR-V. It is for reading: its form may
     /// change in any release.
     pub fn ir(&self, options: &Options) -> Result<String, Error> {
-        let module = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?.module;
+        let module = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?;
         Ok(module.to_string())
     }
 
     /// The rewrite rules that [`compile`](Self::compile) would apply, and how often. It is for reading: its form may
     /// change in any release.
     pub fn explain(&self, options: &Options) -> Result<String, Error> {
-        let module = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?.module;
+        let module = stages::to_ir(&self.checked, self.store.clone(), &*self.settle(options)?)?;
         Ok(module.tally.to_string())
     }
 

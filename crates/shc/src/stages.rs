@@ -1,40 +1,58 @@
-//! The stages after checking, in order: specialize, lower, optimise, emit, validate, reflect.
+//! The stages after checking, in order: specialize, lower, optimise, emit, reflect, validate.
 
 use std::borrow::Cow;
 
 use shc_base::Diagnostic;
 use shc_consteval::Store;
 use shc_ir as ir;
+use shc_sema::program::Program;
 use shc_sema::{Pipeline, Request};
 
 use crate::check::{Checked, Origin, Parsed};
 use crate::{Error, ErrorKind, Feature, OptLevel, Options, Output, codes, reflection, remap, request, spirv, wgpu};
 
 pub(crate) fn compile_parsed(parsed: Parsed<'_>, options: &Options) -> Result<Output, Error> {
-    let (checked, store) = parsed.check(options)?;
-    compile(&checked, store, options)
+    let (mut checked, store) = parsed.check(options)?;
+    let options = request::settle(&checked, &store, options)?;
+    let lowered = lower(&checked, store, &options)?;
+    // Only reflection looks back at the program, and the later stages can use its memory.
+    if !options.reflect {
+        checked.program = Program::default();
+    }
+    finish(&checked, lowered)
 }
 
 pub(crate) fn compile(checked: &Checked<'_>, store: Store, options: &Options) -> Result<Output, Error> {
-    let Checked { origin, program, warnings, .. } = checked;
     let options = request::settle(checked, &store, options)?;
-    let Lowered { pipeline, options, module } = to_ir(checked, store, &options)?;
-    let options = &*options;
+    finish(checked, lower(checked, store, &options)?)
+}
+
+/// The module as the writer takes it.
+pub(crate) fn to_ir(checked: &Checked<'_>, store: Store, options: &Options) -> Result<ir::Module, Error> {
+    let mut module = lower(checked, store, options)?.module;
+    optimize(&mut module, options);
+    Ok(module)
+}
+
+fn finish(checked: &Checked<'_>, Lowered { pipeline, options, mut module }: Lowered<'_>) -> Result<Output, Error> {
+    let (Checked { origin, program, warnings }, options) = (checked, &*options);
+    optimize(&mut module, options);
     let files = if options.code.debug_info { debug_files(origin) } else { Vec::new() };
     let emitted = shc_spirv_out::emit(&module, &files)
         .map_err(|limit| checked.reject(Diagnostic::error(codes::SPIRV_LIMIT, None, limit.to_string())))?;
     wgpu::check_requirements(emitted.requirements, options).map_err(|error| checked.reject(error))?;
+    let reflect = || reflection::describe(program, &pipeline, &module.store, &emitted, options).map(Box::new);
+    let reflection = options.reflect.then(reflect).transpose();
+    drop(module);
     if !options.unvalidated {
         validate(checked, &emitted.words, options)?;
     }
-    let reflect = || reflection::describe(program, &pipeline, &module.store, &emitted, options).map(Box::new);
-    let reflection = options.reflect.then(reflect).transpose().map_err(|error| checked.reject(error))?;
     Ok(Output {
         words: emitted.words,
         warnings: warnings.clone(),
         dependencies: origin.files.clone(),
         missing_files: origin.missing.clone(),
-        reflection,
+        reflection: reflection.map_err(|error| checked.reject(error))?,
     })
 }
 
@@ -51,25 +69,27 @@ pub(crate) fn specialize(checked: &Checked<'_>, store: &mut Store, options: &Opt
     Ok(pipeline)
 }
 
-pub(crate) struct Lowered<'o> {
+struct Lowered<'o> {
     pipeline: Pipeline,
     /// The caller's, with what follows from a wgpu layout.
     options: Cow<'o, Options>,
-    /// As the writer takes it.
-    pub module: ir::Module,
+    module: ir::Module,
 }
 
-pub(crate) fn to_ir<'o>(checked: &Checked<'_>, mut store: Store, options: &'o Options) -> Result<Lowered<'o>, Error> {
+fn lower<'o>(checked: &Checked<'_>, mut store: Store, options: &'o Options) -> Result<Lowered<'o>, Error> {
     let (program, pipeline) = (&checked.program, specialize(checked, &mut store, options)?);
     let options = wgpu::adapt(options, program, &pipeline, &store).map_err(|error| checked.reject(error))?;
     let mut module =
         shc_lower::lower(program, &pipeline, store, &options.code).map_err(|error| checked.reject(error))?;
     wgpu::size_binding_arrays(&mut module, &options);
-    match options.opt_level {
-        OptLevel::None => shc_opt::legalize(&mut module),
-        OptLevel::Default => shc_opt::optimize(&mut module),
-    }
     Ok(Lowered { pipeline, options, module })
+}
+
+fn optimize(module: &mut ir::Module, options: &Options) {
+    match options.opt_level {
+        OptLevel::None => shc_opt::legalize(module),
+        OptLevel::Default => shc_opt::optimize(module),
+    }
 }
 
 fn debug_files<'a>(Origin { sources, portable_names, .. }: &'a Origin<'_>) -> Vec<shc_spirv_out::SourceFile<'a>> {

@@ -72,7 +72,7 @@ fn parse_file(text: &str, mut file: File) -> (Parsed, Option<Wesl>) {
     if text.len() > limits::SOURCE_BYTES {
         return (Parsed::unreadable(vec![limits::source_too_large(None)]), None);
     }
-    let mut names = Names::with_capacity(48 + text.len() / 96);
+    let mut names = Names::with_capacity(48 + text.len() / 128);
     let scanned = match tokens::scan(Source(text), &mut names) {
         Ok(scanned) if file.wesl.is_some() => tokens::wesl::extend(&scanned, &mut names),
         scanned => scanned,
@@ -85,7 +85,7 @@ fn parse_file(text: &str, mut file: File) -> (Parsed, Option<Wesl>) {
     parse_tokens(&mut ast, Source(text), scanned, &mut file);
 
     let File { mut errors, wesl, is_muted, is_garbled, .. } = file;
-    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    shc_base::sort_by_position(&mut errors);
     let has = |code| errors.iter().any(|error| error.code == code);
     // Later stages recurse as deep as the limits allow.
     if has(codes::SYNTAX_LIMIT) {

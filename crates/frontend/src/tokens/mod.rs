@@ -74,7 +74,7 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
     let mut scanner = Scanner {
         lexer: Kind::lexer(source.0),
         names,
-        tokens: Vec::with_capacity(source.0.len() / 3 + 8),
+        tokens: Vec::with_capacity(source.0.len() / 8 + 64),
         forbidden: Vec::new(),
         candidates: Vec::new(),
         depth: 0,
@@ -86,6 +86,13 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
         scanner.token(kind.unwrap_or(Kind::Invalid))?;
     }
     Ok(Scanned { tokens: scanner.tokens, forbidden: scanner.forbidden, is_deep: scanner.is_deep })
+}
+
+/// Counts up to eight at once, and without a branch: how many spaces come next is hard to predict.
+#[inline(always)]
+fn leading_spaces(bytes: &[u8]) -> usize {
+    const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+    bytes.first_chunk().map_or(0, |&next| (u64::from_le_bytes(next) ^ SPACES).trailing_zeros() as usize / 8)
 }
 
 /// Nesting up to this is safe for a recursive parser, even unoptimised on a small stack.
@@ -115,14 +122,12 @@ impl Scanner<'_> {
     fn punctuation(&mut self) -> Result<(), Box<Diagnostic>> {
         let (bytes, first) = (self.lexer.source().as_bytes(), self.lexer.span().end);
         let mut at = first;
-        while let Some(&byte) = bytes.get(at) {
-            if byte == b' ' {
-                at += 1;
-                continue;
-            }
+        loop {
+            at += leading_spaces(&bytes[at..]);
+            let Some(&byte) = bytes.get(at) else { break };
             let span = Span::new(at as u32, at as u32 + 1);
             let kind = match byte {
-                b'\t' | b'\n' | b'\r' => {
+                b' ' | b'\t' | b'\n' | b'\r' => {
                     at += 1;
                     continue;
                 }

@@ -143,7 +143,7 @@ pub fn link(root: Arc<ParsedModule>, resolver: &dyn Resolver, options: &Options)
         Err(Reported) => linker.is_garbled = true,
     }
     let Linker { ast, sources, flags, removed, trace, mut errors, warnings, is_garbled, .. } = linker;
-    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    shc_base::sort_by_position(&mut errors);
     // An undecided condition may have removed anything.
     let is_undecided = |error: &Diagnostic| [codes::UNSET_FEATURE, codes::INVALID_CONDITION].contains(&error.code);
     let is_garbled = is_garbled || errors.len() >= MAX_DIAGNOSTICS || errors.iter().any(is_undecided);

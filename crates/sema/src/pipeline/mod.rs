@@ -91,7 +91,7 @@ pub fn specialize(program: &Program, store: &mut Store, request: &Request<'_>) -
     }
     evaluator.entry_points();
     let mut errors = evaluator.errors;
-    errors.sort_by_key(|error| error.span.map(|span| span.start));
+    shc_base::sort_by_position(&mut errors);
     if errors.is_empty() { Ok(pipeline) } else { Err(errors) }
 }
 

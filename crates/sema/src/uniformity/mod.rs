@@ -61,7 +61,7 @@ pub(crate) fn analyze(program: &Program, store: &Store) -> Vec<Diagnostic> {
     if analysis.uses_subgroups {
         analysis.run(Scope::Subgroup);
     }
-    analysis.diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    shc_base::sort_by_position(&mut analysis.diagnostics);
     analysis.diagnostics
 }
 

@@ -110,10 +110,10 @@ impl Flow {
     fn arrive(&mut self, kind: Kind, exit: Option<InstId>, skip: usize) -> Option<Id> {
         let depth = self.open.target(kind).expect("an exit is inside what it leaves");
         let Region { end, second, .. } = self.open[depth];
-        let Join { label, latest } = if kind == Kind::Continue { second } else { end };
+        let Join { label, latest } = if matches!(kind, Kind::Continue) { second } else { end };
         let latest = Some(self.add_arrival(exit, skip, latest));
         let region = &mut self.open[depth];
-        if kind == Kind::Continue { &mut region.second } else { &mut region.end }.latest = latest;
+        if matches!(kind, Kind::Continue) { &mut region.second } else { &mut region.end }.latest = latest;
         label
     }
 
@@ -126,7 +126,7 @@ impl Flow {
 /// The exit of the block that `marker` starts, if the block holds nothing else.
 fn lone_exit(body: &Body, marker: InstId) -> Option<(Kind, InstId)> {
     let following = &body.insts.as_slice()[marker.index() + 1..];
-    let offset = following.iter().position(|inst| inst.kind != Kind::Nop)?;
+    let offset = following.iter().position(|inst| !matches!(inst.kind, Kind::Nop))?;
     let kind = following[offset].kind;
     matches!(kind, Kind::Yield | Kind::Break | Kind::Continue).then(|| (kind, InstId::new(marker.index() + 1 + offset)))
 }
@@ -216,7 +216,7 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn start_branch(&mut self, id: InstId, marker: Kind) -> usize {
         let region = self.flow.innermost();
         region.marker = marker;
-        let label = if marker == Kind::Else { region.second.label } else { Some(self.ids[id]) };
+        let label = if matches!(marker, Kind::Else) { region.second.label } else { Some(self.ids[id]) };
         let Some(label) = label.filter(|&label| label != NO_RESULT) else {
             return self.flow.tree.next_marker(id).index();
         };
@@ -232,8 +232,9 @@ impl FunctionWriter<'_, '_> {
         self.open(Kind::Switch, Some(merge), None, None);
         let mut case = self.flow.tree.next_marker(id);
         while let inst @ &Inst { kind: Kind::Case { default }, .. } = &body.insts[case] {
-            let is_edge =
-                |&(kind, exit): &(Kind, InstId)| kind == Kind::Break && (default || body.insts[exit].args.is_empty());
+            let is_edge = |&(kind, exit): &(Kind, InstId)| {
+                matches!(kind, Kind::Break) && (default || body.insts[exit].args.is_empty())
+            };
             let edge = lone_exit(body, case).filter(is_edge);
             self.ids[case] = if edge.is_some() { NO_RESULT } else { self.module.id() };
             let label = edge.map_or(self.ids[case], |(kind, exit)| self.flow.jump_target(kind, exit, 0));
@@ -277,7 +278,7 @@ impl FunctionWriter<'_, '_> {
 
     /// Writes a `Yield`, a `Break` or a `Continue`.
     pub(super) fn leave(&mut self, exit: InstId, kind: Kind) -> Id {
-        let is_only_continue = kind == Kind::Continue
+        let is_only_continue = matches!(kind, Kind::Continue)
             && self.body.insts[InstId::new(exit.index() + 1)].kind == Kind::Continuing
             && self.flow.innermost().second.latest.is_none();
         let Some(block) = self.flow.block.filter(|_| is_only_continue && self.flow.is_ordinary) else {
@@ -331,7 +332,7 @@ impl FunctionWriter<'_, '_> {
     /// Every path through a continue construct must reach its back edge, even one that cannot be taken.
     pub(super) fn unreachable(&mut self) -> Id {
         let open = &self.flow.open;
-        let in_continuing = open.iter().any(|region| region.marker == Kind::Continuing);
+        let in_continuing = open.iter().any(|region| matches!(region.marker, Kind::Continuing));
         match open.innermost().map(|region| region.marker).filter(|_| in_continuing) {
             _ if self.flow.block.is_none() => NO_RESULT,
             Some(Kind::Continuing) => self.repeat(&[]),
@@ -346,7 +347,7 @@ impl FunctionWriter<'_, '_> {
         while let Some(Arrival { from, exit, skip, earlier }) = next.map(|arrival| self.flow.arrivals[arrival]) {
             let value = match exit.map(|exit| &body.insts[exit]) {
                 Some(exit) => {
-                    starts_loop = exit.kind == Kind::Loop;
+                    starts_loop = matches!(exit.kind, Kind::Loop);
                     self.operand(body.args(exit)[skip + position])
                 }
                 None => {
