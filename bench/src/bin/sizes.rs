@@ -3,9 +3,10 @@
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use shc_bench::{Inputs, NAGA, NAME_WIDTH, Result, geometric_mean, shc_default, shc_raw};
+use shc::{OptLevel, Options};
+use shc_bench::{Inputs, NAGA, NAME_WIDTH, Result, geometric_mean};
 
-/// Measures the default output in bytes, beside naga's and spirv-opt's if built with `--features naga`.
+/// Measures the output in bytes, beside naga's and spirv-opt's if built with `--features naga`. None bounds its loops.
 #[derive(Parser)]
 struct Args {
     #[command(flatten)]
@@ -22,7 +23,7 @@ fn run(args: &Args) -> Result<()> {
     println!("{:NAME_WIDTH$}      shc  shc -O0{peer_columns}", "bytes");
     let (mut of_raw, mut of_naga, mut of_least) = (Vec::new(), Vec::new(), Vec::new());
     for shader in &shaders {
-        let (ours, raw) = (bytes(&shc_default(&shader.text)?), bytes(&shc_raw(&shader.text)?));
+        let (ours, raw) = (shc_bytes(&shader.text, OptLevel::Default)?, shc_bytes(&shader.text, OptLevel::None)?);
         print!("{}{ours:9}{raw:9}", shader.label());
         of_raw.push(ours / raw);
         if let Some(naga) = NAGA {
@@ -35,7 +36,7 @@ fn run(args: &Args) -> Result<()> {
         }
         println!();
     }
-    println!("\nThe default output of {} files, as a share of:", shaders.len());
+    println!("\nThe output of {} files, as a share of:", shaders.len());
     for (name, ratios) in [("shc -O0", of_raw), ("naga", of_naga), ("the least of naga's three", of_least)] {
         let Some(most) = ratios.iter().copied().reduce(f64::max) else { continue };
         let larger = ratios.iter().filter(|&&ratio| ratio > 1.0).count();
@@ -43,6 +44,10 @@ fn run(args: &Args) -> Result<()> {
         println!("  {name}: {mean:.3} (geometric mean), {most:.3} at the most, larger for {larger} files");
     }
     Ok(())
+}
+
+fn shc_bytes(source: &str, level: OptLevel) -> Result<f64> {
+    Ok(bytes(shc::compile(source, &Options::default().opt_level(level).loop_bounding(false))?.words()))
 }
 
 /// The size after spirv-opt, or NaN if it refuses the module, which `f64::min` then passes over.
