@@ -60,14 +60,18 @@ fn operations_keep_double_precision() -> Result {
     each_build(&source, |build| {
         let out = Resource::storage(&vec![f64::NAN; count * count * width]);
         let found = build.run(&build.main().bind(0, 0, Resource::storage(&EDGES)).bind(0, 1, out))?.read::<f64>(0, 1);
+        let mut wrong = Vec::new();
         for (index, row) in found.chunks(width).enumerate() {
             let (a, b) = (EDGES[index % count], EDGES[index / count]);
             for ((code, model), found) in OPERATIONS.iter().zip(row) {
                 let expected = model(a, b);
                 let is_near = (found - expected).abs() <= 4.0 * f64::EPSILON * expected.abs();
-                ensure!(is_near, "with a = {a:e} and b = {b:e}, `{code}` is {found:e}, not {expected:e}");
+                if !is_near {
+                    wrong.push(format!("with a = {a:e} and b = {b:e}, `{code}` is {found:e}, not {expected:e}"));
+                }
             }
         }
+        ensure!(wrong.is_empty(), "{}", wrong.join("\n"));
         Ok(())
     })
 }

@@ -97,8 +97,8 @@ fn a_task_shader_launches_meshes_with_its_payload() -> Result {
 #[test]
 fn points_and_lines() -> Result {
     let shapes = [
-        ("@builtin(point_index) corners: u32", "2 * i + 1", 0.0, [0.0, 8.0, 0.0, 9.0]),
-        ("@builtin(line_indices) corners: vec2u", "vec2(0u, 2u) + 2 * i", -0.25, [8.0, 8.0, 9.0, 9.0]),
+        ("@builtin(point_index) corners: u32", "2 * i + 1", 0.0, [0.0, 8.0, 0.0, 9.0, 0.0]),
+        ("@builtin(line_indices) corners: vec2u", "vec2(0u, 2u) + 2 * i", -0.25, [8.0, 8.0, 9.0, 9.0, 0.0]),
     ];
     shapes.iter().try_for_each(|(member, corners, shift, expected)| {
         let source = format!(
@@ -115,12 +115,12 @@ fn points_and_lines() -> Result {
             @mesh(output) @workgroup_size(8) fn mesh(@builtin(local_invocation_index) i: u32) {{
                 output.vertex_count = 5;
                 output.primitive_count = 2;
-                if i < 5 {{ output.vertices[i].position = vec4((f32(i) + 0.5 + {shift:?}) / 2 - 1, 0, 0.5, 1); }}
+                if i < 5 {{ output.vertices[i].position = vec4((f32(i) + 0.5 + {shift:?}) / 2.5 - 1, 0, 0.5, 1); }}
                 if i < 2 {{ output.primitives[i] = Primitive({corners}, 8 + i); }}
             }}
             @fragment fn fragment(@builtin(primitive_index) number: u32) -> @location(0) f32 {{ return f32(number); }}"
         );
-        let draw = Draw { size: [4, 1], colors: vec![vk::Format::R32_SFLOAT], ..Draw::default() };
+        let draw = Draw { size: [5, 1], colors: vec![vk::Format::R32_SFLOAT], ..Draw::default() };
         each_build_watched(FROM_1_2, &source, |build| {
             let job = Job::mesh(None, build.shader("mesh"), build.shader("fragment"), [1, 1, 1], draw.clone());
             ensure_near(member, &build.run(&job)?.color(0), expected)

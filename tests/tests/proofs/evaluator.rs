@@ -120,8 +120,12 @@ fn compiled_lowerings_give_the_evaluators_results_at_every_width() {
     // The two smoothsteps round differently, and the proofs cover them.
     let lowered =
         Alu::ALL.iter().filter(|&&op| (op.is(Flags::LOWERED) || op.is(Flags::OPTIONAL)) && op != Alu::WgslSmoothStep);
-    let all: Vec<_> =
-        lowered.flat_map(|&op| instances(op)).filter(|(op, sorts)| !is_pinned(*op) || sorts[0].width == 32).collect();
+    // An 8-bit integer is only ever a matrix's component, so no float is converted to one.
+    let is_used = |(op, sorts): &Instance| match op {
+        Alu::WgslFToS | Alu::WgslFToU => sorts[0].width > 8,
+        _ => !is_pinned(*op) || sorts[0].width == 32,
+    };
+    let all: Vec<_> = lowered.flat_map(|&op| instances(op)).filter(is_used).collect();
     assert_each(&all, name, |instance @ (op, sorts)| {
         let mut store = Store::default();
         for (operands, expected) in evaluations(instance, &mut store, 500) {
