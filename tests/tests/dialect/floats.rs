@@ -1,5 +1,8 @@
 //! `f64`, on values that `f32` cannot hold.
 
+use std::env;
+use std::process::{Command, Stdio};
+
 use shc_tests::gpu::Resource;
 use shc_tests::{Result, ensure};
 
@@ -43,8 +46,20 @@ const OPERATIONS: &[Operation] = &[
     ("bitcast<f64>(bitcast<u64>(a) ^ (1lu << 63))", |a, _| -a),
 ];
 
+/// Where eight `f64` lanes fit no register, lavapipe rounds and truncates them as if they were `f32`. It reads this
+/// variable once, so the test starts again in a process that has it.
+const VECTOR_WIDTH: &str = "LP_NATIVE_VECTOR_WIDTH";
+
 #[test]
 fn operations_keep_double_precision() -> Result {
+    if env::var_os(VECTOR_WIDTH).is_none() {
+        let name = ["--exact", "floats::operations_keep_double_precision", "--nocapture"];
+        let child =
+            Command::new(env::current_exe()?).args(name).env(VECTOR_WIDTH, "128").stderr(Stdio::inherit()).output()?;
+        let report = String::from_utf8_lossy(&child.stdout);
+        ensure!(report.contains("test result: ok. 1 passed"), "{report}");
+        return Ok(());
+    }
     let (count, width) = (EDGES.len(), OPERATIONS.len());
     let row = Vec::from_iter(OPERATIONS.iter().map(|(code, _)| *code)).join(", ");
     let source = format!(

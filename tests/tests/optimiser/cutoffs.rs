@@ -86,7 +86,7 @@ const CASES: &[Case] = &[
         repeat(n, "v += w;"))) },
     Case { cutoff: "replayed_bytes", most: 100, shader: |n| statements(format!(
         "var a: array<u32, {n}>; a[0] = x; a[o[1] % {n}] = 4; x = a[0];")) },
-    Case { cutoff: "replay_work", most: 500, shader: |n| statements(format!(
+    Case { cutoff: "replay_work", most: 200, shader: |n| statements(format!(
         "var a: array<u32, 4>; for (var i = 0u; i < {n} * 100; i++) {{ a[i & 3] = x + i; }} x = a[o[1] & 3];")) },
     Case { cutoff: "replay_depth", most: 40, shader: |n| statements(format!(
         "var a: array<u32, 2>; {} a[0] = x; a[1] = 7; x = a[o[1] & 1]; {}", repeat(n, "if o[7] != 1$ {"), repeat(n, "}"))) },
