@@ -13,6 +13,7 @@ use shc_frontend::wesl::{self, ParsedModule};
 use shc_sema::record::{Declared, Expression};
 use shc_types::TypeId;
 
+use crate::index::{last_starting_by, outermost};
 use crate::{Document, File, Problem};
 
 /// Its spans are in the linked program's offset space, where the document itself starts at 0.
@@ -22,6 +23,8 @@ pub(crate) struct Analysis {
     files: Vec<Rc<File>>,
     /// By the offset of the declared name.
     declarations: FxHashMap<u32, Declared>,
+    /// The outermost code that the flags remove, in order.
+    pub removed: Vec<Span>,
     pub problems: OnceCell<Vec<Problem>>,
 }
 
@@ -34,8 +37,8 @@ impl Analysis {
         let program = context.inspect(Arc::clone(&root.parsed), &loader);
         let declared = &program.inspection.record.declarations;
         let declarations = declared.iter().map(|&declared| (declared.name.span.start, declared)).collect();
-        let files = loader.files.into_inner();
-        (Self { program, files, declarations, problems: OnceCell::new() }, loader.inputs.into_inner())
+        let (files, removed) = (loader.files.into_inner(), outermost(program.trace.removed.clone()));
+        (Self { program, files, declarations, removed, problems: OnceCell::new() }, loader.inputs.into_inner())
     }
 
     /// The file that diagnostics call `name`.
@@ -55,8 +58,8 @@ impl Analysis {
     }
 
     pub fn is_removed(&self, file: &File, span: Span) -> bool {
-        let is_in = |start| self.program.trace.removed.iter().any(|removed| removed.contains(span.moved(start)));
-        self.start_of(file).is_some_and(is_in)
+        let is_in = |span: Span| last_starting_by(&self.removed, span.start).is_some_and(|it| it.contains(span));
+        self.start_of(file).is_some_and(|start| is_in(span.moved(start)))
     }
 
     /// The expressions that have a type.

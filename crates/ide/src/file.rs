@@ -17,7 +17,7 @@ pub struct File {
     path: PathBuf,
     real_path: PathBuf,
     dialect: Dialect,
-    /// WESL takes in WGSL, so this serves for both.
+    /// WESL is a superset of WGSL, so this serves for both.
     pub(crate) parsed: Arc<ParsedModule>,
     tokens: OnceCell<Vec<Token>>,
     index: OnceCell<Index>,

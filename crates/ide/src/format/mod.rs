@@ -1,7 +1,7 @@
 //! The formatter, for WGSL and WESL in either dialect.
 //!
 //! It works on tokens, once the parser has accepted the file, so code that a condition removes is like any other.
-//! [`input`] reads the tokens and comments, [`layout`] says where lines may and must break, and [`page`] decides
+//! `input` reads the tokens and comments, `layout` says where lines may and must break, and `page` decides
 //! which of them do. Only blanks, trailing commas and empty statements change, and that is checked before the text is
 //! given back.
 
@@ -59,7 +59,7 @@ impl Refusal {
 /// Keeps the text's byte order mark, and ends every line as its first line ends.
 pub fn format(text: &str, style: Style) -> Result<String, Refusal> {
     let (mark, text) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
-    // WESL in wgpu's dialect takes in all the other ways to read a file.
+    // WESL in wgpu's dialect is a superset of every other way to read a file.
     let module = ParsedModule::new(String::new(), text.into(), Dialect::Wgpu);
     let input = match module.errors() {
         [] => Input::new(text).ok_or(Refusal::Fault)?,

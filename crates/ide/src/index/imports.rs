@@ -71,16 +71,11 @@ fn add_segment(index: &mut Index, tokens: Tokens<'_>, at: usize, path: &mut Stri
 }
 
 fn add_import(index: &mut Index, tokens: Tokens<'_>, mut import: Import, is_aliased: bool) {
-    if let Some(name) = import.name {
-        let text = crate::tokens::slice(tokens.source, name);
-        if is_aliased {
-            let alias = index.declare(tokens, name, Kind::Module, Span::new(import.span.start, name.end));
-            index.declared[alias].visibility = if import.is_public { Visibility::Public } else { Visibility::Private };
-            index.bind(text, alias);
-            import.alias = Some(alias);
-        } else {
-            index.module_scope.entry(text.to_owned()).or_default().imports.push(index.imports.len());
-        }
+    if let Some(name) = import.name.filter(|_| is_aliased) {
+        let alias = index.declare(tokens, name, Kind::Module, Span::new(import.span.start, name.end));
+        index.declared[alias].visibility = if import.is_public { Visibility::Public } else { Visibility::Private };
+        index.bind(crate::tokens::slice(tokens.source, name), alias);
+        import.alias = Some(alias);
     }
     index.imports.push(import);
 }

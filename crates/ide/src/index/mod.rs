@@ -13,6 +13,7 @@
 //! Locals are resolved here. What a module-scope name, a path or a member means depends on other files, and is left
 //! to [`crate::resolve`].
 
+mod bindings;
 mod imports;
 mod scopes;
 mod walk;
@@ -23,8 +24,10 @@ use shc_base::arena::{Arena, Id, List};
 use shc_frontend::ast::{Attribute, ExprId};
 use shc_frontend::wesl::ParsedModule;
 
+use self::bindings::DistinctImports;
+pub(crate) use self::bindings::{Bindings, MOST_ALTERNATIVES};
 use crate::Kind;
-use crate::tokens::{Tokens, touches};
+use crate::tokens::{Tokens, slice, touches};
 
 pub(crate) type DeclaredId = Id<Declared>;
 
@@ -36,19 +39,15 @@ pub(crate) struct Index {
     pub imports: Vec<Import>,
     /// What binds each name at module scope.
     pub module_scope: FxHashMap<String, Bindings>,
-    /// The members of each group, by its first.
+    pub wildcards: DistinctImports,
+    /// The first member of each name, by its structure's group.
+    members: FxHashMap<DeclaredId, FxHashMap<String, DeclaredId>>,
+    /// The declarations of each group, by its first.
     groups: FxHashMap<DeclaredId, Vec<DeclaredId>>,
     /// The outermost code that conditions govern, in order.
     conditional: Vec<Span>,
     /// Where each thing that has a condition ends, in order.
     conditional_ends: Vec<u32>,
-}
-
-#[derive(Default)]
-pub(crate) struct Bindings {
-    pub group: Option<DeclaredId>,
-    /// Positions in [`Index::imports`], of those without an `as`.
-    pub imports: Vec<usize>,
 }
 
 pub(crate) struct Name {
@@ -154,7 +153,13 @@ impl Index {
             let group = index.leader(id);
             index.declared[id].group = group;
             index.groups.entry(group).or_default().push(id);
+            let Declared { kind, parent, name, .. } = index.declared[id];
+            if let (Kind::Member, Some(structure)) = (kind, parent) {
+                let members = index.members.entry(index.declared[structure].group).or_default();
+                members.entry(slice(tokens.source, name).to_owned()).or_insert(id);
+            }
         }
+        bindings::sum_up(&mut index, tokens.source);
         index
     }
 
@@ -169,6 +174,11 @@ impl Index {
         &self.groups[&self.declared[id].group]
     }
 
+    /// A member of any structure in the group that `structure` is in.
+    pub fn member(&self, structure: DeclaredId, name: &str) -> Option<DeclaredId> {
+        self.members.get(&self.declared[structure].group)?.get(name).copied()
+    }
+
     /// The members of a structure, or the parameters and locals of a function.
     pub fn children(&self, id: DeclaredId) -> impl Iterator<Item = DeclaredId> {
         (id.index() + 1..self.declared.len())
@@ -178,9 +188,7 @@ impl Index {
 
     /// Whether some flags remove the code at `offset`.
     pub fn is_under_condition(&self, offset: u32) -> bool {
-        self.conditional[..self.conditional.partition_point(|span| span.start <= offset)]
-            .last()
-            .is_some_and(|span| offset < span.end)
+        last_starting_by(&self.conditional, offset).is_some_and(|span| offset < span.end)
     }
 
     /// Whether the statement or member at `span` has a condition of its own.
@@ -232,6 +240,11 @@ impl Index {
         leaders.sort_by_key(|id| id.index());
         self.declared[leaders[1]].group = leaders[0];
     }
+}
+
+/// Of spans that are in order, the last that starts at or before `offset`.
+pub(crate) fn last_starting_by(spans: &[Span], offset: u32) -> Option<Span> {
+    spans[..spans.partition_point(|span| span.start <= offset)].last().copied()
 }
 
 /// Of spans that nest, those that no other holds, in order.

@@ -1,5 +1,6 @@
 //! The severity of each lint at each place, as `diagnostic` filters and the options set it.
 
+use rustc_hash::FxHashMap;
 use shc::internal::lints;
 use shc_base::arena::List;
 use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span, quote};
@@ -86,20 +87,25 @@ impl Filters {
     pub fn apply(mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         found.sort_by_key(|lint| lint.span.map(|span| span.start));
         self.filters.sort_by_key(|filter| filter.range.start);
-        let (mut upcoming, mut open) = (self.filters.iter().peekable(), Vec::new());
+        // For each lint, the filters that have started, with the one that applies on top.
+        let (mut upcoming, mut started) = (self.filters.iter().peekable(), FxHashMap::<&str, Vec<&Filter>>::default());
         for lint in found {
             let start = lint.span.unwrap_or_default().start;
-            open.extend(std::iter::from_fn(|| upcoming.next_if(|filter| filter.range.start <= start)));
-            open.retain(|filter| start < filter.range.end);
+            while let Some(filter) = upcoming.next_if(|filter| filter.range.start <= start) {
+                started.entry(filter.code.0).or_default().push(filter);
+            }
+            let open = started.entry(lint.code.0).or_default();
+            while open.pop_if(|filter| filter.range.end <= start).is_some() {}
             let default = Some(lint.severity).filter(|_| !is_on_request(&lint));
-            let severity = open.iter().rfind(|filter| filter.code == lint.code).map_or(default, |it| it.severity);
+            let severity = open.last().map_or(default, |it| it.severity);
             self.warnings.extend(severity.map(|severity| lint.severity(severity)));
         }
         self.warnings
     }
 }
 
-/// Most compute shaders have a workgroup that only the least of devices refuse, so that waits for a filter to name it.
+/// Most compute shaders exceed Vulkan's minimum limits, which few devices stop at. So that remark is off unless a filter
+/// names its lint.
 fn is_on_request(lint: &Diagnostic) -> bool {
     lint.code == lints::WORKGROUP_LIMIT && lint.severity == Severity::Info
 }

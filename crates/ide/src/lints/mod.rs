@@ -42,7 +42,7 @@ pub(crate) fn diagnostics(document: &Document<'_>) -> Vec<shc::Diagnostic> {
     }
     let mut all = Filters::new(document).apply(found);
     all.extend(program.diagnostics.iter().cloned());
-    // Only so many that are not errors are shown, and remarks must not take the places of warnings.
+    // Warnings and remarks share one limit, so remarks get only the room that the warnings leave.
     let count = |severity| all.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let mut places = 0..MAX_DIAGNOSTICS.saturating_sub(count(Severity::Warning));
     all.retain(|diagnostic| diagnostic.severity != Severity::Info || places.next().is_some());

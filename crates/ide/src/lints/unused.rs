@@ -1,5 +1,6 @@
 //! Declarations and imports that nothing mentions, and imports that lead nowhere.
 
+use rustc_hash::FxHashMap;
 use shc::internal::lints;
 use shc_base::{Diagnostic, Severity, quote};
 use shc_frontend::ast::{Ast, STAGES};
@@ -28,11 +29,15 @@ pub(super) fn check(document: &Document<'_>, mentions: &Mentions<'_>, found: &mu
             );
         }
     }
-    let broken = broken_imports(document, found);
+    let (broken, mut used_wildcards) = (broken_imports(document, found), FxHashMap::default());
     for import in
         index.imports.iter().filter(|import| !import.is_public && broken.binary_search(&import.span.start).is_err())
     {
-        if !is_used(document, import, mentions) {
+        let is_used = match import.name {
+            Some(name) => mentions.module_scope.contains(file.slice(name)),
+            None => *used_wildcards.entry(&import.path).or_insert_with(|| is_wildcard_used(document, import, mentions)),
+        };
+        if !is_used {
             let name = import.name.map_or_else(|| format!("{}::*", import.path), |name| file.slice(name).to_owned());
             found.push(warning(
                 lints::UNUSED_IMPORT,
@@ -69,13 +74,10 @@ fn unused(file: &File, declared: &Declared, name: &str) -> Option<Diagnostic> {
     })
 }
 
-fn is_used(document: &Document<'_>, import: &Import, mentions: &Mentions<'_>) -> bool {
-    match import.name {
-        Some(name) => mentions.module_scope.contains(document.file().slice(name)),
-        None => document.module_from(&document.root, &import.path).is_none_or(|source| {
-            source.file.index().module_scope.keys().any(|name| mentions.module_scope.contains(name.as_str()))
-        }),
-    }
+fn is_wildcard_used(document: &Document<'_>, import: &Import, mentions: &Mentions<'_>) -> bool {
+    document.module_from(&document.root, &import.path).is_none_or(|source| {
+        source.file.index().module_scope.keys().any(|name| mentions.module_scope.contains(name.as_str()))
+    })
 }
 
 /// A build looks only at the imports that it uses. Gives where all the broken ones start.

@@ -27,7 +27,7 @@ pub struct Highlight {
 
 pub fn highlights(document: &Document<'_>) -> Highlights {
     let (file, index) = (document.file(), document.file().index());
-    let removed = document.analysis().program.trace.removed.iter().filter(|&&span| file.whole().contains(span));
+    let removed = document.analysis().removed.iter().filter(|&&span| file.whole().contains(span));
     let with_separator = |&span: &Span| {
         let next = file.tokens().list.get(file.tokens().from(span.end));
         next.filter(|next| matches!(next.kind, Token::Semicolon | Token::Comma)).map_or(span, |next| span.to(next.span))

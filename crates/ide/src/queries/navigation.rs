@@ -40,7 +40,8 @@ pub fn references(document: &Document<'_>, offset: u32) -> Vec<Reference> {
         for user in users.as_deref().unwrap_or(std::slice::from_ref(document)) {
             for name in mentions(user, definition.name(), std::slice::from_ref(&target)) {
                 found.push(reference(user, name));
-                let alias = alias_after(user, name).map(Meaning::Declaration);
+                let alias =
+                    alias_after(user, name).filter(|_| targets.len() < MOST_SPELLINGS).map(Meaning::Declaration);
                 targets.extend(alias.filter(|alias| targets.iter().all(|known| known.identity() != alias.identity())));
             }
         }

@@ -77,7 +77,7 @@ fn uses(user: &Document<'_>, target: &Definition) -> Result<Vec<Span>, String> {
     let (file, tokens) = (user.file(), user.file().tokens());
     let function = target.declared().parent.filter(|_| target.is_local());
     let scope = function.map_or(file.whole(), |id| target.module.file.index().declared[id].whole);
-    let (identity, mut spans) = (Meaning::Declaration(target.clone()).identity(), Vec::new());
+    let (wanted, mut spans) = (Meaning::Declaration(target.clone()), Vec::new());
     for at in tokens.within(scope).filter(|&at| tokens.text(at) == target.name()) {
         let span = tokens[at].span;
         let refusal = |why| Err(format!("{} at {} {why}", quote(target.name()), position(file, span)));
@@ -89,8 +89,9 @@ fn uses(user: &Document<'_>, target: &Definition) -> Result<Vec<Span>, String> {
             }
             return refusal("is in code with a syntax error");
         };
-        let found = Vec::from_iter(user.meanings(&user.root, name).iter().map(Meaning::identity));
-        match (found.contains(&identity), found.len()) {
+        let meanings = user.meanings(&user.root, name);
+        let found = Vec::from_iter(meanings.iter().map(Meaning::identity));
+        match (found.contains(&wanted.identity()), found.len()) {
             (true, 1) => spans.push(span),
             (true, _) => return refusal("means this under some flags only"),
             (false, _) if found.contains(&Identity::Unknown) && follows_dot == is_member && !target.is_local() => {
@@ -105,12 +106,13 @@ fn uses(user: &Document<'_>, target: &Definition) -> Result<Vec<Span>, String> {
 /// Fails unless each name that has one of the spellings, and each path, means the same in both.
 fn compare(before: &Document<'_>, after: &Document<'_>, spellings: [&str; 2]) -> Result<(), String> {
     let (file, renamed) = (before.file(), &after.file().index().names);
-    let identities = |document: &Document<'_>, name: &Name| {
-        Vec::from_iter(document.meanings(&document.root, name).iter().map(Meaning::identity))
+    let differ = |old: &Name, new: &Name| {
+        let (old, new) = (before.meanings(&before.root, old), after.meanings(&after.root, new));
+        old.iter().map(Meaning::identity).ne(new.iter().map(Meaning::identity))
     };
     for (at, name) in file.index().names.iter().enumerate() {
         let is_affected = spellings.contains(&file.slice(name.span)) || matches!(name.role, Role::Segment { .. });
-        if is_affected && renamed.get(at).is_none_or(|new| identities(before, name) != identities(after, new)) {
+        if is_affected && renamed.get(at).is_none_or(|new| differ(name, new)) {
             let (text, place) = (quote(file.slice(name.span)), position(file, name.span));
             return Err(match name.role {
                 Role::Declaration(_) => format!("{} would be declared twice, as at {place}", quote(spellings[1])),

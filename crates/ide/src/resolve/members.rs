@@ -7,6 +7,7 @@ use shc_frontend::ast::{ExprId, ExprKind};
 
 use super::{Definition, Meaning};
 use crate::document::Module;
+use crate::index::MOST_ALTERNATIVES;
 use crate::{Document, Kind};
 
 /// Bounds the expressions that one question looks at, and so its depth.
@@ -37,12 +38,7 @@ impl Document<'_> {
 
 impl Inference<'_> {
     fn members(&mut self, module: &Module, base: ExprId, name: &str) -> Vec<Definition> {
-        let member = |Definition { module, id }: Definition| {
-            let index = module.file.index();
-            let mut members = index.variants(id).iter().flat_map(|&variant| index.children(variant));
-            let found = members.find(|&member| module.file.slice(index.declared[member].name) == name)?;
-            Some(Definition::group(&module, found))
-        };
+        let member = |it: Definition| Some(Definition::group(&it.module, it.module.file.index().member(it.id, name)?));
         self.structures(module, base).into_iter().filter_map(member).collect()
     }
 
@@ -78,6 +74,10 @@ impl Inference<'_> {
         self.is_partial |= sources.iter().any(|source| matches!(source, Meaning::Unknown));
         let mut found = Vec::new();
         for source in sources.into_iter().filter_map(Meaning::definition) {
+            if source.module.file.index().variants(source.id).len() > MOST_ALTERNATIVES {
+                self.is_partial = true;
+                continue;
+            }
             for variant in source.variants() {
                 match (variant.declared().kind, variant.declared().ty.or(variant.declared().init)) {
                     (Kind::Struct, _) => found.push(source.clone()),

@@ -3,93 +3,20 @@
 //! This follows WESL's rules as the linker does, but through every branch at once, so a name has a set of meanings.
 //! It is nearly always one.
 
+mod meaning;
 mod members;
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use shc_base::Span;
 use shc_frontend::wesl;
 use shc_sema::catalog;
 
+pub(crate) use self::meaning::{Definition, Identity, Meaning};
 use crate::analysis::Loader;
 use crate::document::Module;
-use crate::index::{Declared, DeclaredId, Import, Name, Role, Visibility};
-use crate::{Document, Kind, Place};
-
-/// A group of declarations in a module.
-#[derive(Clone)]
-pub(crate) struct Definition {
-    pub module: Module,
-    pub id: DeclaredId,
-}
-
-impl Definition {
-    pub fn group(module: &Module, id: DeclaredId) -> Self {
-        Self { module: module.clone(), id: module.file.index().declared[id].group }
-    }
-
-    pub fn declared(&self) -> &Declared {
-        &self.module.file.index().declared[self.id]
-    }
-
-    pub fn name(&self) -> &str {
-        self.module.file.slice(self.declared().name)
-    }
-
-    pub fn place(&self) -> Place {
-        self.module.place(self.declared().name)
-    }
-
-    /// Each declaration of the group by itself.
-    pub fn variants(&self) -> impl Iterator<Item = Self> {
-        self.module.file.index().variants(self.id).iter().map(|&id| Self { module: self.module.clone(), id })
-    }
-
-    /// Whether only its own function can name it.
-    pub fn is_local(&self) -> bool {
-        self.declared().parent.is_some() && self.declared().kind != Kind::Member
-    }
-}
-
-#[derive(Clone)]
-pub(crate) enum Meaning {
-    /// The name after an import's `as` is a declaration too.
-    Declaration(Definition),
-    Module(Module),
-    Predeclared(catalog::Name),
-    /// An item of the package `constants`.
-    Constant,
-    /// It cannot be told, for want of a module or because of an error.
-    Unknown,
-}
-
-/// Tells meanings apart, even between two versions of a file that differ only in spellings.
-#[derive(PartialEq, Eq)]
-pub(crate) enum Identity {
-    Declaration(PathBuf, DeclaredId),
-    Module(PathBuf),
-    Predeclared(&'static str),
-    Constant,
-    Unknown,
-}
-
-impl Meaning {
-    pub fn identity(&self) -> Identity {
-        match self {
-            Self::Declaration(it) => Identity::Declaration(it.module.file.real_path().to_owned(), it.id),
-            Self::Module(module) => Identity::Module(module.file.real_path().to_owned()),
-            Self::Predeclared(name) => Identity::Predeclared(name.text),
-            Self::Constant => Identity::Constant,
-            Self::Unknown => Identity::Unknown,
-        }
-    }
-
-    pub fn definition(self) -> Option<Definition> {
-        if let Self::Declaration(definition) = self { Some(definition) } else { None }
-    }
-}
+use crate::index::{Bindings, DeclaredId, Import, Name, Role, Visibility};
+use crate::{Document, Kind};
 
 /// Bounds one search through re-exports, and so its depth.
 const MOST_STEPS: usize = 128;
@@ -104,7 +31,7 @@ struct Search {
 
 impl Search {
     fn add(&mut self, meaning: Meaning) {
-        if self.found.is_empty() || self.found.iter().all(|other| other.identity() != meaning.identity()) {
+        if self.found.iter().all(|other| other.identity() != meaning.identity()) {
             self.found.push(meaning);
         }
     }
@@ -170,8 +97,8 @@ impl Document<'_> {
             && let Some(Definition { module, id }) = search.found.remove(at).definition()
         {
             let index = module.file.index();
-            let is_it = |import: &&Import| import.alias.is_some_and(|alias| index.declared[alias].group == id);
-            index.imports.iter().filter(is_it).for_each(|import| self.follow(&module, &import.path, &mut search));
+            let bindings = &index.module_scope[module.file.slice(index.declared[id].name)];
+            self.follow_imports(&module, bindings, |import| import.alias.is_some(), &mut search);
         }
         search.found
     }
@@ -180,9 +107,13 @@ impl Document<'_> {
     pub(crate) fn in_force(&self, meanings: Vec<Meaning>) -> Vec<Definition> {
         let groups = Vec::from_iter(self.past_aliases(meanings).into_iter().filter_map(Meaning::definition));
         let all = Vec::from_iter(groups.iter().flat_map(Definition::variants));
-        let is_kept = |it: &&Definition| !self.analysis().is_removed(&it.module.file, it.declared().name);
-        let kept = Vec::from_iter(all.iter().filter(|it| all.len() == 1 || is_kept(it)).cloned());
+        let kept = Vec::from_iter(all.iter().filter(|it| all.len() == 1 || self.is_kept(it)).cloned());
         if kept.is_empty() { all } else { kept }
+    }
+
+    /// Whether the current flags keep this one declaration.
+    pub(crate) fn is_kept(&self, variant: &Definition) -> bool {
+        !self.analysis().is_removed(&variant.module.file, variant.declared().name)
     }
 
     /// A path as written in `module`, with a package's name at its start.
@@ -194,10 +125,10 @@ impl Document<'_> {
         self.module(&self.absolute(module, path)?)
     }
 
-    /// The modules that `module` imports with `*`. One that cannot be found is `None`.
-    pub(crate) fn wildcards(&self, module: &Module) -> Vec<Option<Module>> {
-        let wildcards = module.file.index().imports.iter().filter(|import| import.name.is_none());
-        wildcards.map(|import| self.module_from(module, &import.path)).collect()
+    /// The modules that `module` imports with `*`. One that cannot be found is `None`. Absent if there are too many.
+    pub(crate) fn wildcards(&self, module: &Module) -> Option<Vec<Option<Module>>> {
+        let index = module.file.index();
+        Some(index.wildcards.get(index)?.map(|import| self.module_from(module, &import.path)).collect())
     }
 
     /// Says whether the name is bound under all flags.
@@ -205,8 +136,12 @@ impl Document<'_> {
         if self.bindings(module, name, Visibility::Private, search) {
             return true;
         }
+        let Some(sources) = self.wildcards(module) else {
+            search.add(Meaning::Unknown);
+            return false;
+        };
         let mut is_bound = false;
-        for source in self.wildcards(module) {
+        for source in sources {
             match source {
                 Some(source) => is_bound |= self.bindings(&source, name, Visibility::Package, search),
                 None if predeclared(name).is_none() => search.add(Meaning::Unknown),
@@ -218,21 +153,26 @@ impl Document<'_> {
 
     /// Adds what `module` binds `name` to, with at least this visibility. Says whether it does so under all flags.
     fn bindings(&self, module: &Module, name: &str, least: Visibility, search: &mut Search) -> bool {
-        let index = module.file.index();
-        let Some(bindings) = index.module_scope.get(name) else { return false };
-        let (sees_all, mut places) = (least == Visibility::Private, Vec::<Span>::new());
-        if let Some(group) = bindings.group {
-            let variants = index.variants(group).iter().map(|&id| &index.declared[id]);
-            places.extend(variants.filter(|it| sees_all || it.visibility != Visibility::Private).map(|it| it.name));
-            if !places.is_empty() {
-                search.add(Meaning::Declaration(Definition::group(module, group)));
-            }
+        let Some(bindings) = module.file.index().module_scope.get(name) else { return false };
+        let seen = bindings.seen(least);
+        if let Some(group) = bindings.group.filter(|_| seen.is_declared) {
+            search.add(Meaning::Declaration(Definition::group(module, group)));
         }
-        for import in bindings.imports.iter().map(|&at| &index.imports[at]).filter(|it| sees_all || it.is_public) {
-            places.push(import.span);
-            self.follow(module, &import.path, search);
-        }
-        places.iter().any(|place| !index.is_under_condition(place.start))
+        let is_visible = |import: &Import| import.is_public || least == Visibility::Private;
+        self.follow_imports(module, bindings, |import| import.alias.is_none() && is_visible(import), search);
+        seen.is_certain
+    }
+
+    /// Follows the imports of one name that pass `test`.
+    fn follow_imports(
+        &self,
+        module: &Module,
+        bindings: &Bindings,
+        test: impl Fn(&Import) -> bool,
+        search: &mut Search,
+    ) {
+        let Some(imports) = bindings.imports.get(module.file.index()) else { return search.add(Meaning::Unknown) };
+        imports.filter(|import| test(import)).for_each(|import| self.follow(module, &import.path, search));
     }
 
     /// Adds the declaration, or failing that the module, that a path written in `module` leads to.
@@ -299,8 +239,7 @@ pub(crate) fn predeclared(name: &str) -> Option<catalog::Name> {
 /// A path in an expression, with each import that may stand for its first segment written out.
 pub(crate) fn expand(module: &Module, path: &str) -> Vec<String> {
     let (first, index) = (path.split("::").next().unwrap_or_default(), module.file.index());
-    let binds = |import: &&Import| import.name.is_some_and(|name| module.file.slice(name) == first);
-    let imports = index.imports.iter().filter(|_| index.module_scope.contains_key(first)).filter(binds);
+    let imports = index.module_scope.get(first).and_then(|bindings| bindings.imports.get(index)).into_iter().flatten();
     let paths = Vec::from_iter(imports.map(|import| format!("{}{}", import.path, &path[first.len()..])));
     if paths.is_empty() { vec![path.to_owned()] } else { paths }
 }

@@ -40,7 +40,7 @@ pub(super) fn shaders_under(folders: impl IntoIterator<Item = PathBuf>) -> Optio
     let mut folders = Vec::from_iter(folders.into_iter().filter_map(|it| Path::new(".").join(it).canonicalize().ok()));
     folders.sort();
     folders.dedup();
-    // A folder that is itself searched is not entered from above. The others hold copies, which are not the user's.
+    // A listed folder gets a walk of its own. Hidden folders, npm's and Cargo's hold copies of the user's sources.
     let is_entered = |entry: &DirEntry| {
         let is_passed_over = || {
             let name = entry.file_name().to_string_lossy();

@@ -69,7 +69,7 @@ impl Workspace {
     /// Reads the file as `text` from now on. It need not exist.
     pub fn set_text(&mut self, path: &Path, text: &str) {
         self.start_round();
-        // A byte order mark gives way to a blank of the same length, so that positions hold.
+        // A byte order mark becomes U+200E, a blank of the same length, so that positions do not move.
         let text = text.strip_prefix('\u{FEFF}').map_or_else(|| text.to_owned(), |rest| format!("\u{200E}{rest}"));
         self.buffers.insert(real_path(path), Buffer { path: path.to_owned(), text, round: self.round });
     }

@@ -2,6 +2,7 @@
 
 mod completion;
 mod describing;
+mod limits;
 mod lints;
 mod navigation;
 mod problems;

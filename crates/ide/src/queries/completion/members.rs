@@ -3,6 +3,7 @@
 //! The statement at the cursor rarely parses. So the operand before the dot is copied into a statement of its own just
 //! before that one, and the checker is asked for its type there.
 
+use rustc_hash::FxHashMap;
 use shc_base::Span;
 use shc_types::{Type, TypeId};
 
@@ -14,21 +15,22 @@ use crate::{Document, Edit, Kind};
 
 pub(super) fn of(document: &Document<'_>, Access { base, statement, in_body, initializer }: Access) -> Vec<Completion> {
     let (operand, initializer) = (document.file().slice(base), document.file().slice(initializer));
-    // With a keyword at its start, it is not taken for the end of a half-typed statement above.
+    // The copy starts with a keyword, so that the parser cannot join it to a half-typed statement above.
     let (lead, end) =
         if in_body { (format!("if true {{ {initializer} _ = "), "; }") } else { ("const_assert ".into(), ";") };
     let probe = Edit { span: Span::new(statement, statement), text: format!("{lead}{operand}{end}") };
     let draft = document.with_drafts(vec![document.file().draft(&[probe])]);
     let span = Span::new(0, operand.len() as u32).moved(statement + lead.len() as u32);
 
-    // These know the members' comments, and are found in removed code too.
+    // The index has the members' comments, and also finds members in removed code, which the checker never sees.
     let declared = declared_members(&draft, span);
+    let first_by_name = FxHashMap::from_iter(declared.iter().rev().map(|member| (member.name(), member)));
     let analysis = draft.analysis();
     let checked = analysis.typed().find(|(expr, _)| expr.span == span).and_then(|(_, known)| known.ty);
     let types = &analysis.program.inspection.store;
     let typed = |label: &str, ty| Completion {
         detail: Some(analysis.spell(ty)),
-        comment: declared.iter().find(|member| member.name() == label).and_then(describe::comment),
+        comment: first_by_name.get(label).copied().and_then(describe::comment),
         ..Completion::plain(label, Kind::Member)
     };
     match checked.map(|ty| types.ty(types.pointee(ty).unwrap_or(ty))) {

@@ -31,7 +31,7 @@ pub(super) fn in_scope(document: &Document<'_>, offset: u32, wanted: Wanted) -> 
         index.declared.ids().rev().filter(is_visible).map(|id| Definition { module: document.root.clone(), id });
     let mut found = Vec::from_iter(locals.map(|local| Completion::declared(document, local.name(), &local)));
     found.extend(paths::bound_in(document, &document.root, Visibility::Private));
-    for source in document.wildcards(&document.root).iter().flatten() {
+    for source in document.wildcards(&document.root).iter().flatten().flatten() {
         found.extend(paths::bound_in(document, source, Visibility::Package));
     }
     found.retain(|completion| fits(wanted, completion.kind));

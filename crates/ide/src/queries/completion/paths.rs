@@ -1,9 +1,13 @@
 //! The segments of a path: packages, modules and what modules declare.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::Completion;
 use crate::document::Module;
 use crate::index::Visibility;
-use crate::resolve::{Meaning, expand};
+use crate::resolve::{Definition, Meaning, expand};
 use crate::workspace::is_shader;
 use crate::{Document, Kind};
 
@@ -48,11 +52,19 @@ fn modules_under(document: &Document<'_>, path: &str) -> Vec<String> {
 pub(super) fn bound_in(document: &Document<'_>, module: &Module, least: Visibility) -> Vec<Completion> {
     let mut names = Vec::from_iter(module.file.index().module_scope.keys());
     names.sort();
+    // Many names can lead to one group, so each group is searched once.
+    let mut searched = FxHashMap::default();
+    let mut first_kept = |group: Definition| {
+        let search = || group.variants().find(|variant| document.is_kept(variant)).map(|variant| variant.id);
+        let id = (*searched.entry((Rc::as_ptr(&group.module.file), group.id)).or_insert_with(search))?;
+        Some(Definition { id, ..group })
+    };
     let complete = |name: &String| {
         let meanings = document.past_aliases(document.bound(module, name, least));
         let kind = match meanings.first()? {
-            Meaning::Declaration(_) => {
-                return Some(Completion::declared(document, name, document.in_force(meanings).first()?));
+            Meaning::Declaration(first) => {
+                let kept = meanings.iter().cloned().filter_map(Meaning::definition).find_map(&mut first_kept);
+                return Some(Completion::declared(document, name, kept.as_ref().unwrap_or(first)));
             }
             Meaning::Constant => Kind::Const,
             Meaning::Module(_) | Meaning::Predeclared(_) | Meaning::Unknown => Kind::Module,
