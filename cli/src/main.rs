@@ -34,6 +34,7 @@ struct Cli {
 const AFTER_HELP: &str = "`@FILE` stands for the arguments in FILE.\n\nExit codes: 0 done, 1 input rejected, 2 usage or I/O error, 3 a fault in shc itself.";
 
 // Describing every command's flags takes longer than compiling a small shader, so only the chosen one's are.
+// A doc comment on a structure of flags would then replace the command's summary, so those have none.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

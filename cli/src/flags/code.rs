@@ -9,7 +9,6 @@ use super::values::{FEATURES, Parsed, TARGETS, assignment, finite, one_of};
 
 type WgpuLayout = Vec<(Slot, WgpuEntry)>;
 
-/// What is made of a valid shader.
 #[derive(Args)]
 #[command(next_help_heading = "Code generation")]
 pub struct CodeFlags {

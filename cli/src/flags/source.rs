@@ -8,7 +8,6 @@ use shc::{Define, Dialect, Error, Options, Severity, Shader};
 use super::values::{Parsed, accepted, assignment, define, one_of};
 use crate::files::input;
 
-/// What decides whether a shader is valid.
 #[derive(Args)]
 #[command(next_help_heading = "Source")]
 pub struct SourceFlags {

@@ -96,11 +96,30 @@ fn a_bad_remap_is_shown_at_the_resource() {
     project.shc("build apart.wgsl --remap 0:0=0:1").quiet();
 }
 
+/// The name and the summary of each command that `shc --help` lists.
+fn commands(project: &Project) -> Vec<(String, String)> {
+    let help = project.shc("--help").quiet().text();
+    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let rows = rows.map(|row| row.trim().split_once(' ').unwrap()).filter(|(name, _)| *name != "help");
+    let commands = Vec::from_iter(rows.map(|(name, summary)| (name.to_owned(), summary.trim().to_owned())));
+    assert!(commands.iter().any(|(name, _)| name == "build"), "{help}");
+    commands
+}
+
 #[test]
-fn the_manual_names_every_flag() {
+fn the_help_of_a_command_starts_with_its_summary() {
+    let project = Project::with(&[]);
+    for (command, summary) in commands(&project) {
+        assert_eq!(project.shc(&format!("{command} -h")).quiet().text().lines().next(), Some(&*summary));
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
     let (project, manual) =
         (Project::with(&[]), std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/cli.md")).unwrap());
-    for command in ["build", "check", "reflect", "validate", "dis"] {
+    for (command, _) in commands(&project) {
+        assert!(manual.contains(&format!("`shc {command}")), "{command}");
         let help = project.shc(&format!("{command} --help")).quiet().text();
         let flags = help.split(|c: char| c != '-' && !c.is_alphanumeric()).filter(|word| word.starts_with("--"));
         assert_eq!(Vec::from_iter(flags.filter(|flag| !manual.contains(flag))), [""; 0]);
