@@ -199,7 +199,8 @@ impl Case {
     }
 }
 
-/// The folder that holds the corpora: `SHC_CORPUS`, or else `../shared/corpus`. Without one, says that the test is left out.
+/// The folder that holds the corpora: `SHC_CORPUS`, or else a default beside the checkout. Without one,
+/// says that the test is left out.
 pub fn root() -> Option<PathBuf> {
     if let Some(named) = env::var_os("SHC_CORPUS").map(|path| workspace().join(path)) {
         assert!(named.is_dir(), "SHC_CORPUS names {}, which is not a folder", named.display());

@@ -83,7 +83,7 @@ typedef uint32_t shc_format;
 #define SHC_FORMAT_SHORT 2u
 #define SHC_FORMAT_JSON 3u
 
-/* A second place that explains a diagnostic. */
+/* A second place that explains a diagnostic. These come in arrays, so no release will add a member. */
 typedef struct shc_label {
     const char *message;
     const char *file;

@@ -71,7 +71,7 @@
 //! |---|---|---|
 //! | `bindgen` | off | `bindgen`, which writes host structures and constants in Rust and C |
 //! | `excerpts` | on | drawn source excerpts in reports |
-//! | `fs` | on | `compile_file`, `check_file`, `FileResolver`, `Options::package`, `wesl.toml`, `build::script` |
+//! | `fs` | on | `compile_file`, `check_file`, `check_unsaved`, `FileResolver`, `Options::package`, `wesl.toml`, build scripts |
 //! | `json` | off | `Format::Json`, and reflection as JSON and through serde |
 
 #![warn(missing_docs)]

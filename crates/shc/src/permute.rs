@@ -76,7 +76,7 @@ impl Matrix {
         self
     }
 
-    /// All that are not excluded.
+    /// The permutations that are not excluded.
     ///
     /// It fails if there are none or too many, if a name varies in two ways, if a permutation comes twice, or if an
     /// exclusion can match nothing.
@@ -177,13 +177,15 @@ impl Permutations {
         Permutation { columns: &self.columns, index: self.indices[0] }
     }
 
-    /// Each of them.
+    /// Each permutation, in the matrix's order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Permutation<'_>> {
         self.indices.iter().map(|&index| Permutation { columns: &self.columns, index })
     }
 
-    /// Takes the definitions that a build of the [first](Self::first) consulted. Gives the permutations that have the
-    /// same result, and the others in groups. No two groups would repeat a build, so threads can take one each.
+    /// Divides the permutations, given the definitions that a build of the [first](Self::first) consulted. Returns those
+    /// that share its result, and the others in groups.
+    ///
+    /// No two groups would repeat a build, so threads can take one each.
     pub fn split(self, consulted: &[String]) -> (Self, Vec<Self>) {
         let Self { columns, indices } = self;
         let consulted = consulted.iter().filter_map(|name| columns.iter().find(|column| column.name == *name));

@@ -2,10 +2,10 @@
 
 use shc_types::TexelFormat::{self, *};
 
-use super::Format;
+use super::ViewFormat;
 
 /// SPIR-V has no BGRA format, so the shader swaps red and blue itself, through an RGBA view.
-pub(super) fn view_format(format: TexelFormat) -> Format {
+pub(super) fn view_format(format: TexelFormat) -> ViewFormat {
     let (name, value) = match format {
         Rgba8Unorm | Bgra8Unorm => ("R8G8B8A8_UNORM", 37),
         Rgba8Snorm => ("R8G8B8A8_SNORM", 38),
@@ -48,5 +48,5 @@ pub(super) fn view_format(format: TexelFormat) -> Format {
         Rgb10a2Uint => ("A2B10G10R10_UINT_PACK32", 68),
         Rg11b10Ufloat => ("B10G11R11_UFLOAT_PACK32", 122),
     };
-    Format { name: format!("VK_FORMAT_{name}"), value }
+    ViewFormat { name: format!("VK_FORMAT_{name}"), value }
 }

@@ -149,7 +149,7 @@ data! {
             format: String,
             /// The format of the image view to bind. For `bgra8unorm` that is `VK_FORMAT_R8G8B8A8_UNORM`.
             #[cfg_attr(feature = "json", serde(default))]
-            view_format: Format,
+            view_format: ViewFormat,
         },
         /// `texel_buffer<F, A>`.
         #[non_exhaustive]
@@ -157,7 +157,7 @@ data! {
             /// `F`, as WGSL spells it.
             format: String,
             /// The format of the buffer view to bind.
-            view_format: Format,
+            view_format: ViewFormat,
         },
         /// `acceleration_structure`.
         #[non_exhaustive]
@@ -174,9 +174,9 @@ data! {
         },
     }
 
-    /// A `VkFormat`.
+    /// The `VkFormat` of an image view or a buffer view.
     #[derive(Default, Eq, Hash)]
-    pub struct Format {
+    pub struct ViewFormat {
         /// Vulkan's name, such as `VK_FORMAT_R32_UINT`.
         pub name: String,
         /// Vulkan's number.

@@ -35,7 +35,7 @@ mod sampling;
 mod types;
 
 pub(crate) use describe::{describe, stage};
-pub use layout::{Dimension, Format, Member, Scalar, Struct, Type};
+pub use layout::{Dimension, Member, Scalar, Struct, Type, ViewFormat};
 pub(crate) use overrides::Overrides;
 
 data! {

@@ -7,7 +7,7 @@ use shc_consteval::Store;
 use shc_sema::interface::{Io, IoKind};
 use shc_types::{Count, StructId, TexelFormat, TextureClass, TypeId};
 
-use super::{Dimension, Format, Member, Scalar, Struct, Type, Varying, formats};
+use super::{Dimension, Member, Scalar, Struct, Type, Varying, ViewFormat, formats};
 use crate::codes;
 
 /// The limit on the size of the reflection, in bytes of JSON as [`Types::weigh`] estimates them.
@@ -177,7 +177,9 @@ fn texture(texture: shc_types::Texture, bgra_views: bool) -> Type {
             arrayed,
             format: format.to_string(),
             view_format: match format {
-                TexelFormat::Bgra8Unorm if bgra_views => Format { name: "VK_FORMAT_B8G8R8A8_UNORM".into(), value: 44 },
+                TexelFormat::Bgra8Unorm if bgra_views => {
+                    ViewFormat { name: "VK_FORMAT_B8G8R8A8_UNORM".into(), value: 44 }
+                }
                 _ => formats::view_format(format),
             },
         },
