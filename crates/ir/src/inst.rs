@@ -1,95 +1,12 @@
-//! Instructions and the values that they use.
+//! Instructions, and the body of a function that holds them.
 
 use shc_base::arena::{Arena, Id, List};
-use shc_consteval::ValueId;
 use shc_types::{TypeId, spelled};
 
 use crate::alu::Alu;
-use crate::{FormatId, FunctionId, GlobalId, IoId, LocalId, Ray, SpecId};
+use crate::{FormatId, FunctionId, IoId, LocalId, Ray, Value};
 
 pub type InstId = Id<Inst>;
-
-/// An operand, in four bytes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Inst(InstId),
-    Const(ValueId),
-    /// A pointer to a module-scope variable.
-    Global(GlobalId),
-    /// A constant that is known only when the pipeline is created.
-    Spec(SpecId),
-}
-
-impl Value {
-    const SHIFT: u32 = 30;
-
-    #[inline]
-    const fn tagged(tag: u32, index: usize) -> Self {
-        Self(tag << Self::SHIFT | index as u32)
-    }
-
-    #[inline]
-    pub const fn inst(id: InstId) -> Self {
-        Self::tagged(0, id.index())
-    }
-
-    #[inline]
-    pub const fn constant(id: ValueId) -> Self {
-        Self::tagged(1, id.index())
-    }
-
-    #[inline]
-    pub const fn global(id: GlobalId) -> Self {
-        Self::tagged(2, id.index())
-    }
-
-    #[inline]
-    pub const fn spec(id: SpecId) -> Self {
-        Self::tagged(3, id.index())
-    }
-
-    #[inline]
-    pub const fn source(self) -> Source {
-        let index = (self.0 & ((1 << Self::SHIFT) - 1)) as usize;
-        match self.0 >> Self::SHIFT {
-            0 => Source::Inst(Id::new(index)),
-            1 => Source::Const(ValueId::from_index(index)),
-            2 => Source::Global(Id::new(index)),
-            _ => Source::Spec(Id::new(index)),
-        }
-    }
-
-    #[inline]
-    pub const fn as_inst(self) -> Option<InstId> {
-        if let Source::Inst(id) = self.source() { Some(id) } else { None }
-    }
-
-    #[inline]
-    pub const fn as_constant(self) -> Option<ValueId> {
-        if let Source::Const(id) = self.source() { Some(id) } else { None }
-    }
-
-    #[inline]
-    pub const fn as_global(self) -> Option<GlobalId> {
-        if let Source::Global(id) = self.source() { Some(id) } else { None }
-    }
-}
-
-impl From<ValueId> for Value {
-    #[inline]
-    fn from(id: ValueId) -> Self {
-        Self::constant(id)
-    }
-}
-
-impl std::fmt::Debug for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.source().fmt(f)
-    }
-}
 
 /// The code of one function.
 #[derive(Clone, Debug, Default)]

@@ -31,7 +31,7 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `inst`, `alu`, `module` | the instructions, the table of pure operations, and what a module declares |
+//! | `inst`, `value`, `alu`, `module` | the instructions, their operands, the table of pure operations, and what a module declares |
 //! | `effects` | what each instruction reads and writes, and whether it may be speculated or is convergent |
 //! | `regions`, `loops` | the tree of regions with the target of each exit, and the counters of loops |
 //! | `builder`, `check`, `text` | appending instructions, the checker, and the text form in both directions |
@@ -52,15 +52,14 @@ mod ray;
 mod regions;
 mod tally;
 mod text;
+mod value;
 
 pub use builder::Builder;
 pub use check::{Fault, check, check_body};
 pub use cutoffs::Cutoffs;
 pub use effects::Effects;
 pub use gates::Gates;
-pub use inst::{
-    Atomic, Body, Derivative, Inst, InstId, Kind, Level, MatrixOp, Memory, Reduction, Scan, Source, Subgroup, Value,
-};
+pub use inst::{Atomic, Body, Derivative, Inst, InstId, Kind, Level, MatrixOp, Memory, Reduction, Scan, Subgroup};
 pub use layouts::Layouts;
 pub use loops::{Counter, Loops, Test};
 pub use module::{
@@ -74,3 +73,4 @@ pub use regions::{Arrival, OpenRegions, Region, RegionId, RegionTree};
 use shc_consteval::Store;
 pub use tally::Tally;
 pub use text::ParseError;
+pub use value::{Source, Value};
