@@ -94,11 +94,6 @@ impl<K: Key, V> SideTable<K, V> {
     pub fn values(&self) -> &[V] {
         &self.0
     }
-
-    #[inline]
-    pub fn values_mut(&mut self) -> &mut [V] {
-        &mut self.0
-    }
 }
 
 /// A table of optional facts that is only as long as it needs to be.

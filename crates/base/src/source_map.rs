@@ -76,7 +76,7 @@ impl<'a> SourceMap<'a> {
     }
 
     /// The index in [`files`](Self::files) of the file that holds `offset`.
-    pub fn file_index(&self, offset: u32) -> usize {
+    fn file_index(&self, offset: u32) -> usize {
         self.files.partition_point(|file| file.start <= offset).saturating_sub(1)
     }
 

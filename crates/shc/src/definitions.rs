@@ -69,7 +69,7 @@ pub(crate) fn misspelled(link: &Link, options: &Options) -> Vec<Diagnostic> {
     if options.defines.is_empty() || spellings.add_link(link, options) {
         return Vec::new();
     }
-    // The files that only removed code leads to are read only to clear a name that the others put under suspicion.
+    // Files that only removed code imports may mention a name too. They are read only if some name looks misspelled.
     spellings.add_mentions(link.flags());
     if spellings.warnings().is_empty() {
         return Vec::new();

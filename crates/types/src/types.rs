@@ -140,7 +140,6 @@ impl shc_base::arena::Key for TypeId {
 impl TypeId {
     pub const BOOL: Self = Self::scalar(Scalar::Bool);
     pub const ABSTRACT_INT: Self = Self::scalar(Scalar::AbstractInt);
-    pub const ABSTRACT_FLOAT: Self = Self::scalar(Scalar::AbstractFloat);
     pub const I32: Self = Self::scalar(Scalar::I32);
     pub const U32: Self = Self::scalar(Scalar::U32);
     pub const F32: Self = Self::scalar(Scalar::F32);

@@ -107,7 +107,7 @@ impl Run<'_> {
         };
         self.states[index].read.extend(read);
         self.states[index].missing.extend(missing);
-        // A rejection carries the warnings itself, and gives errors the room in a long report.
+        // A rejection already holds the warnings, and leaves some out if its errors need the room.
         if !matches!(modules.as_deref(), Ok([Err(error), ..]) if error.kind() == ErrorKind::Rejected) {
             self.reporter.diagnostics(&warnings);
         }

@@ -165,7 +165,7 @@ impl Drafter<'_> {
             return;
         }
         self.token("<");
-        // Any other operator holds a `<` or a `>`, or ends the search for one.
+        // Only arithmetic can stand bare in a template list. Other operators could end the list, or hide that it is one.
         self.separated(self.ast.expr_lists[args].iter(), ", ", |drafter, &id| {
             drafter.enclosed_if(!matches!(drafter.operator_of(id), None | Some(Add | Sub | Mul | Div | Rem)), id);
         });

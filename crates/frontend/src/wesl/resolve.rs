@@ -44,7 +44,7 @@ impl Linker<'_> {
         let (first, rest) = written.split_once("::").unwrap_or_default();
         let (path, module_span) = match self.binding_of_text(id, first) {
             Some(binding @ Binding::Import(import)) => {
-                // If the import alone names the module, it is the import that is wrong when there is none.
+                // A missing module is reported at the import, unless the path adds segments of its own.
                 let module_span = if rest.contains(':') { span } else { self.modules[id].binding_span(binding) };
                 (format!("{}::{rest}", self.modules[id].import_path(import)), module_span)
             }

@@ -76,7 +76,7 @@ impl Project {
             std::iter::successors(Some(folder.to_owned()), |folder| Some(join(folder, ".."))).take(depth);
         let Some(nearest) = ancestors.find(|folder| self.trail.has_manifest(folder)) else { return Ok(()) };
         let manifest = Manifest::open(&nearest, &mut self.trail)?;
-        // Only shc's own table bears on plain WGSL, so faults in a manifest that has none do not.
+        // Plain WGSL needs only the `[shc]` table, so a broken manifest without one is no error.
         if !is_wesl && !manifest.may_have_settings() {
             return Ok(());
         }

@@ -65,7 +65,7 @@ impl FunctionWriter<'_, '_> {
         let has_vulkan_model = self.module.has_vulkan_memory_model();
         let scope = match global.space {
             AddressSpace::Workgroup | AddressSpace::TaskPayload => Scope::Workgroup,
-            // There, this is what `Device` means elsewhere, and `Device` needs a feature.
+            // In Vulkan's memory model `Device` needs a feature, and `QueueFamily` has its usual meaning.
             _ if has_vulkan_model => Scope::QueueFamily,
             _ => Scope::Device,
         };
