@@ -5,7 +5,7 @@
 //!
 //! # Model
 //!
-//! A value is a row of [`Cell`]s, one for each scalar. Where SPIR-V says that *behaviour* is undefined, as for a
+//! A value is a row of `Cell`s, one for each scalar. Where SPIR-V says that *behaviour* is undefined, as for a
 //! division by zero, the run stops at once. Where only the *result* is undefined, as for a shift by 32 or a read of
 //! memory that was never written, the cell records why, and so does every cell computed from it. The run stops when
 //! such a cell decides a branch, an address or a divisor, or reaches a buffer. So `select(1, x << 32, false)` is fine.

@@ -1,8 +1,8 @@
 //! A checked tree as one file of plain WGSL.
 //!
 //! In a linked tree two symbols may be spelled alike, and a spelling may be a path, so names cannot be copied out.
-//! Each declaration that the roots reach is written as a [`Draft`], which has a hole wherever a declared name goes.
-//! Then [`naming`] spells every declaration and local so that each reference keeps its meaning, and the holes are
+//! Each declaration that the roots reach is written as a `Draft`, which has a hole wherever a declared name goes.
+//! Then `naming` spells every declaration and local so that each reference keeps its meaning, and the holes are
 //! filled.
 
 mod declarations;
