@@ -22,6 +22,14 @@ shc_types::spelled! {
         ReadOnlyAtomic = "read_only_atomic",
         NestedAlignment = "nested_alignment",
         IgnoredAttribute = "ignored_attribute",
+        LargeInteger = "large_integer",
+        ConstantLet = "constant_let",
+        ArgumentRange = "argument_range",
+        OffsetRange = "offset_range",
+        CoordinateWidth = "coordinate_width",
+        F64Interpolation = "f64_interpolation",
+        MixedSizes = "mixed_sizes",
+        Aliasing = "aliasing",
     }
 }
 
@@ -39,7 +47,15 @@ impl Rule {
             | Self::AtomicAssignment
             | Self::ReadOnlyAtomic
             | Self::NestedAlignment
-            | Self::IgnoredAttribute => Some("shc"),
+            | Self::IgnoredAttribute
+            | Self::LargeInteger
+            | Self::ConstantLet
+            | Self::ArgumentRange
+            | Self::OffsetRange
+            | Self::CoordinateWidth
+            | Self::F64Interpolation
+            | Self::MixedSizes
+            | Self::Aliasing => Some("shc"),
         }
     }
 

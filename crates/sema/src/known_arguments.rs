@@ -28,6 +28,25 @@ pub fn has_check(op: Op) -> bool {
         || matches!(op, Op::BufferView | Op::BufferArrayView | Op::SubgroupMatrixLoad | Op::SubgroupMatrixStore)
 }
 
+/// Whether wgpu makes the call whatever its constant arguments are. Each of these has valid code for any argument.
+pub fn wgpu_skips_check(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Clamp
+            | Op::Smoothstep
+            | Op::Ldexp
+            | Op::SubgroupShuffle
+            | Op::SubgroupShuffleDown
+            | Op::SubgroupShuffleUp
+            | Op::SubgroupShuffleXor
+    )
+}
+
+/// As [`wgpu_skips_check`], once overrides have their values.
+pub fn wgpu_skips_recheck(op: Op) -> bool {
+    wgpu_skips_check(op) || matches!(op, Op::ExtractBits | Op::InsertBits)
+}
+
 pub struct Call<'a> {
     pub op: Op,
     /// The types of the first and the third argument.

@@ -27,6 +27,8 @@ pub struct Program {
     pub used_extensions: Extensions,
     /// Whether wgpu's dialect may have let a barrier through that only some of a workgroup reach.
     pub has_divergent_barrier: bool,
+    /// Whether it let a call through that reaches one variable by two routes, and writes by one of them.
+    pub has_aliasing: bool,
     pub names: Names,
     pub nodes: Arena<Node>,
     pub operands: Arena<Operand>,

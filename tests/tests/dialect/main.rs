@@ -5,6 +5,7 @@
 mod atomics;
 mod floats;
 mod integers;
+mod leniencies;
 mod matrices;
 mod meshes;
 mod printf;

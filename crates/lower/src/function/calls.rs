@@ -1,7 +1,7 @@
 //! Calls and parameters. A pointer or a handle is taken apart into its [`Shape`] and the values that are passed, and
 //! the callee's instance for that shape puts it together again.
 
-use shc_ir::{Kind, Value};
+use shc_ir::{InstId, Kind, Value};
 use shc_sema::program::{self, Operand};
 use shc_types::{AddressSpace, Type, TypeId};
 
@@ -55,11 +55,14 @@ impl FunctionLowering<'_, '_, '_> {
         }
         shape.push(match step {
             Step::Variable(variable) => match variable.as_global() {
-                Some(global) if space != AddressSpace::Private => Piece::Global(global),
-                _ => {
-                    args.push(variable);
-                    Piece::Passed(self.type_of_variable(variable))
-                }
+                Some(global) if space != AddressSpace::Private || self.program.has_aliasing => Piece::Global(global),
+                _ => match self.program.has_aliasing.then(|| args.iter().position(|&arg| arg == variable)).flatten() {
+                    Some(position) => Piece::Again(position as u32),
+                    None => {
+                        args.push(variable);
+                        Piece::Passed(self.type_of_variable(variable))
+                    }
+                },
             },
             Step::Member(_, index) => Piece::Part(index),
             Step::Element(whole, index) => {
@@ -85,6 +88,8 @@ impl FunctionLowering<'_, '_, '_> {
         let number = |this: &mut Self| this.code.push(Kind::Param, TypeId::U32, &[]);
         let variable = match shape.next() {
             Some(Piece::Passed(pointer)) => self.code.push(Kind::Param, pointer, &[]),
+            // Parameters are a function's first instructions.
+            Some(Piece::Again(position)) => Value::inst(InstId::new(position as usize)),
             Some(Piece::Global(global)) => Value::global(global),
             _ => unreachable!("a shape starts with a variable"),
         };
@@ -106,7 +111,7 @@ impl FunctionLowering<'_, '_, '_> {
                     self.within(place, Step::Bytes(place, bytes), ty)
                 }
                 Piece::Stop => break,
-                Piece::Passed(_) | Piece::Global(_) => unreachable!("a pointer has one variable"),
+                Piece::Passed(_) | Piece::Again(_) | Piece::Global(_) => unreachable!("a pointer has one variable"),
             };
         }
         place

@@ -8,6 +8,10 @@
 //! ```text
 //! f(&lights.list[i].colour)    shape: Global(lights), Part(list), Element, Part(colour), Stop    passes: i
 //! ```
+//!
+//! Both SPIR-V and the optimiser take it that no parameter aliases another or a private variable. Where wgpu's dialect
+//! has let that through, a shape names each private variable and passes any other only once, so a function still has
+//! one route to each.
 
 use rustc_hash::FxHashMap;
 use shc_base::Span;
@@ -56,6 +60,8 @@ impl Task {
 pub(crate) enum Piece {
     /// A variable that is passed, with its pointer type.
     Passed(TypeId),
+    /// The variable that was already passed at this position.
+    Again(u32),
     Global(GlobalId),
     /// A member, or a descriptor at a constant index.
     Part(u32),

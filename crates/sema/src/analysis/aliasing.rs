@@ -8,14 +8,15 @@
 //! clash, so those alone are tracked, 64 at a time, and only through functions that such a call can reach.
 
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, Span};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Remedy, Severity, Span};
 use shc_consteval::Store;
 use shc_types::Op;
 
-use super::{Errors, name};
+use super::name;
 use crate::builtins::{self, Effect};
 use crate::codes;
-use crate::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, Program};
+use crate::filters::Filters;
+use crate::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, Program, Rule};
 
 impl Effect {
     fn clashes_with(self, other: Self) -> bool {
@@ -51,7 +52,34 @@ struct Analysis<'a> {
     passed: Vec<Passed>,
 }
 
-pub(super) fn check(program: &Program, store: &Store, errors: &mut Errors) {
+/// The calls that break the rule. wgpu's dialect lets them through, so they are reported as its filters say.
+struct Clashes<'a> {
+    program: &'a Program,
+    /// Made at the first clash.
+    filters: Option<Filters>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Clashes<'_> {
+    #[cold]
+    fn add(&mut self, call: Span, help: &str, error: impl FnOnce() -> Diagnostic) {
+        let Program { filters, dialect, .. } = self.program;
+        let filters = self.filters.get_or_insert_with(|| Filters::new(filters, *dialect));
+        let Some(severity) = filters.severity(Rule::Aliasing, call) else { return };
+        let list = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        if list.len() < MAX_DIAGNOSTICS {
+            list.push(match dialect {
+                Dialect::Wgpu => error().severity(severity).help(help),
+                Dialect::Wgsl => error().remedy(Remedy::RewriteOrUseWgpuDialect { help: help.into() }),
+            });
+        }
+    }
+}
+
+/// Says whether any call breaks the rule, reported or not.
+pub(super) fn check(program: &Program, store: &Store, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    let mut clashes = Clashes { program, filters: None, errors: Vec::new(), warnings: Vec::new() };
     let nodes = program.nodes.len();
     let mut analysis = Analysis {
         program,
@@ -61,11 +89,13 @@ pub(super) fn check(program: &Program, store: &Store, errors: &mut Errors) {
         passed: Vec::new(),
     };
     for &function in &program.callees_first {
-        analysis.function(store, function, errors);
+        analysis.function(store, function, &mut clashes);
     }
     if !analysis.passed.is_empty() {
-        analysis.check_passed_globals(errors);
+        analysis.check_passed_globals(&mut clashes);
     }
+    diagnostics.extend(clashes.errors.into_iter().chain(clashes.warnings));
+    clashes.filters.is_some()
 }
 
 impl Analysis<'_> {
@@ -81,7 +111,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn function(&mut self, store: &Store, function: FunctionId, errors: &mut Errors) {
+    fn function(&mut self, store: &Store, function: FunctionId, clashes: &mut Clashes<'_>) {
         let program = self.program;
         for id in program.functions[function].body.ids() {
             let node = &program.nodes[id];
@@ -103,14 +133,21 @@ impl Analysis<'_> {
                     }
                 }
                 NodeKind::Call { function: callee, args } => {
-                    self.call(function, callee, &program.operands[args], node.span, errors)
+                    self.call(function, callee, &program.operands[args], node.span, clashes)
                 }
                 _ => {}
             }
         }
     }
 
-    fn call(&mut self, caller: FunctionId, callee: FunctionId, args: &[Operand], span: Span, errors: &mut Errors) {
+    fn call(
+        &mut self,
+        caller: FunctionId,
+        callee: FunctionId,
+        args: &[Operand],
+        span: Span,
+        clashes: &mut Clashes<'_>,
+    ) {
         let params = self.program.functions[callee].params;
         for (position, &arg) in args.iter().enumerate() {
             let Some(root) = self.root(arg) else { continue };
@@ -119,10 +156,10 @@ impl Analysis<'_> {
             if let Some(other) = (0..position)
                 .find(|&other| self.root(args[other]) == Some(root) && effect.clashes_with(effect_at(other)))
             {
-                errors.add(|| {
+                clashes.add(span, "pass a copy for one of them", || {
                     let (first, second, callee) = (other + 1, position + 1, name(self.program, self.program.functions[callee].name));
                     let message = format!("arguments {first} and {second} point into one variable, and {callee} writes through one of them");
-                    Diagnostic::error(codes::ALIASING, span, message).help("pass a copy for one of them")
+                    Diagnostic::error(codes::ALIASING, span, message)
                 });
             }
             self.touch(caller, arg, effect);
@@ -132,7 +169,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn check_passed_globals(mut self, errors: &mut Errors) {
+    fn check_passed_globals(mut self, clashes: &mut Clashes<'_>) {
         let program = self.program;
         let mut is_reached = SideTable::filled(program.functions.len(), false);
         self.passed.iter().for_each(|passed| is_reached[passed.callee] = true);
@@ -173,7 +210,8 @@ impl Analysis<'_> {
                 let [read, written] = touched[call.callee].map(|set| set & bit(call.global) != 0);
                 let by_name = Effect::from_bits_truncate(u8::from(read) | u8::from(written) << 1);
                 if call.effect.clashes_with(by_name) {
-                    errors.add(|| clash(program, call));
+                    clashes
+                        .add(call.span, "reach it one way only, or pass a pointer to a copy", || clash(program, call));
                 }
             }
         }

@@ -33,14 +33,16 @@ pub fn run(program: &mut Program, store: &Store, facts: &Facts, diagnostics: &mu
     let mut errors = Errors(Vec::new());
     stages::check(program, store, &facts.stages, &mut errors);
     if facts.has_pointer_parameters {
-        aliasing::check(program, store, &mut errors);
+        program.has_aliasing = aliasing::check(program, store, diagnostics);
     }
     diagnostics.append(&mut errors.0);
     if facts.needs_uniformity {
         let mut found = crate::uniformity::analyze(program, store);
-        // Where a filter has turned the rule off, or the list is full, no warning tells of one.
+        // Where a filter has turned the rule off, or the list is full, no warning tells of one. Nor does the analysis
+        // follow a write through an alias.
         program.has_divergent_barrier = program.dialect == Dialect::Wgpu
-            && (found.len() >= MAX_DIAGNOSTICS
+            && (program.has_aliasing
+                || found.len() >= MAX_DIAGNOSTICS
                 || found.iter().any(|warning| warning.code == codes::BARRIER_UNIFORMITY)
                 || program
                     .filters

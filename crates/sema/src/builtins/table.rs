@@ -229,6 +229,8 @@ builtins! {
             coords: COORDS, array_index: Layer, offset: Offset) -> GATHERED;
         NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
             coords: COORDS, array_index: Layer, offset: Offset) -> GATHERED;
+        #[Wgpu] NO_T (component: ConstBelow(1), t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
+            coords: COORDS, array_index: Layer, offset: Offset) -> GATHERED;
     }
     TextureGatherCompare: RUNTIME {
         NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: COMPARISON,
@@ -274,6 +276,8 @@ builtins! {
             coords: COORDS, array_index: Layer, ddx: COORDS, ddy: COORDS, offset: Offset) -> TEXEL;
         #[Wgpu] NO_T (t: textures!(FLOAT in D1), s: SAMPLER,
             coords: COORDS, ddx: COORDS, ddy: COORDS, offset: LineOffset) -> TEXEL;
+        #[Wgpu] NO_T (t: textures!(DEPTH in D2 | D2_ARRAY | CUBE | CUBE_ARRAY), s: SAMPLER,
+            coords: COORDS, array_index: Layer, ddx: COORDS, ddy: COORDS, offset: Offset) -> TEXEL;
     }
     TextureSampleLevel: RUNTIME {
         NO_T (t: textures!(FLOAT in LAYOUTS - MULTISAMPLED), s: SAMPLER,

@@ -52,7 +52,11 @@ impl Report {
         let filters = Filters::new(&program.filters, program.dialect);
         for (rule, diagnostic) in std::mem::take(&mut self.leniencies) {
             if let Some(severity) = filters.severity(rule, diagnostic.span.unwrap_or_default()) {
-                self.add(diagnostic.severity(severity));
+                let diagnostic = diagnostic.severity(severity);
+                // Entry points that share a structure each find its faults.
+                if !self.diagnostics.contains(&diagnostic) {
+                    self.add(diagnostic);
+                }
             }
         }
     }

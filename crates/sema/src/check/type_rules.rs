@@ -2,7 +2,8 @@
 
 use shc_base::{Diagnostic, Span, quote};
 use shc_types::{
-    Access, AddressSpace, Count, Dimension, SizeId, TexelFormat, Texture, TextureClass, Traits, Type, TypeId, TypeTable,
+    Access, AddressSpace, Count, Dimension, Scalar, SizeId, TexelFormat, Texture, TextureClass, Traits, Type, TypeId,
+    TypeTable,
 };
 
 use super::typed::Typed;
@@ -59,6 +60,15 @@ pub fn concrete_type(store: &mut TypeTable, ty: TypeId) -> TypeId {
         }
         _ => ty,
     }
+}
+
+/// The type with `scalar` in place of its abstract integers, if it is made of them.
+pub fn with_integers(store: &mut TypeTable, ty: TypeId, scalar: Scalar) -> Option<TypeId> {
+    if let Type::Array { element, count } = store.ty(ty) {
+        let element = with_integers(store, element, scalar)?;
+        return Some(store.intern(Type::Array { element, count }));
+    }
+    (ty.component() == Some(Scalar::AbstractInt)).then(|| ty.with_component(scalar))
 }
 
 /// Whether a `let` or a parameter may have this type.

@@ -1,7 +1,7 @@
 //! Evaluates override-expressions, and repeats the checks on known arguments now that more of them are known.
 
 use shc_base::arena::{List, SideTable};
-use shc_base::{Diagnostic, MAX_DIAGNOSTICS};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS};
 use shc_consteval::{Store, ValueId, eval};
 use shc_types::{Op, SizeId};
 use smallvec::SmallVec;
@@ -158,7 +158,9 @@ impl<'a> Evaluator<'a> {
                 .map(Some)
                 .map_err(|error| Box::new(Diagnostic::error(codes::EVALUATION, node.span, error.to_string())));
         }
-        if known_arguments::has_check(op) {
+        if known_arguments::has_check(op)
+            && !(self.program.dialect == Dialect::Wgpu && known_arguments::wgpu_skips_recheck(op))
+        {
             let call = Call {
                 op,
                 first: self.program.type_of(self.store, args[0]),

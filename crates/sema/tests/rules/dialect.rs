@@ -2,7 +2,7 @@
 
 use shc_base::{Diagnostic, Help, Remedy, Severity};
 use shc_sema::program::Rule;
-use shc_sema::{CheckOptions, check};
+use shc_sema::{CheckOptions, Request, check, specialize};
 
 use crate::{diagnose, parse_as, verdicts, wgpu, wgpu_verdicts};
 
@@ -37,6 +37,8 @@ fn each_feature_is_an_error_in_wgsl_that_names_the_dialect() {
         "fn f() { debugPrintf(\"\"); }",
         "fn f(t: texture_1d<f32>, s: sampler) { _ = textureSampleGrad(t, s, 0, 0, 0); }",
         "fn f(t: texture_1d<f32>, s: sampler) { _ = textureSampleLevel(t, s, 0, 0, 1); }",
+        "fn f(t: texture_depth_2d, s: sampler) { _ = textureSampleGrad(t, s, vec2f(), vec2f(), vec2f()); }",
+        "fn f(t: texture_depth_2d, s: sampler) { _ = textureGather(0, t, s, vec2f()); }",
         "enable subgroups; @vertex fn f() -> @builtin(position) vec4f { return subgroupAdd(vec4f()); }",
         "@group(0) @binding(0) var<storage, read_write> a: vec4f; @vertex fn f() -> @builtin(position) vec4f { return a; }",
     ] {
@@ -80,6 +82,32 @@ const LENIENCIES: &[(&str, &str)] = &[
     ("read-only-atomic", "@group(0) @binding(0) var<storage> a: atomic<u32>; fn f() { _ = atomicLoad(&a); }"),
     ("ignored-attribute", "struct S { @location(0) a: mat4x4f }"),
     ("ignored-attribute", "struct S { @location(0) a: f32, @location(0) b: f32 }"),
+    ("ignored-attribute", "@workgroup_size(8) fn f() {}"),
+    ("ignored-attribute", "@workgroup_size(8) fn f() {} @fragment fn g() { f(); }"),
+    ("const-infinity", "fn f() -> f32 { return quantizeToF16(70000.0); }"),
+    ("const-infinity", "fn f() -> u32 { return pack2x16float(vec2(70000.0)); }"),
+    ("large-integer", "fn f() -> u32 { let a = 0xffffffff; return a; }"),
+    ("large-integer", "fn f() -> f32 { let a = -3000000000; return a; }"),
+    ("large-integer", "fn f(n: vec2u) -> vec2u { return vec2(1, 0x80000000) >> n; }"),
+    ("large-integer", "const A = array(array(1, 1 << 31)); fn f(n: u32) -> u32 { return A[n][1]; }"),
+    ("large-integer", "override a = 0x9e3779b9;"),
+    ("constant-let", "enable subgroups; fn f(a: f32) { let i = 1u; _ = subgroupBroadcast(a, i); }"),
+    ("constant-let", "enable subgroups; fn f(a: f32) { let i = array(0, 1); _ = quadBroadcast(a, i[1] + 2); }"),
+    ("constant-let", "fn f(a: u32) { let i = 1u; switch a { case i, default {} } }"),
+    ("argument-range", "fn f(a: u32) { _ = clamp(a, 3u, 1u); }"),
+    ("argument-range", "fn f(a: f32) { _ = smoothstep(1, 1, a); }"),
+    ("argument-range", "fn f(a: f32) { _ = ldexp(a, 200); }"),
+    ("argument-range", "enable subgroups; fn f(a: f32) { _ = subgroupShuffleUp(a, 128); }"),
+    ("offset-range", "fn f(t: texture_2d<f32>, s: sampler) { _ = textureSample(t, s, vec2f(), vec2(8, 0)); }"),
+    ("coordinate-width", "enable wgpu_int16; fn f(t: texture_2d<f32>, at: vec2<u16>) { _ = textureLoad(t, at, 0); }"),
+    (
+        "f64-interpolation",
+        "enable wgpu_f64; struct V { @builtin(position) a: vec4f, @location(0) b: f64 }
+        @vertex fn f() -> V { return V(); } @vertex fn g() -> V { return V(); }",
+    ),
+    ("mixed-sizes", "override n = 2; @compute @workgroup_size(2u, n, 1) fn f() {}"),
+    ("aliasing", "fn g(p: ptr<function, u32>, q: ptr<function, u32>) { *p = *q; } fn f() { var a = 1u; g(&a, &a); }"),
+    ("aliasing", "var<private> a: u32; fn g(p: ptr<private, u32>) { *p = a; } fn f() { g(&a); }"),
 ];
 
 #[test]
@@ -113,7 +141,26 @@ fn the_edges_of_the_leniencies() {
         const a: f32 = 3.5e38; => evaluation
         fn f(a: bool) -> f32 { if a { discard; } } => control-flow
         fn f() { loop {} } => control-flow
-        fn f(a: u32) { _ = clamp(a, 3u, 1u); } => out-of-range
+        const a = clamp(2u, 3u, 1u); => evaluation
+        fn f(a: u32) { _ = extractBits(a, 30, 8); } => out-of-range
+        var<private> a = 0x7fffffff; fn f() -> i32 { return a; } => ok
+        var<private> a: i32 = 0x80000000; => evaluation
+        fn f(a: array<u32, 2>) { _ = a[-3000000000]; } => evaluation
+        fn f(a: u32) { _ = 0x100000000 >> a; } => evaluation
+        fn f(a: u32) { let i = a; _ = subgroupBroadcast(a, i); } => not-constant
+        fn f(a: u32) { var i = 1u; _ = subgroupBroadcast(a, i); } => not-constant
+        fn f(a: u32) { let i = array(1u); let j = 1; _ = subgroupBroadcast(a, i[j]); } => not-constant
+        fn f(a: u32) { let i = 0u; _ = subgroupBroadcast(a, 1 / i); } => not-constant
+        fn f() { let i = 1; var a: array<u32, i>; } => not-constant
+        diagnostic(off, shc.constant_let); fn f(a: u32) { let i = 4u; _ = quadBroadcast(a, i); } => out-of-range
+        diagnostic(off, shc.constant_let); fn f(a: u32) { let i = 1u; switch a { case 1, i, default {} } } => invalid-switch
+        fn f(t: texture_storage_1d<r64uint, write>) { textureStore(t, 1lu, vec4(1lu)); } => warning coordinate-width
+        fn f(t: texture_2d<f32>) { _ = textureLoad(t, 1lu, 0); } => no-overload
+        fn f(t: texture_depth_2d, s: sampler) { _ = textureGather(1, t, s, vec2f()); } => out-of-range
+        @fragment fn f(@location(0) a: f64) {} => invalid-interface: needs `@interpolate(flat)`
+        @fragment @workgroup_size(8) fn f() {} => invalid-attribute
+        @early_depth_test(force) fn f() {} => warning ignored-attribute
+        @group(0) @binding(0) var a: binding_array<sampler>; fn f() { _ = a; } => ok
         var<workgroup> a: atomic<u32>; fn f() { a += 1; } => invalid-access
         @group(0) @binding(0) var<storage, atomic> a: u32; => invalid-type
         diagnostic(off, read_only_atomic); @group(0) @binding(0) var<storage> a: atomic<u32>; fn f() { atomicAdd(&a, 1); } => no-overload
@@ -131,6 +178,36 @@ fn a_barrier_that_was_let_through_is_marked_even_when_silenced() {
     assert!(!is_marked("fn f() { workgroupBarrier(); }"));
     assert!(is_marked(divergent));
     assert!(is_marked(&format!("diagnostic(off, shc.barrier_uniformity); {divergent}")));
+}
+
+#[test]
+fn aliasing_is_marked_even_when_silenced() {
+    let is_marked = |source: &str| check(parse_as(source, wgpu().dialect), &wgpu()).expect(source).0.has_aliasing;
+    let module = "diagnostic(off, shc.aliasing); var<private> a: u32; var<private> b: u32;
+        fn g(p: ptr<private, u32>) { *p = a; }";
+    assert!(is_marked(&format!("{module} fn f() {{ g(&a); }}")));
+    assert!(!is_marked(&format!("{module} fn f() {{ g(&b); }}")));
+}
+
+/// Each `let` uses the one before twice, so following them all would never end.
+#[test]
+fn a_long_chain_of_lets_is_not_followed() {
+    let lets = String::from_iter((1..2000).map(|n| format!("let a{n} = a{0} & a{0};", n - 1)));
+    wgpu_verdicts(&format!("fn f() {{ let a0 = 1u; {lets} $ }}"), "_ = subgroupBroadcast(1, a1999); => not-constant");
+}
+
+#[test]
+fn overrides_may_put_the_same_arguments_out_of_range() {
+    for (call, in_wgpu) in
+        [("clamp(a, n, 1)", true), ("extractBits(a, n, 8)", true), ("a << (n + 2)", false), ("a / (n - 30)", false)]
+    {
+        let source = format!("override n = 30u; @compute @workgroup_size(1) fn f() {{ var a = 1u; _ = {call}; }}");
+        let builds = |options: CheckOptions| {
+            let (program, mut store) = check(parse_as(&source, options.dialect), &options).expect(call);
+            specialize(&program, &mut store, &Request::default()).is_ok()
+        };
+        assert_eq!([CheckOptions::default(), wgpu()].map(builds), [false, in_wgpu], "{call}");
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn operations() {
         _ = sin(d); => no-overload
         _ = pow(d, 2); => no-overload
         _ = bitcast<u32>(l); => no-overload
-        _ = textureLoad(t, vec2(l), 0); => no-overload
+        _ = textureLoad(t, vec2(l), 0); => warning coordinate-width
         atomicMax(&real, 1); => no-overload: integer atomic
         switch l { default {} } => type-mismatch
         ",

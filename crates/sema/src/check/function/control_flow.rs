@@ -15,7 +15,7 @@ use crate::check::report::Checked;
 use crate::check::type_rules::{common_type, concrete_type};
 use crate::check::typed::Typed;
 use crate::codes;
-use crate::program::{Behavior, NodeId, NodeKind, Operand};
+use crate::program::{Behavior, NodeId, NodeKind, Operand, Phase};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Jump {
@@ -132,7 +132,10 @@ impl FunctionChecker<'_, '_> {
         let ty = concrete_type(&mut self.typer.store, common);
         let (first_value, mut seen) = (self.typer.program.operands.next_id(), FxHashMap::default());
         for case in cases {
-            let case = self.typer.convert(case, ty)?;
+            let mut case = self.typer.convert(case, ty)?;
+            if case.phase == Phase::Runtime {
+                case = self.typer.see_through_lets(case, "a case")?;
+            }
             let value = self.typer.require_const(case, "a case")?;
             if let Some(first) = seen.insert(value, case.span) {
                 let message = format!("case {} appears twice", self.typer.store.display_value(value));

@@ -3,6 +3,7 @@
 use shc_base::Span;
 use shc_base::arena::List;
 use shc_frontend::ast::{Attribute, Block, BlockId, ExprKind, StmtId, StmtKind};
+use shc_types::Type;
 
 use super::FunctionChecker;
 use crate::builtins;
@@ -101,7 +102,13 @@ impl FunctionChecker<'_, '_> {
             StmtKind::Variable(variable) => self.local_variable(&self.typer.ast.variables[variable]),
             StmtKind::Assign { target, op, value } => self.assign(target, op, value, span)?,
             StmtKind::Increment { target, op } => self.increment(target, op, span)?,
-            StmtKind::Phony(value) => _ = self.typer.value(value)?,
+            StmtKind::Phony(value) => {
+                let value = self.typer.expression(value)?;
+                // A binding array cannot be read whole, but naming it makes the entry point use it.
+                if !matches!(self.typer.store.ty(value.ty), Type::BindingArray { .. }) {
+                    self.typer.load(value)?;
+                }
+            }
             StmtKind::ConstAssert(condition) => self.typer.assertion(condition)?,
             StmtKind::Call(call) => {
                 if let ExprKind::Call { callee, args } = self.typer.ast.exprs[call].kind {

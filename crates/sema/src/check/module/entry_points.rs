@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::ModuleChecker;
 use super::ports::{Direction, Port};
+use crate::check::hints::mismatch;
 use crate::check::report::Checked;
 use crate::check::scope::Entity;
 use crate::check::type_rules::{common_type, concrete_type};
@@ -16,7 +17,7 @@ use crate::check::typer::attributes::{Applied, Attributes, Kind};
 use crate::codes;
 use crate::interface::{EntryPoint, Io, IoKind};
 use crate::known_arguments::{check_subgroup_size, check_workgroup_size};
-use crate::program::{Early, FunctionId, GlobalId, Program, Use};
+use crate::program::{Early, FunctionId, GlobalId, Program, Rule, Use};
 
 /// The attribute that marks an entry point of this stage.
 const fn attribute_of(stage: Stage) -> Kind {
@@ -141,12 +142,14 @@ impl ModuleChecker<'_, '_> {
                         allowed.iter().filter(|&stage| self.typer.offered().allow(attribute_of(stage).extension()));
                     let stages =
                         Vec::from_iter(offered.map(|stage| format!("{} `@{stage}`", stage.article()))).join(" or ");
-                    bail!(
-                        self.typer,
-                        INVALID_ATTRIBUTE,
-                        stray.span,
-                        "`@{kind}` can only be applied to {stages} function"
-                    );
+                    let message = format!("`@{kind}` can only be applied to {stages} function");
+                    let error = Diagnostic::error(codes::INVALID_ATTRIBUTE, stray.span, message);
+                    // wgpu reads these only on an entry point.
+                    if stage.is_some() || !matches!(kind, Kind::WorkgroupSize | Kind::EarlyDepthTest) {
+                        return Err(self.typer.report.add(error));
+                    }
+                    let help = "give the function its stage, or remove the attribute";
+                    self.typer.excuse(Rule::IgnoredAttribute, codes::IGNORED_ATTRIBUTE, error, help)?;
                 }
                 (None, Some(stage)) if needed.contains(stage) => bail!(
                     self.typer,
@@ -201,7 +204,13 @@ impl ModuleChecker<'_, '_> {
         let ty = concrete_type(&mut self.typer.store, common);
         for (value, size) in values.into_iter().zip(sizes.iter_mut().flatten()) {
             self.typer.require_integer(value)?;
-            let value = self.typer.convert(value, ty)?;
+            let value = if matches!((value.ty, ty), (TypeId::I32, TypeId::U32) | (TypeId::U32, TypeId::I32)) {
+                let error = mismatch(&self.typer.store, value, ty);
+                self.typer.excuse(Rule::MixedSizes, codes::MIXED_SIZES, error, "give all the sizes one type")?;
+                value
+            } else {
+                self.typer.convert(value, ty)?
+            };
             size.value = value.operand;
             if let Some(known) = value.operand.as_constant() {
                 check(&self.typer.store, known, value.span).map_err(|error| self.typer.report.add(*error))?;

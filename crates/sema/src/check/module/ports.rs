@@ -12,6 +12,7 @@ use super::io::{Declared, check_locations, must_be_flat};
 use crate::check::report::{Checked, Reported};
 use crate::check::typer::attributes::Kind;
 use crate::interface::{Io, IoKind};
+use crate::program::Rule;
 use crate::{codes, limits};
 
 const IO_ATTRIBUTES: &[Kind] = &[Kind::Location, Kind::Builtin, Kind::Interpolate, Kind::Invariant, Kind::PerPrimitive];
@@ -52,12 +53,7 @@ impl ModuleChecker<'_, '_> {
                 if self.typer.report.diagnostics.iter().any(|earlier| earlier.span == Some(io.span)) {
                     return Err(Reported);
                 }
-                let error = Diagnostic::error(codes::INVALID_INTERFACE, io.span, fault);
-                let port = io.member.map(|_| ports[io.param as usize].span);
-                return Err(self
-                    .typer
-                    .report
-                    .add(port.into_iter().fold(error, |error, span| error.label(span, "the structure is used here"))));
+                self.report_fault(fault, &io, io.member.map(|_| ports[io.param as usize].span))?;
             }
             if let IoKind::Builtin { value, .. } = io.kind
                 && let Some(first) = builtins[value as usize].replace(io.span)
@@ -71,6 +67,26 @@ impl ModuleChecker<'_, '_> {
             self.distinct_locations(list)?;
         }
         Ok(list)
+    }
+
+    /// `structure` is where the entry point names the structure that `io` is a member of.
+    #[cold]
+    fn report_fault(&mut self, fault: Fault, io: &Io, structure: Option<Span>) -> Checked<()> {
+        let error = |message| Diagnostic::error(codes::INVALID_INTERFACE, io.span, message);
+        let error = match fault {
+            Fault::Other(message) => error(message),
+            Fault::InterpolatedF64(stage, Direction::Input) => {
+                error(format!("an `f64` {stage} input needs `@interpolate(flat)`"))
+                    .note("Vulkan does not interpolate 64-bit values")
+            }
+            Fault::InterpolatedF64(stage, Direction::Output | Direction::Primitive) => {
+                let error = error(format!("an `f64` {stage} output needs `@interpolate(flat)`"));
+                let help = "add it; Vulkan lets a fragment shader read an `f64` only as `flat`";
+                return self.typer.excuse(Rule::F64Interpolation, codes::F64_INTERPOLATION, error, help);
+            }
+        };
+        let error = structure.into_iter().fold(error, |error, span| error.label(span, "the structure is used here"));
+        Err(self.typer.report.add(error))
     }
 
     pub fn distinct_locations(&mut self, list: List<Io>) -> Checked<()> {
@@ -144,8 +160,14 @@ fn unmarked_port(stage: Stage, direction: Direction, span: Span) -> Diagnostic {
     })
 }
 
+enum Fault {
+    /// Vulkan objects to this only in an input.
+    InterpolatedF64(Stage, Direction),
+    Other(String),
+}
+
 /// Why `io` cannot flow in this direction at this stage, if it cannot.
-fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<String> {
+fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<Fault> {
     let flow = if direction == Direction::Input { "input" } else { "output" };
     let (blend_src, interpolation, per_primitive) = match io.kind {
         IoKind::Builtin { value, .. } => {
@@ -155,10 +177,12 @@ fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<String> {
                 Direction::Output => rule.output_of.contains(stage),
                 Direction::Primitive => rule.of_primitive,
             };
-            return (!flows).then(|| match (stage, direction) {
-                (_, Direction::Primitive) => format!("`{value}` is not an output of a mesh's primitives"),
-                (Stage::Mesh, Direction::Output) => format!("`{value}` is not an output of a mesh's vertices"),
-                _ => format!("`{value}` is not an {flow} of the {stage} stage"),
+            return (!flows).then(|| {
+                Fault::Other(match (stage, direction) {
+                    (_, Direction::Primitive) => format!("`{value}` is not an output of a mesh's primitives"),
+                    (Stage::Mesh, Direction::Output) => format!("`{value}` is not an output of a mesh's vertices"),
+                    _ => format!("`{value}` is not an {flow} of the {stage} stage"),
+                })
             });
         }
         IoKind::Location { blend_src, interpolation, per_primitive, .. } => (blend_src, interpolation, per_primitive),
@@ -176,11 +200,11 @@ fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<String> {
             | Stage::Miss,
             _,
         ) => {
-            return Some(format!("{} {stage} shader has no `@location` {flow}s", stage.article()));
+            return Some(Fault::Other(format!("{} {stage} shader has no `@location` {flow}s", stage.article())));
         }
     };
     let is_fragment_input = (stage, direction) == (Stage::Fragment, Direction::Input);
-    Some(if blend_src.is_some() && (stage, direction) != (Stage::Fragment, Direction::Output) {
+    Some(Fault::Other(if blend_src.is_some() && (stage, direction) != (Stage::Fragment, Direction::Output) {
         "`@blend_src` is only for a fragment shader's outputs".into()
     } else if interpolation == Interpolation::PerVertex && !is_fragment_input {
         "`per_vertex` is only for a fragment shader's inputs".into()
@@ -189,9 +213,11 @@ fn stage_fault(io: &Io, stage: Stage, direction: Direction) -> Option<String> {
     } else if per_primitive && direction != Direction::Primitive && !is_fragment_input {
         "`@per_primitive` is only for a mesh's primitives and a fragment shader's inputs".into()
     } else if is_interpolated && interpolation != Interpolation::Flat && must_be_flat(io.ty) {
-        let kind = if io.ty.component().is_some_and(Scalar::is_int) { "integer" } else { "`f64`" };
-        format!("an {kind} {stage} {flow} needs `@interpolate(flat)`")
+        if !io.ty.component().is_some_and(Scalar::is_int) {
+            return Some(Fault::InterpolatedF64(stage, direction));
+        }
+        format!("an integer {stage} {flow} needs `@interpolate(flat)`")
     } else {
         return None;
-    })
+    }))
 }

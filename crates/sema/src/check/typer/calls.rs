@@ -17,7 +17,7 @@ use crate::check::typed::Typed;
 use crate::codes;
 use crate::known_arguments::{self, NO_SIZES};
 use crate::predeclared::Predeclared;
-use crate::program::{FunctionId, NodeKind, Phase, Use};
+use crate::program::{FunctionId, NodeKind, Phase, Rule, Use};
 
 impl<'a> Typer<'a> {
     #[inline(never)]
@@ -186,6 +186,13 @@ impl<'a> Typer<'a> {
 
     /// `template` is the type in the call's template list.
     fn apply_overload(&mut self, op: Op, args: &mut [Typed], template: TypeId, span: Span) -> Checked<Typed> {
+        // With a count that is not constant, an abstract number is shifted in its concrete type.
+        if let (Op::Shl | Op::Shr, [value, count]) = (op, &mut *args)
+            && count.phase != Phase::Const
+            && value.ty.component() == Some(Scalar::AbstractInt)
+        {
+            *value = self.concretize_or(*value, &[Scalar::U32])?;
+        }
         let signature = self.bind(op, args, span)?;
         let first = args.first().map_or(TypeId::VOID, |arg| arg.ty);
         let ty = signature.result_type(&mut self.store, first, template);
@@ -212,6 +219,7 @@ impl<'a> Typer<'a> {
                 let all = Typed::constant(self.store.bool(true), TypeId::BOOL, span);
                 self.operate(op, &[all], ty, span)
             }
+            (Op::TextureGather, [_component, rest @ ..]) => self.operate(op, rest, ty, span),
             (Op::Shl | Op::Shr, &[value, count]) => {
                 let count = self.operate(Op::Convert, &[count], count.ty.with_component(Scalar::U32), count.span)?;
                 self.operate(op, &[value, count], ty, span)
@@ -224,32 +232,57 @@ impl<'a> Typer<'a> {
     #[inline(always)]
     pub fn bind(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<builtins::Signature> {
         let Some(signature) = builtins::resolve(&self.store, op, args) else {
-            let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
-            return Err(self.report.add(builtins::explain(&self.store, op, args, &spans, span, self.offered())));
+            return self.bind_unresolved(op, args, span);
         };
         for (arg, (name, pattern)) in args.iter_mut().zip(signature.params()) {
             if arg.phase == Phase::Const {
                 *arg = self.convert(*arg, signature.param_type(pattern, arg.ty))?;
             }
             match pattern {
-                Pattern::Offset | Pattern::LineOffset => self.const_in_range(*arg, name, -8, 7)?,
-                Pattern::ConstBelow(bound) => self.const_in_range(*arg, name, 0, i128::from(bound) - 1)?,
+                Pattern::Offset | Pattern::LineOffset => self.texel_offset(*arg)?,
+                Pattern::ConstBelow(bound) => self.const_below(op, arg, name, bound)?,
                 _ => {}
             }
         }
         Ok(signature)
     }
 
+    #[cold]
+    fn bind_unresolved(&mut self, op: Op, args: &mut [Typed], span: Span) -> Checked<builtins::Signature> {
+        if self.resize_coordinates(op, args)? {
+            return self.bind(op, args, span);
+        }
+        let spans: Vec<_> = args.iter().map(|arg| arg.span).collect();
+        Err(self.report.add(builtins::explain(&self.store, op, args, &spans, span, self.offered())))
+    }
+
     #[inline(never)]
-    fn const_in_range(&mut self, arg: Typed, name: &str, low: i128, high: i128) -> Checked<()> {
+    fn texel_offset(&mut self, arg: Typed) -> Checked<()> {
+        let Some(error) = self.range_error(arg, "offset", -8, 7)? else { return Ok(()) };
+        let error = error.note(
+            "Vulkan guarantees no more; a device states its own range in `minTexelOffset` and `maxTexelOffset`, \
+             or for a gather in `minTexelGatherOffset` and `maxTexelGatherOffset`",
+        );
+        self.excuse(Rule::OffsetRange, codes::OFFSET_RANGE, error, "add the offset to the coordinates instead")
+    }
+
+    #[inline(never)]
+    fn const_below(&mut self, op: Op, arg: &mut Typed, name: &str, bound: u8) -> Checked<()> {
+        if arg.phase == Phase::Runtime && matches!(op, Op::SubgroupBroadcast | Op::QuadBroadcast) {
+            *arg = self.see_through_lets(*arg, &format!("the argument `{name}`"))?;
+        }
+        self.range_error(*arg, name, 0, i128::from(bound) - 1)?.map_or(Ok(()), |error| Err(self.report.add(error)))
+    }
+
+    /// Requires a constant, and gives the error to report if a component is out of range.
+    fn range_error(&mut self, arg: Typed, name: &str, low: i128, high: i128) -> Checked<Option<Diagnostic>> {
         let value = self.require_const(arg, &format!("the argument `{name}`"))?;
         let lanes = (0..arg.ty.lanes().unwrap_or(1)).map(|lane| self.store.part(value, lane.into()));
-        if let Some(found) =
-            lanes.filter_map(|lane| self.store.integer(lane)).find(|found| !(low..=high).contains(found))
-        {
-            bail!(self, OUT_OF_RANGE, arg.span, "`{name}` must be from {low} to {high}, but this has {found}");
-        }
-        Ok(())
+        let found = lanes.filter_map(|lane| self.store.integer(lane)).find(|found| !(low..=high).contains(found));
+        Ok(found.map(|found| {
+            let message = format!("`{name}` must be from {low} to {high}, but this has {found}");
+            Diagnostic::error(codes::OUT_OF_RANGE, arg.span, message)
+        }))
     }
 
     /// Evaluates or emits an operation whose arguments have their final types.
@@ -271,7 +304,9 @@ impl<'a> Typer<'a> {
     fn evaluate(&mut self, op: Op, args: &[Typed], ty: TypeId, span: Span) -> Checked<Typed> {
         let values: SmallVec<[ValueId; 16]> = args.iter().filter_map(|arg| arg.operand.as_constant()).collect();
         match (eval(&mut self.store, op, ty, &values), op, args) {
-            (Err(error), Op::Bitcast | Op::Unpack2x16float, &[arg]) if !self.unevaluated => {
+            (Err(error), Op::Bitcast | Op::Unpack2x16float | Op::Pack2x16float | Op::QuantizeToF16, &[arg])
+                if !self.unevaluated =>
+            {
                 self.reinterpret_later(op, arg, ty, &error, span)
             }
             (Err(error), Op::Convert, &[arg]) if !self.unevaluated && converts(&self.store, arg.ty, ty) => {
@@ -293,6 +328,12 @@ impl<'a> Typer<'a> {
             result,
             span,
         };
-        known_arguments::check_call(&self.store, &call, NO_SIZES).map_err(|error| self.report.add(*error))
+        known_arguments::check_call(&self.store, &call, NO_SIZES).or_else(|error| {
+            if !known_arguments::wgpu_skips_check(op) {
+                return Err(self.report.add(*error));
+            }
+            let help = "to make the call anyway, put the argument in a `let` first";
+            self.excuse(Rule::ArgumentRange, codes::ARGUMENT_RANGE, *error, help)
+        })
     }
 }

@@ -73,21 +73,20 @@ impl Typer<'_> {
 
     #[inline]
     pub fn concretize(&mut self, value: Typed) -> Checked<Typed> {
-        if value.phase != Phase::Const {
-            return Ok(value);
-        }
-        let target = concrete_type(&mut self.store, value.ty);
-        self.convert(value, target).inspect_err(|_| self.suggest_unsigned(value))
+        self.concretize_or(value, &[Scalar::U32, Scalar::F32])
     }
 
-    /// Adds advice to the error just reported, if the number that did not fit an i32 fits a u32.
-    #[cold]
-    fn suggest_unsigned(&mut self, value: Typed) {
-        let number = value.operand.as_constant().and_then(|value| self.store.integer(value));
-        if number.is_some_and(|number| u32::try_from(number).is_ok()) {
-            self.report.amend(|error| {
-                error.help("an integer is an `i32` unless something says otherwise; add the suffix `u`")
-            });
+    /// `fallbacks` are what wgpu's dialect tries for integers that do not fit an i32.
+    #[inline]
+    pub fn concretize_or(&mut self, value: Typed, fallbacks: &[Scalar]) -> Checked<Typed> {
+        let Some(constant) = value.operand.as_constant() else { return Ok(value) };
+        let target = concrete_type(&mut self.store, value.ty);
+        if target == value.ty {
+            return Ok(value);
+        }
+        match self.store.materialize(constant, target) {
+            Ok(constant) => Ok(Typed::constant(constant, target, value.span)),
+            Err(_) => self.concretize_large(value, target, fallbacks),
         }
     }
 
@@ -100,7 +99,7 @@ impl Typer<'_> {
     pub fn integer(&mut self, id: ExprId) -> Checked<Typed> {
         let value = self.value(id)?;
         self.require_integer(value)?;
-        self.concretize(value)
+        self.concretize_or(value, &[Scalar::U32])
     }
 
     /// Checks an index, which may be an integer of any width, and gives it as an i32 or u32.
@@ -110,21 +109,28 @@ impl Typer<'_> {
             Type::Scalar(scalar) if scalar.is_int() && scalar.concrete().bits() != 32 => {
                 self.resize_index(value, scalar)
             }
-            _ => self.require_integer(value).and_then(|()| self.concretize(value)),
+            _ => self.require_integer(value).and_then(|()| self.concretize_or(value, &[Scalar::U32])),
         }
     }
 
-    /// An index that is out of range stays so.
+    /// Brings an index, or a vector of them, to 32 bits. One that is out of range stays so.
     #[cold]
-    fn resize_index(&mut self, index: Typed, scalar: Scalar) -> Checked<Typed> {
+    pub fn resize_index(&mut self, index: Typed, scalar: Scalar) -> Checked<Typed> {
         let (span, narrow) = (index.span, if scalar.is_signed_int() { Scalar::I32 } else { Scalar::U32 });
         let mut index = index;
         if scalar.bits() > 32 {
             let [low, high] = if scalar.is_signed_int() { [-1, i32::MAX.into()] } else { [0, i64::from(u32::MAX)] }
-                .map(|bound| Typed::constant(self.store.scalar(scalar, bound as u64), index.ty, span));
+                .map(|bound| {
+                    let bound = self.store.scalar(scalar, bound as u64);
+                    let bound = match index.ty.lanes() {
+                        Some(lanes @ 2..) => self.store.composite(index.ty, &[bound; 4][..lanes.into()]),
+                        _ => bound,
+                    };
+                    Typed::constant(bound, index.ty, span)
+                });
             index = self.operate(Op::Clamp, &[index, low, high], index.ty, span)?;
         }
-        self.operate(Op::Convert, &[index], TypeId::scalar(narrow), span)
+        self.operate(Op::Convert, &[index], index.ty.with_component(narrow), span)
     }
 
     #[inline]
