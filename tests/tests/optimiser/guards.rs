@@ -80,7 +80,16 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("for (var i = $; o.r > 0; i /= 3) { o.a[i] = 1; }", "umin", "7", "-7"),
     ("for (var i = 1u; i <= $; i *= 2) { o.r /= i; }", "umax", "0x7fffffff", "0x80000000"),
     // The count that bounds a loop, which only a loop that may not end needs.
-    ("for (var i = 0u; i $ u; i++) { o.r++; }", BOUND, "<", "<="),
+    ("for (var i = 0u; i $ o.u; i++) { o.r++; }", BOUND, "<", "<="),
+    // With one exit and a fixed limit, only a loop that never ends has the greatest limit, so that is lowered by one.
+    ("for (var i = 0u; i <= $; i++) { o.r++; }", BOUND, "u", "u + o.r"),
+    ("for (var i = 0u; i <= $; i++) { o.r++; }", BOUND, "u ^ v", "u ^ i"),
+    ("for (var i = 0u; i <= u; i += $) { o.r++; }", BOUND, "3", "2"),
+    ("for (var i = 9; s <= i; i--) { o.r++; $ }", BOUND, "", "if o.v > 9 { break; }"),
+    ("for (var i = 0; i <= s; i++) { o.r++; $ }", BOUND, "", "if o.v > 9 { return; }"),
+    ("loop { if u > v { $ } o.r++; u++; }", BOUND, "break;", "if o.r > 9 { break; }"),
+    ("for (var i = 0u; i $ u; i++) { o.r++; }", "4294967294u", "<", "<="),
+    ("for (var i = 0; i $ s; i--) { o.r++; }", "-2147483647i", ">", ">="),
     ("for (var i = s; i $ 0; i--) { o.r++; }", BOUND, ">=", ">= -2147483647 - 1 +"),
     ("for (var i = u; i $ 0; i--) { o.r++; }", BOUND, ">", ">="),
     ("for (var i = 0u; i < u; i += $) { o.r++; }", BOUND, "3", "2"),

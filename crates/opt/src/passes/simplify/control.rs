@@ -134,6 +134,9 @@ impl Walk<'_> {
     }
 
     fn begin_if(&mut self, id: InstId, condition: Value) -> usize {
+        let is_bounded = |frame: &&Frame| matches!(frame.kind, Kind::Loop) && self.out.module.options.loop_bounding;
+        let around = self.frames.open.innermost().filter(is_bounded).map(|frame| frame.scope.start);
+        let condition = around.and_then(|start| self.with_finite_limit(id, start, condition)).unwrap_or(condition);
         let condition = self.settled(condition);
         let outcome = condition.as_constant().map(|constant| !self.out.module.store.is_zero(constant));
         let marker = if outcome == Some(false) { self.input.tree.next_marker(id) } else { id };

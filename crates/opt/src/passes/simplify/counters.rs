@@ -11,6 +11,7 @@
 //!   repeat %i + 1i                 every turn that gets here had %i within 0 to 7, so the loop ends
 //! ```
 
+use shc_ir::alu::Alu;
 use shc_ir::{Counter, InstId, Value};
 
 use super::output::Output;
@@ -60,6 +61,22 @@ impl Counters {
         self.loops.last().map_or(&[], |innermost| &self.active[innermost.counters..])
     }
 
+    /// Whether `value` is a counter of the innermost loop whose step is odd, and that loop is not yet known to end.
+    pub fn meets_every_value(&self, out: &Output<'_>, ranges: &Ranges, value: Value) -> bool {
+        let all_but_one = Range::between(1, u32::MAX.into());
+        let found = value.as_inst().and_then(|phi| self.find(phi));
+        let Some(Active { counter, fixed_step: Some(step), .. }) = found else { return false };
+        self.loops.last().is_some_and(|innermost| !innermost.ends)
+            && counter.changes_every_turn
+            && matches!(counter.op, Alu::IAdd | Alu::ISub)
+            && Induction { op: counter.op, step: ranges.of(out, *step) }.must_leave(all_but_one)
+    }
+
+    fn find(&self, phi: InstId) -> Option<&Active> {
+        let counters = self.current();
+        counters.binary_search_by_key(&phi.index(), |active| active.phi.index()).ok().map(|found| &counters[found])
+    }
+
     /// Narrows the counters at the start of the innermost loop. One that halves needs no test to stay in range.
     pub fn narrow_all(&self, out: &Output<'_>, ranges: &mut Ranges) {
         self.current().iter().for_each(|active| active.narrow(out, ranges));
@@ -68,9 +85,8 @@ impl Counters {
     /// Follows a test that every turn of the innermost loop must pass, which narrowed ranges since `checkpoint`.
     pub fn narrow_tested(&self, out: &Output<'_>, ranges: &mut Ranges, checkpoint: usize) {
         for place in checkpoint..ranges.checkpoint() {
-            let (tested, counters) = (ranges.narrowed_at(place), self.current());
-            if let Ok(found) = counters.binary_search_by_key(&tested.index(), |active| active.phi.index()) {
-                counters[found].narrow(out, ranges);
+            if let Some(active) = self.find(ranges.narrowed_at(place)) {
+                active.narrow(out, ranges);
             }
         }
     }

@@ -14,7 +14,7 @@
 //! | `if_conversion` | nothing: it decides whether an `If` can become selects |
 //!
 //! The [`Walk`] consults them: `algebra` for operations, `composites` for their parts, `accesses` for variables,
-//! `calls` for arguments and parameters, and `control` for regions.
+//! `calls` for arguments and parameters, `control` for regions, and `inclusive_limits` for a loop's test.
 
 mod accesses;
 mod algebra;
@@ -24,6 +24,7 @@ mod control;
 mod counters;
 mod float_bounds;
 mod if_conversion;
+mod inclusive_limits;
 mod memory;
 mod output;
 mod ranges;
