@@ -109,6 +109,16 @@ impl Names {
         }
     }
 
+    /// As [`Self::find`], but faster, since it may read past the name's end.
+    #[inline(always)]
+    pub fn find_range(&self, source: &str, range: Range<usize>) -> Option<Symbol> {
+        let length = range.end - range.start;
+        match source.as_bytes()[range.start..].first_chunk() {
+            Some(window) if length <= PACKED_BYTES => self.find_short(pack(window, length)),
+            _ => self.find(&source[range]),
+        }
+    }
+
     #[inline(always)]
     fn find_short(&self, packed: Packed) -> Option<Symbol> {
         self.short.find(hash_packed(packed), |entry| entry.0 == packed).map(|entry| entry.1)

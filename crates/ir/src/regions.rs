@@ -175,7 +175,8 @@ impl RegionTree {
                     self.next_block(id, inst.kind);
                     current = self.open.innermost().map(|&(region, _)| region);
                 }
-                kind => self.nodes[id] = Node { region: current, link: self.arrive(id, kind) },
+                kind if kind.is_exit() => self.nodes[id] = Node { region: current, link: self.arrive(id, kind) },
+                _ => self.nodes[id].region = current,
             }
         }
     }

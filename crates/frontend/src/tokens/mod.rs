@@ -2,6 +2,7 @@
 //! finds template lists, and splits `--` and `&&` where they are two operators.
 
 mod kind;
+mod runs;
 pub(crate) mod wesl;
 pub(crate) mod words;
 
@@ -81,18 +82,11 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
         is_deep: false,
     };
     loop {
-        scanner.punctuation()?;
+        scanner.familiar_tokens()?;
         let Some(kind) = scanner.lexer.next() else { break };
         scanner.token(kind.unwrap_or(Kind::Invalid))?;
     }
     Ok(Scanned { tokens: scanner.tokens, forbidden: scanner.forbidden, is_deep: scanner.is_deep })
-}
-
-/// Counts up to eight at once, and without a branch: how many spaces come next is hard to predict.
-#[inline(always)]
-fn leading_spaces(bytes: &[u8]) -> usize {
-    const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
-    bytes.first_chunk().map_or(0, |&next| (u64::from_le_bytes(next) ^ SPACES).trailing_zeros() as usize / 8)
 }
 
 /// Nesting up to this is safe for a recursive parser, even unoptimised on a small stack.
@@ -116,27 +110,32 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// Reads blanks, brackets and separators. They are half of all tokens, and a call to the automaton costs several
-    /// times more than this loop does.
+    /// Reads blanks, brackets, separators and the names that the automaton has read before. They are most tokens, and
+    /// a call to it costs several times more than this loop does.
     #[inline(always)]
-    fn punctuation(&mut self) -> Result<(), Box<Diagnostic>> {
-        let (bytes, first) = (self.lexer.source().as_bytes(), self.lexer.span().end);
-        let mut at = first;
+    fn familiar_tokens(&mut self) -> Result<(), Box<Diagnostic>> {
+        let (source, first) = (self.lexer.source(), self.lexer.span().end);
+        let (bytes, mut at) = (source.as_bytes(), first);
         loop {
-            at += leading_spaces(&bytes[at..]);
+            at += runs::blanks(&bytes[at..]);
             let Some(&byte) = bytes.get(at) else { break };
+            if byte.is_ascii_alphabetic() {
+                let Some(end) = runs::ascii_word(&bytes[at..]).map(|length| at + length) else { break };
+                let Some(symbol) = self.names.find_range(source, at..end) else { break };
+                self.tokens.push(Token { kind: Kind::Name, symbol, span: Span::new(at as u32, end as u32) });
+                at = end;
+                continue;
+            }
             let span = Span::new(at as u32, at as u32 + 1);
             let kind = match byte {
-                b' ' | b'\t' | b'\n' | b'\r' => {
-                    at += 1;
-                    continue;
-                }
                 b'(' => self.open(Kind::OpenParen, span)?,
                 b'[' => self.open(Kind::OpenBracket, span)?,
                 b')' => self.close(Kind::CloseParen),
                 b']' => self.close(Kind::CloseBracket),
                 b',' => Kind::Comma,
                 b';' => self.end_expression(Kind::Semicolon),
+                // Before a digit it starts a number.
+                b'.' if bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic) => Kind::Dot,
                 _ => break,
             };
             self.tokens.push(Token { kind, symbol: Symbol::PLACEHOLDER, span });
@@ -293,11 +292,10 @@ impl Scanner<'_> {
             self.lexer = ahead;
             let called = self.lexer.remainder().starts_with('(') || self.peek() == Kind::OpenParen;
             token.kind = if called && name != Kind::Else { Kind::AttributeCall } else { Kind::Attribute };
-            token.symbol = match self.lexer.slice() {
-                // wgpu's attributes are reserved words. Left out of the table, they are still caught as names.
-                word @ ("coherent" | "volatile") => self.names.fresh(word),
-                _ => self.name(),
-            };
+            // Left out of the table, keywords stay keywords, and wgpu's attributes are still caught as reserved names.
+            let word = self.lexer.slice();
+            let is_name = name == Kind::Name && !matches!(word, "coherent" | "volatile");
+            token.symbol = if is_name { self.name() } else { self.names.fresh(word) };
             token.span.end = self.span().end;
         }
         self.tokens.push(token);
