@@ -83,7 +83,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("for (var i = 0u; i $ o.u; i++) { o.r++; }", BOUND, "<", "<="),
     // With one exit and a fixed limit, only a loop that never ends has the greatest limit, so that is lowered by one.
     ("for (var i = 0u; i <= $; i++) { o.r++; }", BOUND, "u", "u + o.r"),
-    ("for (var i = 0u; i <= $; i++) { o.r++; }", BOUND, "u ^ v", "u ^ i"),
+    ("for (var i = 0u; i <= $; i++) { o.r++; }", BOUND, "(u ^ v)", "(u ^ i)"),
     ("for (var i = 0u; i <= u; i += $) { o.r++; }", BOUND, "3", "2"),
     ("for (var i = 9; s <= i; i--) { o.r++; $ }", BOUND, "", "if o.v > 9 { break; }"),
     ("for (var i = 0; i <= s; i++) { o.r++; $ }", BOUND, "", "if o.v > 9 { return; }"),
