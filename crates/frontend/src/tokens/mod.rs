@@ -75,7 +75,7 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
     let mut scanner = Scanner {
         lexer: Kind::lexer(source.0),
         names,
-        tokens: Vec::with_capacity(source.0.len() / 8 + 64),
+        tokens: Vec::with_capacity(source.0.len() / 10 + 64),
         forbidden: Vec::new(),
         candidates: Vec::new(),
         depth: 0,
