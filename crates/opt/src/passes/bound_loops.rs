@@ -85,7 +85,18 @@ impl Copier<'_> {
     /// Writes the phis of the count's low and high words, after the loop's own.
     fn count_phis(&mut self, region: &Region) -> [Value; 2] {
         let carried = self.body.insts[region.start].args.len() as u32;
-        [carried, carried + 1].map(|position| self.out.push(Kind::Phi(position), TypeId::U32, &[]))
+        let [low, high] = [carried, carried + 1].map(|position| self.out.push(Kind::Phi(position), TypeId::U32, &[]));
+        // A continuing block that never finishes has no place for the test. The back edge that SPIR-V still needs
+        // carries zeros, so a test here leaves on the second turn.
+        if region.back_edge.is_none() {
+            let (results, out) = (self.results(region, &[]), &mut self.out);
+            let zero = Value::from(out.store.u32(0));
+            let has_run_out = out.push(Kind::Alu(Alu::IEqual), TypeId::BOOL, &[high, zero]);
+            out.effect(Kind::If, &[has_run_out]);
+            out.effect(Kind::Break, &results);
+            [Kind::Else, Kind::Yield, Kind::End].into_iter().for_each(|kind| out.effect(kind, &[]));
+        }
+        [low, high]
     }
 
     /// Steps and tests the count, and gives the operands of the `BreakIf` that replaces the loop's `back_edge`.
@@ -116,7 +127,9 @@ impl Copier<'_> {
         let result = |&value: &Value| match value.as_inst().filter(|id| id.index() > region.start.index()) {
             None => self.copy_of(value),
             Some(id) => match self.body.insts[id].kind {
-                Kind::Phi(position) if self.tree.marker_of(id) == region.start => next_turn[position as usize],
+                Kind::Phi(position) if self.tree.marker_of(id) == region.start => {
+                    next_turn.get(position as usize).copied().unwrap_or_else(|| self.copy_of(value))
+                }
                 _ => self.out.store.zero(self.body.insts[id].ty).into(),
             },
         };

@@ -307,11 +307,14 @@ impl FunctionWriter<'_, '_> {
     /// Completes the loop's phis with what the back edge carries, and gives the header.
     fn back_edge(&mut self, carried: &[Value]) -> Id {
         // A loop's phi is: opcode, type, result, first value, its block, the back edge's value, its block.
-        const RESULT: usize = 2;
+        const TYPE: usize = 1;
         const BACK_EDGE: usize = 5;
         for (position, at) in std::mem::take(&mut self.flow.header().phis) {
-            // An edge that is never taken may as well carry the phi itself.
-            let value = carried.get(position).map_or(self.code.words[at + RESULT], |&value| self.operand(value));
+            let value = match carried.get(position) {
+                Some(&value) => self.operand(value),
+                // An edge that the IR lacks carries zero, which ends a bounded loop.
+                None => self.module.declare_once(Op::ConstantNull, Some(self.code.words[at + TYPE]), &[]),
+            };
             self.code.words[at + BACK_EDGE..][..2].copy_from_slice(&[value, self.flow.block.unwrap_or(NO_RESULT)]);
         }
         self.flow.header().label
