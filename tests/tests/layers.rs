@@ -12,14 +12,47 @@ const MAY_REACH: &[(&str, &[&str])] = &[
     ("consteval", &["base", "types"]),
     ("frontend", &["base"]),
     ("sema", &["base", "types", "consteval", "frontend"]),
-    ("ir", &["base", "types", "consteval"]),
-    ("opt", &["base", "types", "consteval", "ir"]),
-    ("lower", &["base", "types", "consteval", "frontend", "sema", "ir", "opt"]),
-    ("spirv-out", &["base", "types", "consteval", "ir"]),
+    ("alu", &[]),
+    ("ir", &["base", "types", "consteval", "alu"]),
+    ("opt", &["base", "types", "consteval", "alu", "ir"]),
+    ("lower", &["base", "types", "consteval", "frontend", "sema", "alu", "ir", "opt"]),
+    ("spirv-out", &["base", "types", "consteval", "alu", "ir"]),
     ("validate", &[]),
     ("mutate", &[]),
-    ("ide", &["base", "types", "consteval", "frontend", "sema", "shc", "ir", "opt", "lower", "spirv-out", "validate"]),
-    ("shc", &["base", "types", "consteval", "frontend", "sema", "ide", "ir", "opt", "lower", "spirv-out", "validate"]),
+    (
+        "ide",
+        &[
+            "base",
+            "types",
+            "consteval",
+            "frontend",
+            "sema",
+            "shc",
+            "alu",
+            "ir",
+            "opt",
+            "lower",
+            "spirv-out",
+            "validate",
+        ],
+    ),
+    (
+        "shc",
+        &[
+            "base",
+            "types",
+            "consteval",
+            "frontend",
+            "sema",
+            "ide",
+            "alu",
+            "ir",
+            "opt",
+            "lower",
+            "spirv-out",
+            "validate",
+        ],
+    ),
 ];
 
 /// The programs and the C API see no compiler internals: these are all that they may name themselves.
@@ -73,4 +106,26 @@ fn each_crate_depends_only_on_what_lies_under_it() {
         faults.extend(inside.chain(outside).map(|used| format!("`{name}` must not depend on `{used}`")));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// `cargo package` takes only a crate's own folder, so a file from another would be missing.
+#[test]
+fn no_crate_is_built_from_a_file_outside_its_folder() {
+    let mut included = 0;
+    for entry in walkdir::WalkDir::new(workspace().join("crates")) {
+        let path = entry.unwrap().into_path();
+        let inside = path.strip_prefix(workspace().join("crates")).unwrap();
+        if path.extension() != Some("rs".as_ref()) || inside.iter().any(|part| part == "tests") {
+            continue;
+        }
+        let text = std::fs::read_to_string(&path).unwrap();
+        for line in
+            text.lines().filter(|line| ["#[path", "include!(", "include_str!("].iter().any(|it| line.contains(it)))
+        {
+            // The crate's folder and the file's name are two of the components.
+            assert!(line.matches("../").count() + 2 <= inside.components().count(), "{}: {line}", path.display());
+            included += 1;
+        }
+    }
+    assert!(included > 0, "the search finds nothing");
 }

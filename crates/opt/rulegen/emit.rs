@@ -2,8 +2,9 @@
 //!
 //! In the output, `t3` is the value of term 3 and `y3` its type.
 
-use crate::rulegen::signature::Flags;
-use crate::rulegen::{Kind, Rule, SIGNATURES, Term, TermId, Type, VARIANTS};
+use shc_alu::{Flags, VARIANTS};
+
+use crate::rulegen::{Kind, Rule, SIGNATURES, Term, TermId, Type};
 
 const PARAMETERS: &str = "ty: TypeId, args: &[Value]) -> Option<Value>";
 

@@ -6,31 +6,14 @@
 #[path = "../src/rules/literal.rs"]
 pub mod literal;
 mod parse;
-#[path = "../../ir/src/alu/signature.rs"]
-pub mod signature;
 mod typing;
 
 use std::fs;
 use std::path::Path;
 
 use literal::Literal;
-use signature::{Flags, Reading, Signature, Slot};
+pub use shc_alu::SIGNATURES;
 pub use typing::{Element, Kind, Type};
-
-macro_rules! operations {
-    ($($variant:ident $name:literal ($($operand:ident)*) -> $result:ident [$($flag:ident)*] $op:ident $reading:ident;)*) => {
-        pub const VARIANTS: &[&str] = &[$(stringify!($variant)),*];
-
-        pub const SIGNATURES: &[Signature] = &[$(Signature {
-            name: $name,
-            operands: &[$(Slot::$operand),*],
-            result: Slot::$result,
-            flags: Flags(0 $(| Flags::$flag.0)*),
-            reading: Reading::$reading,
-        }),*];
-    };
-}
-include!("../../ir/src/alu/table.rs");
 
 /// An index into [`Rule::terms`]. A term comes after its operands.
 pub type TermId = usize;

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
-use super::{Element, Kind, Literal, Rule, SIGNATURES, Term, TermId, signature};
+use super::{Element, Kind, Literal, Rule, SIGNATURES, Term, TermId};
 
 struct Parser<'a> {
     tokens: Peekable<SplitWhitespace<'a>>,
@@ -112,8 +112,7 @@ impl<'a> Parser<'a> {
         if let ("splat", &[operand]) = (spelling, operands.as_slice()) {
             return Ok(self.add(Term::Splat(operand)));
         }
-        let (row, suffixes) =
-            signature::resolve(SIGNATURES, spelling).ok_or_else(|| format!("unknown operation `{spelling}`"))?;
+        let (row, suffixes) = shc_alu::resolve(spelling).ok_or_else(|| format!("unknown operation `{spelling}`"))?;
         let wanted = SIGNATURES[row].operands.len();
         if operands.len() != wanted {
             return Err(format!("`{spelling}` takes {wanted} operands, not {}", operands.len()));

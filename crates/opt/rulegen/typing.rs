@@ -1,6 +1,8 @@
 //! Infers the type of every term by unification. Signedness is no part of a type here.
 
-use super::{Literal, Rule, SIGNATURES, Slot, Term, TermId};
+use shc_alu::Slot;
+
+use super::{Literal, Rule, SIGNATURES, Term, TermId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

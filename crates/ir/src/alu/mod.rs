@@ -1,11 +1,10 @@
 //! The pure operations on scalars, vectors and matrices, which the IR, the rules and the proofs share.
 
 mod fold;
-mod signature;
 
 pub use fold::{reinterpret, with_sign};
+pub use shc_alu::{Flags, Reading, Signature, Slot};
 use shc_types::{Op, Scalar, TypeId};
-pub use signature::{Flags, Reading, Signature, Slot};
 
 macro_rules! operations {
     ($($variant:ident $name:literal ($($operand:ident)*) -> $result:ident [$($flag:ident)*] $op:ident $reading:ident;)*) => {
@@ -17,18 +16,12 @@ macro_rules! operations {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
         }
 
-        static SIGNATURES: [Signature; Alu::ALL.len()] = [$(Signature {
-            name: $name,
-            operands: &[$(Slot::$operand),*],
-            result: Slot::$result,
-            flags: Flags(0 $(| Flags::$flag.0)*),
-            reading: Reading::$reading,
-        }),*];
-
         static EVALUATED_BY: [Op; Alu::ALL.len()] = [$(Op::$op),*];
     };
 }
-include!("table.rs");
+shc_alu::with_operations!(operations);
+
+static SIGNATURES: [Signature; Alu::ALL.len()] = *shc_alu::SIGNATURES.first_chunk().expect("one for each row");
 
 impl Alu {
     #[inline]
@@ -77,7 +70,7 @@ impl Alu {
 
     /// The operation that `spelling` starts with, and the dotted suffixes that follow it.
     pub fn resolve(spelling: &str) -> Option<(Self, &str)> {
-        signature::resolve(&SIGNATURES, spelling).map(|(row, suffixes)| (Self::ALL[row], suffixes))
+        shc_alu::resolve(spelling).map(|(row, suffixes)| (Self::ALL[row], suffixes))
     }
 
     /// Whether the types fit the operation's row of the table.

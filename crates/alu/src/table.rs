@@ -1,10 +1,16 @@
-// The one table of pure operations. `alu/mod.rs` and the rule compiler each include it.
-//
-//   Variant "name" (operands) -> result [flags] the evaluator's operation, and how it reads integers;
-//
-// `Slot` explains the classes of operands, and `Flags` the flags. A variant without LOWERED is exactly the SPIR-V or
-// GLSL.std.450 instruction of that name, undefined cases and all.
-operations! {
+//! The rows of the table.
+
+/// Calls the macro `$with` on all the rows, each of this form:
+///
+/// ```text
+/// Variant "name" (operands) -> result [flags] the evaluator's operation, and how it reads integers;
+/// ```
+///
+/// `Slot` explains the classes of operands, and `Flags` the flags. A variant without LOWERED is exactly the SPIR-V or
+/// GLSL.std.450 instruction of that name, undefined cases and all.
+#[macro_export]
+#[rustfmt::skip]
+macro_rules! with_operations { ($with:ident) => { $with! {
     IAdd "iadd" (Int Int) -> Int [COMMUTES] Add Unsigned;
     ISub "isub" (Int Int) -> Int [] Sub Unsigned;
     IMul "imul" (Int Int) -> Int [COMMUTES] Mul Unsigned;
@@ -186,4 +192,4 @@ operations! {
     WgslBoolToFloat "wgsl_btof" (Bool) -> Float [LOWERED] Convert Unsigned;
     WgslIntToBool "wgsl_itob" (Int) -> Bool [LOWERED] Convert Unsigned;
     WgslFloatToBool "wgsl_ftob" (Float) -> Bool [LOWERED] Convert Unsigned;
-}
+} } }

@@ -1,4 +1,24 @@
-//! The vocabulary of the table of operations. The rule compiler includes this file too.
+//! The table of pure operations, which the IR and the rule compiler share. That compiler is a build script, so this
+//! crate depends on nothing. It is internal to shc: only the `shc` crate has a stable API.
+
+#[macro_use]
+mod table;
+
+macro_rules! describe {
+    ($($variant:ident $name:literal ($($operand:ident)*) -> $result:ident [$($flag:ident)*] $op:ident $reading:ident;)*) => {
+        /// What the IR calls each row.
+        pub const VARIANTS: &[&str] = &[$(stringify!($variant)),*];
+
+        pub const SIGNATURES: &[Signature] = &[$(Signature {
+            name: $name,
+            operands: &[$(Slot::$operand),*],
+            result: Slot::$result,
+            flags: Flags(0 $(| Flags::$flag.0)*),
+            reading: Reading::$reading,
+        }),*];
+    };
+}
+with_operations!(describe);
 
 /// What an operand or result may be. The first six have the operation's one vector size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +51,7 @@ pub enum Slot {
 
 /// Facts about an operation, as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flags(pub(crate) u8);
+pub struct Flags(u8);
 
 impl Flags {
     /// The first two operands can change places.
@@ -77,7 +97,7 @@ pub struct Signature {
 
 /// Finds the row whose name is the longest prefix of `spelling`, such as `iadd_sat` for `iadd_sat.i16`, and returns
 /// it with the dotted suffixes that follow.
-pub fn resolve<'a>(table: &[Signature], spelling: &'a str) -> Option<(usize, &'a str)> {
-    let matches = table.iter().enumerate().filter_map(|(row, op)| Some((row, spelling.strip_prefix(op.name)?)));
+pub fn resolve(spelling: &str) -> Option<(usize, &str)> {
+    let matches = SIGNATURES.iter().enumerate().filter_map(|(row, op)| Some((row, spelling.strip_prefix(op.name)?)));
     matches.min_by_key(|(_, rest)| rest.len()).filter(|(_, rest)| rest.is_empty() || rest.starts_with('.'))
 }
