@@ -83,3 +83,24 @@ fn zeroing_goes_only_where_no_read_can_see_it() {
         },
     );
 }
+
+/// Each of these functions is within a function's budget, but a module has one too.
+#[test]
+fn many_costly_functions_use_up_the_modules_budget() -> Result {
+    let zeroed_among = |count: usize| -> Result<usize> {
+        let function = |n| {
+            format!(
+                "@compute @workgroup_size(1) fn f{n}() {{
+                    var a: array<u32, 4000>; for (var i = 0u; i < 4000; i++) {{ a[i] = i; }} o = a[o]; }}"
+            )
+        };
+        let functions = String::from_iter((0..count).map(function));
+        let source = format!("@group(0) @binding(0) var<storage, read_write> o: u32; {functions}");
+        let options = Options::default();
+        Ok(shc::check(&source, &options)?.ir(&options)?.matches("= var array<u32, 4000>(").count())
+    };
+    assert_eq!(zeroed_among(2)?, 0);
+    let zeroed = zeroed_among(40)?;
+    assert!((20..38).contains(&zeroed), "{zeroed} of 40 are zeroed");
+    Ok(())
+}
