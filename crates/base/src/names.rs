@@ -96,19 +96,6 @@ impl Names {
         pack_short(name).map_or_else(|| self.find_long(name), |packed| self.find_short(packed))
     }
 
-    /// As [`Self::intern`], but faster, since it may read past the name's end.
-    #[inline(always)]
-    pub fn intern_range(&mut self, source: &str, range: Range<usize>) -> Symbol {
-        let length = range.end - range.start;
-        match source.as_bytes()[range.start..].first_chunk() {
-            Some(window) if length <= PACKED_BYTES => {
-                let packed = pack(window, length);
-                self.find_short(packed).unwrap_or_else(|| self.add_short(packed, &source[range]))
-            }
-            _ => self.intern(&source[range]),
-        }
-    }
-
     /// As [`Self::find`], but faster, since it may read past the name's end.
     #[inline(always)]
     pub fn find_range(&self, source: &str, range: Range<usize>) -> Option<Symbol> {

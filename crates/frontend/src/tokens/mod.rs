@@ -201,7 +201,7 @@ impl Scanner<'_> {
     #[inline(always)]
     fn name(&mut self) -> Symbol {
         let known = self.names.symbols().len();
-        let symbol = self.names.intern_range(self.lexer.source(), self.lexer.span());
+        let symbol = self.names.intern(self.lexer.slice());
         if symbol.index() == known && words::is_forbidden(self.lexer.slice()) {
             self.forbidden.push(self.span());
         }
