@@ -24,6 +24,13 @@ pub fn overwrites(kind: Kind) -> bool {
     matches!(kind, Kind::Store | Kind::Atomic(Atomic::Store))
 }
 
+impl Scene<'_> {
+    /// Whether an instruction is one of the stores that zero the variables.
+    fn is_zeroing(&self, id: InstId) -> bool {
+        overwrites(self.body.insts[id].kind) && id.index() < self.start.index()
+    }
+}
+
 /// Gives those of the variables `roots` whose first contents no instruction can read, and the work that it took.
 pub fn run(scene: Scene<'_>, counts: &mut ScalarCounts, roots: &[Value], most_work: usize) -> (Vec<Value>, usize) {
     let (mut variables, mut scalars) = (Vec::new(), 0);
@@ -61,12 +68,12 @@ struct Use {
 }
 
 /// In order, and without the stores that zero the variables.
-fn uses_of(Scene { body, start, .. }: Scene<'_>, variables: &[Variable]) -> Vec<Use> {
-    let mut uses = Vec::new();
+fn uses_of(scene: Scene<'_>, variables: &[Variable]) -> Vec<Use> {
+    let (body, mut uses) = (scene.body, Vec::new());
     for (id, inst) in body.insts.ids().zip(body.insts.iter()) {
         if let Kind::Call(_) = inst.kind {
             uses.push(Use { inst: id, variable: None });
-        } else if is_access(inst.kind) && !(overwrites(inst.kind) && id.index() < start.index()) {
+        } else if is_access(inst.kind) && !scene.is_zeroing(id) {
             let used = body.args(inst).iter().filter_map(|&pointer| position(variables, body.split_pointer(pointer).0));
             used.for_each(|variable| uses.push(Use { inst: id, variable: Some(variable) }));
         }
@@ -262,7 +269,7 @@ impl<'a> Replay<'a> {
     }
 
     fn note_access(&mut self, id: InstId, inst: &Inst, mask: Lanes) {
-        let (Scene { body, calls, workgroup, start, .. }, kind) = (self.scene, inst.kind);
+        let (Scene { body, calls, workgroup, .. }, kind) = (self.scene, inst.kind);
         // An invocation on its own sees all its writes at once.
         let reads = is_access(kind) && !overwrites(kind);
         if reads && workgroup.is_none() {
@@ -277,8 +284,8 @@ impl<'a> Replay<'a> {
         }
         for &pointer in if is_access(kind) { body.args(inst) } else { &[] } {
             let variable = position(&self.variables, body.split_pointer(pointer).0);
-            let is_zeroing = !reads && id.index() < start.index();
-            let Some(variable) = variable.filter(|&variable| !is_zeroing && self.is_in_doubt(variable)) else {
+            let Some(variable) = variable.filter(|&variable| !self.scene.is_zeroing(id) && self.is_in_doubt(variable))
+            else {
                 continue;
             };
             // The indices are remembered, so they come before the numbers that are only needed here.
