@@ -19,40 +19,25 @@ const MAY_REACH: &[(&str, &[&str])] = &[
     ("spirv-out", &["base", "types", "consteval", "alu", "ir"]),
     ("validate", &[]),
     ("mutate", &[]),
-    (
-        "ide",
-        &[
-            "base",
-            "types",
-            "consteval",
-            "frontend",
-            "sema",
-            "shc",
-            "alu",
-            "ir",
-            "opt",
-            "lower",
-            "spirv-out",
-            "validate",
-        ],
-    ),
-    (
-        "shc",
-        &[
-            "base",
-            "types",
-            "consteval",
-            "frontend",
-            "sema",
-            "ide",
-            "alu",
-            "ir",
-            "opt",
-            "lower",
-            "spirv-out",
-            "validate",
-        ],
-    ),
+    ("ide", LIBRARY),
+    ("shc", LIBRARY),
+];
+
+/// The library and the editor's queries, with all that lies under them.
+const LIBRARY: &[&str] = &[
+    "base",
+    "types",
+    "consteval",
+    "frontend",
+    "sema",
+    "alu",
+    "ir",
+    "opt",
+    "lower",
+    "spirv-out",
+    "validate",
+    "shc",
+    "ide",
 ];
 
 /// The programs and the C API see no compiler internals: these are all that they may name themselves.
