@@ -1,5 +1,7 @@
 //! Building one shader in several ways, and running each build on a device with only its reflected features.
 
+use std::sync::Arc;
+
 use shc::{OptLevel, Options, Output, Target};
 
 use crate::Result;
@@ -21,7 +23,7 @@ const MUTATION_STEPS: usize = 40;
 
 /// The outside tools that judge a build.
 pub struct Bench {
-    driver: &'static Driver,
+    driver: Driver,
     spirv_tools: SpirvTools,
     variants: Vec<Variant>,
 }
@@ -31,7 +33,7 @@ pub struct Build {
     /// What shc gave. A mutated build's words are not these.
     pub output: Output,
     words: Vec<u32>,
-    gpu: &'static Gpu,
+    gpu: Arc<Gpu>,
 }
 
 impl Bench {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, CString};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::{env, fmt};
 
 use ash::vk;
@@ -13,7 +13,7 @@ use super::layer::{self, Layer};
 use crate::{Result, ensure, tools};
 
 /// A driver, and what stands between it and the tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Setup {
     /// SwiftShader, from the library that `SHC_SWIFTSHADER` names.
     SwiftShader,
@@ -67,24 +67,48 @@ impl std::error::Error for Lacks {}
 const OWN_EXTENSIONS: &[(&str, u32)] =
     &[("VK_KHR_dynamic_rendering", u32::MAX), ("VK_KHR_depth_stencil_resolve", 2), ("VK_KHR_create_renderpass2", 2)];
 
+/// The devices that running tests share. The last [`Driver`] to go destroys them all, since the layer reads freed
+/// memory if one is left when the process exits, or if one is destroyed while another is in use.
+static SHARED: Mutex<Shared> = Mutex::new(Shared { drivers: 0, devices: BTreeMap::new() });
+
+struct Shared {
+    drivers: usize,
+    devices: BTreeMap<(Setup, Needs), Arc<Gpu>>,
+}
+
+fn shared() -> MutexGuard<'static, Shared> {
+    SHARED.lock().expect("opening a device does not panic")
+}
+
 /// A source of devices, each with the features and extensions of one [`Needs`] and no others.
 pub struct Driver {
     setup: Setup,
-    entry: ash::Entry,
     /// An instance without the layer, for asking what the driver has.
-    adapter: Adapter,
-    devices: Mutex<BTreeMap<Needs, &'static Gpu>>,
+    adapter: &'static Adapter,
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        let mut shared = shared();
+        shared.drivers -= 1;
+        if shared.drivers == 0 {
+            shared.devices.clear();
+        }
+    }
 }
 
 impl Driver {
     /// The driver, or a report through [`tools::missing_tool`].
-    pub fn find(setup: Setup) -> Option<&'static Self> {
-        static DRIVERS: [OnceLock<Result<Driver>>; 3] = [const { OnceLock::new() }; 3];
-        let opened = DRIVERS[setup as usize].get_or_init(|| Self::open(setup)).as_ref();
-        opened.inspect_err(|error| tools::missing_tool(&format!("the {setup:?} driver ({error})"))).ok()
+    pub fn find(setup: Setup) -> Option<Self> {
+        static ADAPTERS: [OnceLock<Result<Adapter>>; 3] = [const { OnceLock::new() }; 3];
+        let opened = ADAPTERS[setup as usize].get_or_init(|| Self::open(setup)).as_ref();
+        let adapter =
+            opened.inspect_err(|error| tools::missing_tool(&format!("the {setup:?} driver ({error})"))).ok()?;
+        shared().drivers += 1;
+        Some(Self { setup, adapter })
     }
 
-    fn open(setup: Setup) -> Result<Self> {
+    fn open(setup: Setup) -> Result<Adapter> {
         let entry = if setup == Setup::SwiftShader {
             // It exports all that a loader would, so it can stand beside the loader's driver in one process.
             unsafe { ash::Entry::load_from(env::var_os("SHC_SWIFTSHADER").ok_or("SHC_SWIFTSHADER is not set")?) }?
@@ -94,14 +118,14 @@ impl Driver {
             ensure!(layers.iter().any(|found| found.layer_name_as_c_str() == Ok(layer::NAME)), "no validation layer");
             entry
         };
-        Ok(Self { setup, adapter: Adapter::open(&entry, 3, None)?, entry, devices: Mutex::default() })
+        Adapter::open(&entry, 3, None)
     }
 
     /// A device with just `needs`. The failure is a [`Lacks`] if the driver does not have them all.
-    pub fn device(&self, needs: &Needs) -> Result<&'static Gpu> {
-        let mut devices = self.devices.lock().expect("opening a device does not panic");
-        if let Some(gpu) = devices.get(needs) {
-            return Ok(gpu);
+    pub fn device(&self, needs: &Needs) -> Result<Arc<Gpu>> {
+        let (mut shared, key) = (shared(), (self.setup, needs.clone()));
+        if let Some(gpu) = shared.devices.get(&key) {
+            return Ok(gpu.clone());
         }
         let mut features = Vec::from_iter(needs.features.iter().map(String::as_str));
         features.push("dynamicRendering");
@@ -118,9 +142,9 @@ impl Driver {
 
         // The version is the instance's, and so are the layer's messages, so each device has an instance to itself.
         let layered = (self.setup != Setup::SwiftShader).then_some(self.setup == Setup::Instrumented);
-        let adapter = Adapter::open(&self.entry, needs.version, layered)?;
+        let adapter = Adapter::open(&self.adapter.entry, needs.version, layered)?;
         let gpu = adapter.create_device(Chain::new(&features)?.head(), &extensions)?;
-        Ok(devices.entry(needs.clone()).or_insert(Box::leak(Box::new(gpu))))
+        Ok(shared.devices.entry(key).or_insert(Arc::new(gpu)).clone())
     }
 }
 
@@ -129,8 +153,18 @@ pub(super) struct Adapter {
     pub instance: ash::Instance,
     pub physical: vk::PhysicalDevice,
     pub layer: Option<&'static Layer>,
-    /// Keeps the Vulkan library loaded.
-    _entry: ash::Entry,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+    entry: ash::Entry,
+}
+
+impl Drop for Adapter {
+    fn drop(&mut self) {
+        if let Some(messenger) = self.messenger {
+            let api = ash::ext::debug_utils::Instance::new(&self.entry, &self.instance);
+            unsafe { api.destroy_debug_utils_messenger(messenger, None) };
+        }
+        unsafe { self.instance.destroy_instance(None) };
+    }
 }
 
 impl Adapter {
@@ -152,16 +186,17 @@ impl Adapter {
         }
         let instance = unsafe { entry.create_instance(&info, None) }?;
         // The messenger in the chain hears only what is said while the instance is made.
-        if let Some(layer) = layer {
-            let api = ash::ext::debug_utils::Instance::new(entry, &instance);
-            unsafe { api.create_debug_utils_messenger(&layer.messenger(), None) }?;
-        }
+        let listen = |layer: &'static Layer| unsafe {
+            ash::ext::debug_utils::Instance::new(entry, &instance)
+                .create_debug_utils_messenger(&layer.messenger(), None)
+        };
+        let messenger = layer.map(listen).transpose()?;
         let is_software = |&device: &vk::PhysicalDevice| {
             unsafe { instance.get_physical_device_properties(device) }.device_type == vk::PhysicalDeviceType::CPU
         };
         let physical =
             unsafe { instance.enumerate_physical_devices() }?.into_iter().max_by_key(is_software).ok_or("no device")?;
-        Ok(Self { instance, physical, layer, _entry: entry.clone() })
+        Ok(Self { instance, physical, layer, messenger, entry: entry.clone() })
     }
 
     /// The first of these that the device does not have.
@@ -211,4 +246,19 @@ impl Adapter {
             None => Ok((work()?, Vec::new())),
         }
     }
+}
+
+#[test]
+fn devices_are_shared_until_the_last_driver_goes() -> Result {
+    let (Some(first), Some(last)) = (Driver::find(Setup::Instrumented), Driver::find(Setup::Validated)) else {
+        return Ok(());
+    };
+    let needs = Needs { version: 1, ..Needs::default() };
+    let device = Arc::downgrade(&first.device(&needs)?);
+    assert!(device.ptr_eq(&Arc::downgrade(&first.device(&needs)?)));
+    drop(first);
+    assert_eq!(device.strong_count(), 1);
+    drop(last);
+    assert_eq!(device.strong_count(), 0);
+    Ok(())
 }

@@ -51,6 +51,12 @@ pub struct Gpu {
     memory_types: Vec<vk::MemoryPropertyFlags>,
 }
 
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        unsafe { self.device.destroy_device(None) };
+    }
+}
+
 impl Gpu {
     /// A device with all the features of Vulkan 1.3, or a report through [`tools::missing_tool`].
     pub fn find() -> Option<&'static Self> {

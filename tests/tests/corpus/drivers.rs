@@ -22,7 +22,7 @@ pub fn judge(driver: &Driver, case: &Case, options: &Options, targets: &[Target]
     };
     let outcome = match case.dispatch {
         Some(_) => {
-            case.execute_shader(gpu, case.shader(output.words()).as_reflected(&output)).map(|()| Reach::Dispatched)
+            case.execute_shader(&gpu, case.shader(output.words()).as_reflected(&output)).map(|()| Reach::Dispatched)
         }
         None => gpu.load(output.words()).map(|()| Reach::Loaded),
     };
@@ -33,7 +33,7 @@ fn suite(name: &str, setup: Setup, corpora: &[&str], is_chosen: impl Fn(&Case) -
     let (Some(driver), Some(mut cases)) = (Driver::find(setup), corpus::load_all(corpora)) else { return };
     cases.retain(|case| is_buildable(case) && is_chosen(case));
     let targets = [Target::Vulkan1_1, Target::Vulkan1_1, Target::Vulkan1_2, Target::Vulkan1_3];
-    score(name, &cases, |case| judge(driver, case, &Options::default(), &targets));
+    score(name, &cases, |case| judge(&driver, case, &Options::default(), &targets));
 }
 
 #[test]

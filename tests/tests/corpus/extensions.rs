@@ -42,7 +42,7 @@ fn verify((name, options, targets @ [oldest, newest], period): Corpus) {
         builder.test_outside(case, &module.words())
     });
     if let Some(driver) = Driver::find(Setup::Validated) {
-        score(&format!("{name} under the validation layer"), &cases, |case| judge(driver, case, &options(), &targets));
+        score(&format!("{name} under the validation layer"), &cases, |case| judge(&driver, case, &options(), &targets));
     }
 }
 
