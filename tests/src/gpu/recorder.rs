@@ -52,16 +52,14 @@ impl<'a> Recorder<'a> {
         self.barrier();
         let (device, commands) = (self.device, [self.commands]);
         unsafe { device.end_command_buffer(self.commands) }?;
-        let done = self.own(unsafe { device.create_fence(&Default::default(), None) }?, ash::Device::destroy_fence);
         let submission = [vk::SubmitInfo::default().command_buffers(&commands)];
         for _ in 0..job.runs {
-            let start = Instant::now();
-            unsafe {
-                device.queue_submit(*self.gpu.queue.lock().expect("submitting does not panic"), &submission, done)
-            }?;
-            unsafe { device.wait_for_fences(&[done], true, u64::MAX) }?;
+            let (queue, start) = (self.gpu.queue.lock().expect("submitting does not panic"), Instant::now());
+            unsafe { device.queue_submit(*queue, &submission, vk::Fence::null()) }?;
+            // A fence would let this go on while the layer still lists the submission. The layer's next look at that
+            // list would then crash on the destroyed command buffer.
+            unsafe { device.queue_wait_idle(*queue) }?;
             self.results.run_times.push(start.elapsed());
-            unsafe { device.reset_fences(&[done]) }?;
         }
         for (slot, buffer) in &self.outputs {
             let bytes = buffer.contents().ok_or_else(|| format!("the shader wrote outside {slot:?}"))?;
