@@ -1,7 +1,7 @@
 //! The instruction for each pure operation, which has the operation's name.
 
-use rspirv::spirv::{GlslStd450Op, Op};
 use shc_ir::alu::Alu;
+use spirv::{GlslStd450Op, Op};
 
 use crate::Requirement;
 

@@ -2,8 +2,8 @@
 //!
 //! The rows follow the appendix "Vulkan Environment for SPIR-V" of the Vulkan specification.
 
-use rspirv::spirv::Capability;
 use shc_ir::Target;
+use spirv::Capability;
 
 macro_rules! cell {
     (- $($rest:tt)*) => {

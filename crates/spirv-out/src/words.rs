@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use rspirv::spirv::Op;
 use smallvec::SmallVec;
+use spirv::Op;
 
 pub(crate) type Id = u32;
 pub(crate) type Ids = SmallVec<[Id; 8]>;

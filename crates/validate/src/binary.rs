@@ -1,6 +1,6 @@
 //! The physical layout: bytes, the header, instruction boundaries and strings.
 
-use rspirv::spirv::{MAGIC_NUMBER, Op};
+use spirv::{MAGIC_NUMBER, Op};
 
 use crate::Error;
 use crate::error::Check;

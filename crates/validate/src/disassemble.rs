@@ -2,17 +2,13 @@
 //!
 //! The words are walked here because rspirv's parser panics on some malformed ones. Every name comes from rspirv.
 
-use rspirv::binary::Disassemble;
-use rspirv::grammar::{
-    ExtInstOp, InstructionTable, LogicalOperand, OperandKind as Kind, OperandQuantifier, ext_inst_table,
-};
-use rspirv::spirv::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Op;
 
 use crate::Error;
 use crate::binary::{self, HEADER_WORDS};
 use crate::error::Check;
-use crate::grammar;
+use crate::grammar::{self, InstructionSet, Kind, Operand, Quantifier};
 
 /// Longer names give way to the id's number, so that the text stays proportional to the module.
 const MAX_NAME: usize = 80;
@@ -71,7 +67,7 @@ struct Printer {
     taken: FxHashSet<String>,
     /// For scalar types, and for values of them.
     numbers: FxHashMap<u32, Number>,
-    imports: FxHashMap<u32, &'static InstructionTable<ExtInstOp>>,
+    imports: FxHashMap<u32, &'static InstructionSet>,
 }
 
 impl Printer {
@@ -99,7 +95,7 @@ impl Printer {
             _ => None,
         };
         if let (Op::ExtInstImport, [id, name @ ..]) = (shape.form.op, operands) {
-            self.imports.extend(ext_inst_table(&binary::string(name)).map(|table| (*id, table)));
+            self.imports.extend(grammar::instruction_set(&binary::string(name)).map(|set| (*id, set)));
         }
         if let (Some(name), Some(&id)) =
             (self.suggest_name(shape.form.op, operands), operands.get(usize::from(shape.form.has_type)))
@@ -124,7 +120,7 @@ impl Printer {
             (Op::TypeStruct, [id, ..]) => format!("struct_{id}"),
             (Op::TypeImage, [id, ..]) => format!("image_{id}"),
             (Op::TypePointer, &[_, class, pointee]) => {
-                format!("ptr_{}_{}", grammar::operand(Kind::StorageClass, class)?, name(pointee))
+                format!("ptr_{}_{}", grammar::spelling(Kind::StorageClass, class)?, name(pointee))
             }
             (Op::ConstantTrue, _) => "true".into(),
             (Op::ConstantFalse, _) => "false".into(),
@@ -158,21 +154,21 @@ impl Printer {
         if let (true, Some(&id)) = (shape.form.has_id, words.get(usize::from(shape.form.has_type))) {
             *text += &format!("%{} = ", self.id(id));
         }
-        *text += &format!("Op{}", shape.grammar.opname);
+        *text += &format!("Op{}", shape.name.get());
         // What a literal's meaning hangs on: a constant's type, a switch's selector, or an instruction set.
         let context =
             words.get(if shape.form.has_type && !shape.form.op.is_constant() { 2 } else { 0 }).copied().unwrap_or(0);
-        self.operands(shape.grammar.operands, context, &mut words, text)?;
+        self.operands(shape.operands.get(), context, &mut words, text)?;
         require!(words.is_empty(), "the instruction has more operands than its opcode takes");
         Ok(())
     }
 
-    fn operands(&self, operands: &[LogicalOperand], context: u32, words: &mut &[u32], text: &mut String) -> Check {
+    fn operands(&self, operands: &[Operand], context: u32, words: &mut &[u32], text: &mut String) -> Check {
         for operand in operands {
-            if operand.quantifier == OperandQuantifier::One || !words.is_empty() {
+            if operand.quantifier == Quantifier::One || !words.is_empty() {
                 self.operand(operand.kind, context, words, text)?;
             }
-            while operand.quantifier == OperandQuantifier::ZeroOrMore && !words.is_empty() {
+            while operand.quantifier == Quantifier::ZeroOrMore && !words.is_empty() {
                 self.operand(operand.kind, context, words, text)?;
             }
         }
@@ -196,8 +192,8 @@ impl Printer {
             Kind::PairIdRefIdRef => format!("{} {}", self.reference(words)?, self.reference(words)?),
             Kind::LiteralExtInstInteger => {
                 let number = take(words)?;
-                let known = self.imports.get(&context).and_then(|table| table.lookup_opcode(number));
-                known.map_or_else(|| number.to_string(), |grammar| grammar.opname.into())
+                let known = self.imports.get(&context).and_then(|set| set.instruction(number));
+                known.map_or_else(|| number.to_string(), |instruction| instruction.name.get().into())
             }
             Kind::LiteralSpecConstantOpInteger => return self.operation(context, words, text),
             _ => return self.enumerated(kind, context, words, text),
@@ -219,16 +215,18 @@ impl Printer {
         else {
             fail!("OpSpecConstantOp must name an operation")
         };
-        *text += &format!(" {}", shape.grammar.opname);
-        self.operands(&shape.grammar.operands[2..], context, words, text)
+        *text += &format!(" {}", shape.name.get());
+        self.operands(&shape.operands.get()[2..], context, words, text)
     }
 
     fn enumerated(&self, kind: Kind, context: u32, words: &mut &[u32], text: &mut String) -> Check {
         let word = take(words)?;
-        let Some(operand) = grammar::operand(kind, word) else { fail_with!(Invalid, "{word} is not a valid {kind:?}") };
-        *text += &format!(" {}", operand.disassemble());
+        let Some(spelling) = grammar::spelling(kind, word) else {
+            fail_with!(Invalid, "{word} is not a valid {kind:?}")
+        };
+        *text += &format!(" {spelling}");
         for enumerant in grammar::parts(kind, word).filter_map(|part| grammar::enumerant(kind, part)) {
-            self.operands(&enumerant.parameters, context, words, text)?;
+            self.operands(enumerant.parameters.get(), context, words, text)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The one pass over a module's instructions.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::binary::{self, HEADER_WORDS, Inst};
 use crate::error::Check;
@@ -40,6 +40,7 @@ pub fn run(words: &[u32], target: Target, options: Options) -> Check {
 #[inline(always)]
 fn instruction(m: &mut Module, scratch: &mut Scratch, at: usize) -> Check<usize> {
     let (opcode, words) = binary::instruction_at(m.words, at)?;
+    // Each of the commonest opcodes gets a copy of the step, with its form as a constant.
     macro_rules! dispatch {
         ($($op:ident)+) => {
             match opcode {
@@ -48,14 +49,18 @@ fn instruction(m: &mut Module, scratch: &mut Scratch, at: usize) -> Check<usize>
             }
         };
     }
-    grammar::for_common_opcodes!(dispatch)?;
+    dispatch!(
+        Load Store AccessChain FunctionCall Variable CompositeExtract VectorShuffle CompositeConstruct ExtInst
+        Constant Phi Label Branch BranchConditional SelectionMerge Decorate MemberDecorate
+        FMul FAdd FSub FDiv IAdd ISub IMul BitwiseAnd VectorTimesScalar
+    )?;
     Ok(1 + words.len())
 }
 
 #[inline(never)]
 fn uncommon<'a>(m: &mut Module<'a>, scratch: &mut Scratch, opcode: u16, at: usize, words: &'a [u32]) -> Check {
     let Some(shape) = grammar::shape(opcode) else { fail!(Unsupported: "an opcode that is not in the SPIR-V grammar") };
-    if shape.gated {
+    if shape.needs.is_anything() {
         capabilities::opcode(m, shape)?;
         // Other extensions have their own ideas of where instructions stand and what operands may name.
         rules::supported(shape.form.op)?;

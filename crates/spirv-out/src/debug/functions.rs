@@ -1,9 +1,9 @@
 //! Descriptions of functions: their blocks, lines and variables.
 
-use rspirv::spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 use rustc_hash::FxHashMap;
 use shc_base::Span;
 use shc_ir::{Effects, FunctionId, Inst, Kind, Local};
+use spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 
 use super::source::{Scope, ScopeId};
 use super::{Describer, FLAG_IS_LOCAL, FLAG_IS_PUBLIC};

@@ -5,11 +5,11 @@ mod source;
 mod types;
 
 pub(crate) use functions::Function;
-use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
 use shc_ir::{Body, FunctionId, Global, NamedConstant};
 use shc_types::{Text, Type, TypeId};
+use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, SourceLanguage};
 
 use crate::module::{ModuleWriter, scalar_requirement};
 use crate::words::{Id, Section};

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use rspirv::spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 use shc_base::Span;
 use shc_base::arena::{self, Arena};
+use spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 
 use super::{Describer, clipped};
 use crate::SourceFile;

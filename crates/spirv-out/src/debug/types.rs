@@ -1,7 +1,7 @@
 //! Descriptions of types.
 
-use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
 use shc_types::{Member, Scalar, ScalarKind, Type, TypeId};
+use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
 
 use super::{Describer, FLAG_IS_PUBLIC};
 use crate::module::storage_class;

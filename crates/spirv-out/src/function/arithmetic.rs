@@ -1,9 +1,9 @@
 //! The pure operations, and the casts that [`super::signs`] plans for them.
 
-use rspirv::spirv::{Op, PackedVectorFormat};
 use shc_ir::alu::Alu;
 use shc_ir::{Inst, InstId, Source, Value};
 use shc_types::TypeId;
+use spirv::{Op, PackedVectorFormat};
 
 use super::signs::{self, Sign};
 use super::{FunctionWriter, NO_RESULT};

@@ -1,8 +1,8 @@
 //! Atomic operations on variables and on texels. All are relaxed.
 
-use rspirv::spirv::{MemorySemantics, Op, Scope, StorageClass};
 use shc_ir::{Atomic, Value};
 use shc_types::{AddressSpace, Scalar, ScalarKind, TypeId};
+use spirv::{MemorySemantics, Op, Scope, StorageClass};
 
 use super::FunctionWriter;
 use crate::Requirement;

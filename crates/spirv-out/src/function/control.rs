@@ -7,11 +7,11 @@
 //!
 //! The methods that can skip instructions give the position of the next to write.
 
-use rspirv::spirv::{LoopControl, Op, SelectionControl};
 use shc_base::arena::{self, Arena};
 use shc_ir::{Body, Inst, InstId, Kind, OpenRegions, RegionTree, Value};
 use shc_types::TypeId;
 use smallvec::SmallVec;
+use spirv::{LoopControl, Op, SelectionControl};
 
 use super::{FunctionWriter, NO_RESULT};
 use crate::Limit;

@@ -2,10 +2,10 @@
 //!
 //! An index is known not to vary if it is computed from constants, uniform buffers and immediates alone.
 
-use rspirv::spirv::Decoration;
 use shc_base::arena::SideTable;
 use shc_ir::{Body, Global, InstId, Kind, Module, Value};
 use shc_types::{AddressSpace, Dimension, Texture, TextureClass, Type};
+use spirv::Decoration;
 
 use crate::Requirement;
 use crate::module::ModuleWriter;

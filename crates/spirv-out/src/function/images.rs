@@ -1,8 +1,8 @@
 //! Instructions on textures.
 
-use rspirv::spirv::{ImageOperands, Op};
 use shc_ir::{Level, Value};
 use shc_types::{Texture, Type, TypeId};
+use spirv::{ImageOperands, Op};
 
 use super::{FunctionWriter, NO_RESULT};
 use crate::Requirement;

@@ -1,8 +1,8 @@
 //! Cooperative matrices.
 
-use rspirv::spirv::{CooperativeMatrixOperands as Signed, MemoryAccess, Op};
 use shc_ir::{MatrixOp, Value};
 use shc_types::{Scalar, Type, TypeId};
+use spirv::{CooperativeMatrixOperands as Signed, MemoryAccess, Op};
 
 use super::FunctionWriter;
 use crate::words::Id;

@@ -1,8 +1,8 @@
 //! Variables, loads, stores and barriers.
 
-use rspirv::spirv::{MemoryAccess, MemorySemantics, Op, Scope, StorageClass};
 use shc_ir::{GlobalId, Memory, Value};
 use shc_types::{Access, AddressSpace, Type, TypeId};
+use spirv::{MemoryAccess, MemorySemantics, Op, Scope, StorageClass};
 
 use super::{FunctionWriter, NO_RESULT};
 use crate::Requirement;

@@ -12,10 +12,10 @@ mod signs;
 mod stages;
 mod subgroups;
 
-use rspirv::spirv::{FunctionControl, Op, Scope};
 use shc_base::arena::SideTable;
 use shc_ir::{Body, FunctionId, Inst, InstId, Kind, Memory, Value};
 use shc_types::TypeId;
+use spirv::{FunctionControl, Op, Scope};
 
 use crate::module::{ModuleWriter, Use, WORDS_PER_INSTRUCTION};
 use crate::words::{Id, Ids, Section};

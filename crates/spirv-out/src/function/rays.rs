@@ -1,8 +1,8 @@
 //! Ray queries, rays of a pipeline, and hit objects.
 
-use rspirv::spirv::{Op, RayFlags};
 use shc_ir::{HitProperty, Ray, Value};
 use shc_types::{Scalar, TypeId};
+use spirv::{Op, RayFlags};
 
 use super::FunctionWriter;
 use crate::Requirement;

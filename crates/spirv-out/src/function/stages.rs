@@ -1,8 +1,8 @@
 //! How an invocation talks to the pipeline around it: inputs, outputs and printing.
 
-use rspirv::spirv::{MemoryAccess, NonsemanticDebugprintfOp, Op, StorageClass};
 use shc_ir::{FormatId, IoId, Value};
 use shc_types::TypeId;
+use spirv::{MemoryAccess, NonsemanticDebugprintfOp, Op, StorageClass};
 
 use super::FunctionWriter;
 use crate::Requirement;

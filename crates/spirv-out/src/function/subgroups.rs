@@ -1,8 +1,8 @@
 //! Instructions that look at neighbouring invocations: derivatives and subgroup operations.
 
-use rspirv::spirv::{GroupOperation, Op, Scope};
 use shc_ir::{Derivative, Reduction, Scan, Subgroup, Value};
 use shc_types::{Scalar, ScalarKind, TypeId};
+use spirv::{GroupOperation, Op, Scope};
 
 use super::FunctionWriter;
 use crate::Requirement;

@@ -1,9 +1,9 @@
 //! Constants and specialization constants.
 
-use rspirv::spirv::{Decoration, Op};
 use shc_consteval::{Value as Constant, ValueId};
 use shc_ir::{Source, SpecId, SpecKind, Value};
 use shc_types::{Scalar, TypeId};
+use spirv::{Decoration, Op};
 
 use super::ModuleWriter;
 use crate::Limit;

@@ -1,8 +1,8 @@
 //! Entry points and their execution modes.
 
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 use shc_ir::{EntryPoint, IoId, MeshLimits, Port, Value};
 use shc_types::{BuiltinValue, DepthMode, EarlyDepthTest, Scalar, Stage, Topology, TypeId};
+use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 
 use super::{ModuleWriter, Use};
 use crate::Requirement;

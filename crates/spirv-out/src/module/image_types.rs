@@ -1,7 +1,7 @@
 //! Image types.
 
-use rspirv::spirv::{Dim, ImageFormat, Op};
 use shc_types::{Access, Dimension, TexelFormat, Texture, TextureClass, TypeId};
+use spirv::{Dim, ImageFormat, Op};
 
 use super::ModuleWriter;
 use crate::Requirement;

@@ -1,8 +1,8 @@
 //! The inputs and outputs of stages.
 
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 use shc_ir::{Io, IoId, Port};
 use shc_types::{BuiltinValue, Interpolation, Sampling, Stage, TypeId};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::{ModuleWriter, Use};
 use crate::Requirement;

@@ -9,12 +9,12 @@ mod uses;
 mod variables;
 
 pub(crate) use io::is_volatile;
-use rspirv::spirv::{self, Decoration, MemoryModel, Op};
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
 use shc_consteval::{Store, ValueId};
 use shc_ir::{FormatId, FunctionId, GlobalId, IoId, Module, SpecId, Target};
 use shc_types::{Text, TypeId};
+use spirv::{Decoration, MemoryModel, Op};
 pub(crate) use types::{scalar_requirement, storage_class};
 pub(crate) use uses::Use;
 

@@ -3,10 +3,10 @@
 //! An array or structure has up to two forms. For Vulkan 1.1, values use the buffers' form with offsets and strides,
 //! and workgroup memory may need a plain one. For later targets values are plain, and buffers have the other form.
 
-use rspirv::spirv::{CooperativeMatrixUse, Decoration, Op, Scope, StorageClass};
 use shc_types::{
     AddressSpace, CooperativeMatrix, Count, MatrixRole, Scalar, ScalarCapability, ScalarKind, StructId, Type, TypeId,
 };
+use spirv::{CooperativeMatrixUse, Decoration, Op, Scope, StorageClass};
 
 use super::ModuleWriter;
 use crate::debug::clipped_name;

@@ -1,10 +1,10 @@
 //! Module-scope variables.
 
-use rspirv::spirv::{Decoration, Op, StorageClass};
 use shc_base::arena::SideTable;
 use shc_consteval::Store;
 use shc_ir::{Global, GlobalId, Memory};
 use shc_types::{Access, AddressSpace, Count, Scalar, Texture, TextureClass, Traits, Type, TypeId};
+use spirv::{Decoration, Op, StorageClass};
 
 use super::{ModuleWriter, Use, storage_class};
 use crate::words::Id;

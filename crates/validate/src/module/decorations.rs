@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rspirv::spirv::Decoration;
+use spirv::Decoration;
 
 /// The decorations of one id or member, with the values that rules compare.
 #[derive(Clone, Copy, Default)]

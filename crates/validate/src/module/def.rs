@@ -1,7 +1,7 @@
 //! What is known about one id.
 
 use bitflags::bitflags;
-use rspirv::spirv::{Op, StorageClass};
+use spirv::{Op, StorageClass};
 
 bitflags! {
     /// The role in which an id may be an operand. An id has exactly one; an opcode accepts a set.

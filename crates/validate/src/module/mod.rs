@@ -8,8 +8,8 @@ mod records;
 mod source_text;
 mod stages;
 
-use rspirv::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
 
 pub use decorations::*;
 pub use def::*;

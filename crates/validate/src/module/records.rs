@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rspirv::spirv::StorageClass;
+use spirv::StorageClass;
 
 use super::{Decorations, Stages};
 use crate::binary::Inst;

@@ -1,6 +1,6 @@
 //! Arithmetic, bit and derivative instructions.
 
-use rspirv::spirv::{Capability, Op};
+use spirv::{Capability, Op};
 
 use super::cooperative;
 use crate::binary::Inst;

@@ -1,6 +1,6 @@
 //! Atomic operations and barriers.
 
-use rspirv::spirv::{Capability, Op, StorageClass};
+use spirv::{Capability, Op, StorageClass};
 
 use super::{capabilities, memory, scopes};
 use crate::binary::Inst;

@@ -1,6 +1,6 @@
 //! Vulkan's rules for built-in variables: each one's type, and the stages that read and write it.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 use super::expected::Expected;
 use crate::error::Check;

@@ -2,7 +2,7 @@
 //!
 //! Entry points go 64 at a time, one to a bit, so a function that many share is visited once for each 64.
 
-use rspirv::spirv::{Capability, StorageClass};
+use spirv::{Capability, StorageClass};
 
 use super::variables;
 use crate::Error;

@@ -1,11 +1,10 @@
 //! Capabilities, extensions and versions: declaring them, and needing them.
 
-use rspirv::grammar::OperandKind as Kind;
-use rspirv::spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel};
+use spirv::{AddressingModel, BuiltIn, Capability, Decoration, MemoryModel};
 
 use crate::binary::{self, Inst};
 use crate::error::Check;
-use crate::grammar::{self, Enumerant, NEVER, Shape};
+use crate::grammar::{self, Enumerant, Kind, NEVER, Needs, Shape};
 use crate::module::Module;
 
 /// Core capabilities that no version of Vulkan offers.
@@ -90,7 +89,7 @@ pub fn declare<'a>(m: &mut Module<'a>, inst: &Inst<'a>) -> Check {
 fn imply(m: &mut Module, capability: Capability) {
     m.capabilities.insert(capability);
     if let Some(enumerant) = grammar::enumerant(Kind::Capability, capability as u32) {
-        enumerant.capabilities.iter().for_each(|&implied| imply(m, implied));
+        enumerant.needs.capabilities.get().iter().for_each(|&implied| imply(m, implied));
     }
 }
 
@@ -98,8 +97,8 @@ fn imply(m: &mut Module, capability: Capability) {
 pub fn provided(m: &Module, inst: &Inst) -> Check {
     let Some(enumerant) = grammar::enumerant(Kind::Capability, inst.arg(0)) else { return Ok(()) };
     let groups_in_vulkan = m.vulkan() && inst.arg(0) == Capability::Groups as u32;
-    let since = if groups_in_vulkan { NEVER } else { enumerant.since };
-    available(m, since, &enumerant.extensions, || "this capability".into())
+    let since = if groups_in_vulkan { NEVER } else { enumerant.needs.since };
+    offered(m, &Needs { since, ..enumerant.needs }, || "this capability".into())
 }
 
 pub fn extension(m: &mut Module, inst: &Inst) -> Check {
@@ -130,14 +129,15 @@ pub fn memory_model(m: &mut Module, inst: &Inst) -> Check {
 }
 
 pub fn opcode(m: &Module, shape: &Shape) -> Check {
-    let name = || format!("Op{}", shape.grammar.opname);
-    enabled(m, shape.grammar.capabilities, name)?;
-    available(m, shape.since, shape.grammar.extensions, name)
+    let name = || format!("Op{}", shape.name.get());
+    enabled(m, shape.needs.capabilities.get(), name)?;
+    offered(m, &shape.needs, name)
 }
 
 #[inline(always)]
 pub fn enumerant(m: &Module, kind: Kind, value: u32, enumerant: &Enumerant) -> Check {
-    if m.version >= enumerant.since && enumerant.capabilities.first().is_none_or(|&first| m.has(first)) {
+    let Needs { capabilities, since, .. } = enumerant.needs;
+    if m.version >= since && capabilities.get().first().is_none_or(|&first| m.has(first)) {
         return Ok(());
     }
     gated_enumerant(m, kind, value, enumerant)
@@ -150,11 +150,19 @@ fn gated_enumerant(m: &Module, kind: Kind, value: u32, enumerant: &Enumerant) ->
     if kind == Kind::Capability || kind == Kind::BuiltIn && per_vertex.contains(&value) {
         return Ok(());
     }
-    let name = || grammar::operand(kind, value).map_or_else(String::new, |operand| format!("{kind:?} {operand}"));
+    let name = || format!("{kind:?} {}", enumerant.name.get());
     if kind != Kind::Decoration || value != Decoration::FPRoundingMode as u32 {
-        enabled(m, &enumerant.capabilities, name)?;
+        enabled(m, enumerant.needs.capabilities.get(), name)?;
     }
-    available(m, enumerant.since, &enumerant.extensions, name)
+    offered(m, &enumerant.needs, name)
+}
+
+/// Requires the version or one of the extensions that something needs.
+fn offered(m: &Module, needs: &Needs, name: impl Fn() -> String) -> Check {
+    if m.version >= needs.since {
+        return Ok(());
+    }
+    available(m, needs.since, &Vec::from_iter(needs.extensions.get().iter().map(|extension| extension.get())), name)
 }
 
 /// Requires one of `capabilities`, if there are any.

@@ -1,6 +1,6 @@
 //! Building composites and taking them apart.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::binary::Inst;
 use crate::error::Check;

@@ -1,6 +1,6 @@
 //! Constants, specialisation constants and undefined values.
 
-use rspirv::spirv::{Capability, Decoration, Op};
+use spirv::{Capability, Decoration, Op};
 
 use super::{composites, memory, operands};
 use crate::binary::Inst;

@@ -1,6 +1,6 @@
 //! Blocks, branches and phis, and the checks that need a whole function's graph.
 
-use rspirv::spirv::{Capability, LoopControl, Op};
+use spirv::{Capability, LoopControl, Op};
 
 use super::dominators::Dominators;
 use super::structure::Structure;

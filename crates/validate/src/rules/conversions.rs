@@ -1,6 +1,6 @@
 //! Conversions between numbers, pointers and addresses.
 
-use rspirv::spirv::{AddressingModel, Op, StorageClass};
+use spirv::{AddressingModel, Op, StorageClass};
 
 use super::arithmetic::{result_is, wrong_kind};
 use super::cooperative::Matrix;

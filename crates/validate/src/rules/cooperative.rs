@@ -2,7 +2,7 @@
 //!
 //! Core arithmetic and conversions take them too. Those rules come here when a result is not a scalar or a vector.
 
-use rspirv::spirv::{
+use spirv::{
     CooperativeMatrixLayout as Layout, CooperativeMatrixOperands as Operands, CooperativeMatrixUse as Use,
     MemoryAccess, Op, Scope, StorageClass,
 };

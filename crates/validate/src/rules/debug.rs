@@ -1,12 +1,12 @@
 //! Names, source text, and the NonSemantic.Shader.DebugInfo.100 instructions.
 
-use rspirv::grammar::{NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE as TABLE, OperandQuantifier};
-use rspirv::spirv::NonsemanticShaderDebuginfo100Op::{self as DebugOp, *};
-use rspirv::spirv::Op;
+use spirv::NonsemanticShaderDebuginfo100Op::{self as DebugOp, *};
+use spirv::Op;
 
 use super::ids;
 use crate::binary::Inst;
 use crate::error::Check;
+use crate::grammar::InstructionSet;
 use crate::module::{Cursor, INT, Module, UINT};
 
 pub fn name(m: &Module, i: &Inst) -> Check {
@@ -137,12 +137,11 @@ fn satisfies(m: &Module, set: u32, id: u32, want: Want) -> bool {
 
 /// `i` holds only the operands after the instruction's number.
 pub fn info(m: &mut Module, i: &Inst, set: u32, number: u32) -> Check {
-    let (Some(op), Some(grammar)) = (DebugOp::from_u32(number), TABLE.lookup_opcode(number)) else {
+    let (Some(op), Some(grammar)) = (DebugOp::from_u32(number), InstructionSet::DEBUG_INFO.instruction(number)) else {
         fail!(Unsupported: "a debug instruction that is not in the grammar")
     };
     require!(m.def(i.ty).op == Op::TypeVoid, "a debug instruction's result type must be void");
-    let count = |quantifier| grammar.operands.iter().filter(|operand| operand.quantifier == quantifier).count();
-    require!(i.args.len() >= count(OperandQuantifier::One), "the instruction ends before its last operand");
+    require!(i.args.len() >= grammar.required.into(), "the instruction ends before its last operand");
     let is_local = matches!(
         op,
         DebugScope | DebugNoScope | DebugDeclare | DebugValue | DebugLine | DebugNoLine | DebugFunctionDefinition

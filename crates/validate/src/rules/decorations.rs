@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use rspirv::spirv::Decoration::{self, *};
-use rspirv::spirv::{BuiltIn, Capability, FPRoundingMode as Rounding, Op, StorageClass};
+use spirv::Decoration::{self, *};
+use spirv::{BuiltIn, Capability, FPRoundingMode as Rounding, Op, StorageClass};
 
 use super::{built_ins, heaps, ids};
 use crate::binary::Inst;

@@ -1,8 +1,8 @@
 //! Entry points, their execution modes, and the instructions that belong to one stage.
 
-use rspirv::spirv::ExecutionMode::{self, *};
-use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::ExecutionMode::{self, *};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op};
 
 use super::{ids, meshes};
 use crate::Target;

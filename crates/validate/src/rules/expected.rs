@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::binary::Inst;
 use crate::error::Check;

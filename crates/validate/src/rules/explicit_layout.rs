@@ -1,6 +1,6 @@
 //! Vulkan's offset and stride rules for types in memory that the host sees.
 
-use rspirv::spirv::{Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use crate::binary::Inst;
 use crate::error::Check;

@@ -1,10 +1,11 @@
 //! Extended instruction sets: importing them, and handing their instructions on.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use super::{capabilities, debug, glsl, ids};
 use crate::binary::{self, Inst};
 use crate::error::Check;
+use crate::grammar;
 use crate::module::{Class, Cursor, Module};
 
 // What an import's `Def::link` holds.
@@ -27,10 +28,7 @@ pub fn import(m: &mut Module, i: &Inst) -> Check {
             Some(_) => fail!("the debug instruction set's version must be a number from 100 up"),
         }
     } else {
-        require!(
-            rspirv::grammar::ext_inst_table(&binary::string(i.args)).is_some(),
-            "there is no such instruction set"
-        );
+        require!(grammar::instruction_set(&binary::string(i.args)).is_some(), "there is no such instruction set");
         UNCHECKED
     };
     m.def_mut(i.id).link = set;

@@ -1,6 +1,6 @@
 //! Function definitions and calls.
 
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::control_flow::{self, Scratch};
 use crate::binary::Inst;

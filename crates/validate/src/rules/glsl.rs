@@ -1,24 +1,22 @@
 //! The GLSL.std.450 instructions.
 
-use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
-use rspirv::spirv::GlslStd450Op::{self, *};
-use rspirv::spirv::StorageClass;
+use spirv::GlslStd450Op::{self, *};
+use spirv::StorageClass;
 
 use super::arithmetic::{integer, result_is, same_type};
 use super::capabilities;
 use crate::binary::Inst;
 use crate::error::Check;
+use crate::grammar::InstructionSet;
 use crate::module::{FLOAT, INT, Module, Num, Scalar, Stages};
 
 /// `i` holds only the operands after the instruction's number.
 pub fn check(m: &mut Module, i: &Inst, number: u32) -> Check {
-    // The table lists the instructions in order, from 1.
-    let grammar = GLSL_STD_450_INSTRUCTION_TABLE.iter().nth(number.wrapping_sub(1) as usize);
-    let (Some(op), Some(grammar)) = (GlslStd450Op::from_u32(number), grammar) else {
+    let (Some(op), Some(grammar)) = (GlslStd450Op::from_u32(number), InstructionSet::GLSL.instruction(number)) else {
         fail!("GLSL.std.450 has no instruction with this number")
     };
-    require!(i.args.len() == grammar.operands.len(), "the instruction has the wrong number of operands");
-    capabilities::enabled(m, grammar.capabilities, || grammar.opname.into())?;
+    require!(i.args.len() == grammar.required.into(), "the instruction has the wrong number of operands");
+    capabilities::enabled(m, grammar.capabilities.get(), || grammar.name.get().into())?;
     let (result, x) = (m.num(i.ty), m.type_of(i.arg(0)));
     match op {
         Round | RoundEven | Trunc | FAbs | FSign | Floor | Ceil | Fract | Sqrt | InverseSqrt | FMin | FMax | FClamp

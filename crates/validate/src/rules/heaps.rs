@@ -2,7 +2,7 @@
 //!
 //! An untyped pointer's type has no `storage`, so the rules for typed pointers refuse it.
 
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::{ids, variables};
 use crate::binary::Inst;

@@ -1,7 +1,7 @@
 //! Hit objects, and reordering invocations by them: `SPV_EXT_shader_invocation_reorder`.
 
-use rspirv::spirv::Op::{self, *};
-use rspirv::spirv::{Capability, StorageClass};
+use spirv::Op::{self, *};
+use spirv::{Capability, StorageClass};
 
 use super::expected::Expected::{self, AccelerationStructure, Bool, HitObjectPointer, RayQueryPointer};
 use super::expected::Signature;

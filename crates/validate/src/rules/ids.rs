@@ -1,6 +1,6 @@
 //! Ids: each is defined once, and used only where its definition is in scope and in a role that suits it.
 
-use rspirv::spirv::{Capability, Op};
+use spirv::{Capability, Op};
 
 use crate::binary::{Inst, Site};
 use crate::error::Check;

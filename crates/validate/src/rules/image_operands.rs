@@ -1,6 +1,6 @@
 //! The optional operands of image instructions.
 
-use rspirv::spirv::{Dim, ImageOperands as Mask};
+use spirv::{Dim, ImageOperands as Mask};
 
 use super::images::{Access, Image};
 use super::scopes;

@@ -1,6 +1,6 @@
 //! Image types and instructions.
 
-use rspirv::spirv::{Capability, Dim, ImageFormat, Op, StorageClass};
+use spirv::{Capability, Dim, ImageFormat, Op, StorageClass};
 
 use super::{arithmetic, capabilities, image_operands};
 use crate::binary::Inst;

@@ -1,6 +1,6 @@
 //! The variables that an entry point lists: their built-ins, interpolation and locations.
 
-use rspirv::spirv::{Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use super::entry_points::Modes;
 use super::{built_ins, meshes};

@@ -1,6 +1,6 @@
 //! The order of a module's sections, and of the instructions in a function.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::error::Check;
 use crate::grammar::Section;

@@ -1,6 +1,6 @@
 //! Comparisons and selection.
 
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use super::arithmetic::{result_is, wrong_kind};
 use crate::binary::Inst;

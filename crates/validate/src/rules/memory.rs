@@ -1,6 +1,6 @@
 //! Loads, stores and pointer arithmetic.
 
-use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
+use spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 
 use super::{heaps, scopes};
 use crate::binary::{Inst, Site};

@@ -1,7 +1,7 @@
 //! Task and mesh shaders: their instructions, and how a mesh shader's outputs follow from its execution modes.
 
-use rspirv::spirv::ExecutionMode::{self, *};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
+use spirv::ExecutionMode::{self, *};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::entry_points::Modes;
 use super::expected::{self, Expected};

@@ -37,7 +37,7 @@ mod subgroups;
 mod types;
 mod variables;
 
-use rspirv::spirv::Op::{self, *};
+use spirv::Op::{self, *};
 
 pub use control_flow::Scratch;
 

@@ -1,11 +1,9 @@
 //! The number and kinds of an instruction's operands, as the grammar gives them.
 
-use rspirv::grammar::{LogicalOperand, OperandKind as Kind, OperandQuantifier};
-
 use super::{capabilities, ids};
 use crate::binary::{self, Inst, Site};
 use crate::error::Check;
-use crate::grammar::{self, Form};
+use crate::grammar::{self, Form, Kind, Operand, Quantifier};
 use crate::module::{Class, Module};
 
 #[inline(always)]
@@ -15,7 +13,7 @@ pub fn check(m: &mut Module, inst: &Inst, form: &Form) -> Check {
     for &id in ids {
         ids::use_id(m, inst.site(), id, form.accepts)?;
     }
-    let left = walk(m, inst.site(), form.accepts, form.rest, rest)?;
+    let left = walk(m, inst.site(), form.accepts, form.rest.get(), rest)?;
     require!(left.is_empty(), "the instruction has more operands than its opcode takes");
     Ok(())
 }
@@ -26,15 +24,15 @@ fn walk<'w>(
     m: &mut Module,
     site: Site,
     accepts: Class,
-    operands: &[LogicalOperand],
+    operands: &[Operand],
     mut words: &'w [u32],
 ) -> Check<&'w [u32]> {
     for operand in operands {
         let Some((&word, after)) = words.split_first() else {
-            require!(operand.quantifier != OperandQuantifier::One, "the instruction ends before its last operand");
+            require!(operand.quantifier != Quantifier::One, "the instruction ends before its last operand");
             continue;
         };
-        let repeats = operand.quantifier == OperandQuantifier::ZeroOrMore;
+        let repeats = operand.quantifier == Quantifier::ZeroOrMore;
         words = match operand.kind {
             Kind::LiteralInteger | Kind::LiteralFloat if repeats => &[],
             Kind::LiteralInteger | Kind::LiteralFloat => after,
@@ -68,12 +66,10 @@ fn enumerated<'w>(
 ) -> Check<&'w [u32]> {
     for part in grammar::parts(kind, word) {
         let Some(enumerant) = grammar::enumerant(kind, part) else { return unknown(kind, word) };
-        capabilities::enumerant(m, kind, part, &enumerant)?;
-        parameters = match enumerant.parameters.as_slice() {
+        capabilities::enumerant(m, kind, part, enumerant)?;
+        parameters = match enumerant.parameters.get() {
             [] => parameters,
-            [LogicalOperand { kind: Kind::LiteralInteger, quantifier: OperandQuantifier::One }]
-                if !parameters.is_empty() =>
-            {
+            [Operand { kind: Kind::LiteralInteger, quantifier: Quantifier::One }] if !parameters.is_empty() => {
                 &parameters[1..]
             }
             operands => walk_parameters(m, site, accepts, operands, parameters)?,
@@ -88,7 +84,7 @@ fn walk_parameters<'w>(
     m: &mut Module,
     site: Site,
     accepts: Class,
-    operands: &[LogicalOperand],
+    operands: &[Operand],
     words: &'w [u32],
 ) -> Check<&'w [u32]> {
     walk(m, site, accepts, operands, words)

@@ -1,7 +1,7 @@
 //! The instructions of ray tracing pipelines and of ray queries.
 
-use rspirv::spirv::Op::{self, *};
-use rspirv::spirv::StorageClass;
+use spirv::Op::{self, *};
+use spirv::StorageClass;
 
 use super::expected::{self, Expected, Signature};
 use super::variables;

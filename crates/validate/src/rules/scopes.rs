@@ -1,6 +1,6 @@
 //! Scope and memory semantics operands.
 
-use rspirv::spirv::{Capability, MemoryModel, MemorySemantics as Semantics, Op, Scope};
+use spirv::{Capability, MemoryModel, MemorySemantics as Semantics, Op, Scope};
 
 use crate::binary::{Inst, Site};
 use crate::error::Check;

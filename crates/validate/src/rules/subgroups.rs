@@ -1,7 +1,7 @@
 //! Subgroup and quad operations.
 
-use rspirv::spirv::GroupOperation;
-use rspirv::spirv::Op::*;
+use spirv::GroupOperation;
+use spirv::Op::*;
 
 use super::arithmetic::result_is;
 use super::scopes;

@@ -1,6 +1,6 @@
 //! Type declarations.
 
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{Capability, Decoration, Op, StorageClass};
 
 use super::{cooperative, decorations, heaps, ids, images, interfaces};
 use crate::binary::Inst;

@@ -1,7 +1,7 @@
 //! `OpVariable`: what each storage class may hold, and how it may be initialised.
 
-use rspirv::spirv::StorageClass::{self, *};
-use rspirv::spirv::{Capability, Decoration, Op};
+use spirv::StorageClass::{self, *};
+use spirv::{Capability, Decoration, Op};
 
 use super::built_ins;
 use crate::binary::Inst;

@@ -6,12 +6,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use rspirv::binary::Disassemble;
-use rspirv::grammar::{self as tables, OperandKind as Kind};
-use rspirv::spirv::MAGIC_NUMBER;
+use rspirv::grammar as tables;
+use spirv::MAGIC_NUMBER;
 
 use crate::Target;
-use crate::grammar::{self, Section};
+use crate::grammar::{self, Kind, Section};
 
 #[derive(Default)]
 struct Assembler {
@@ -76,11 +75,11 @@ impl Assembler {
         let mut tokens: Vec<_> = text.split(' ').filter(|token| !token.is_empty()).collect();
         let Some(name) = (!tokens.is_empty()).then(|| tokens.remove(0)) else { return };
         let grammar = tables::INSTRUCTION_TABLE.iter().find(|entry| entry.opname == name).expect(name);
-        let form = &grammar::shape(grammar.opcode as u16).unwrap().form;
+        let shape @ grammar::Shape { form, .. } = grammar::shape(grammar.opcode as u16).unwrap();
         if let Some(result) = result {
             tokens.insert(usize::from(form.has_type), result);
         }
-        let kinds: Vec<_> = grammar.operands.iter().map(|operand| operand.kind).collect();
+        let kinds: Vec<_> = shape.operands.get().iter().map(|operand| operand.kind).collect();
         let operands: Vec<_> = tokens.iter().flat_map(|token| self.token(token, &kinds)).collect();
         let is_global = match name {
             "Variable" => !tokens.contains(&"Function"),
@@ -146,7 +145,8 @@ fn enumerant(name: &str, kinds: &[Kind]) -> u32 {
         table.iter().find(|entry| entry.opname == name).map(|entry| entry.opcode.into())
     };
     let value_of = |kind| {
-        (0..=0x2000).find(|&value| grammar::operand(kind, value).is_some_and(|operand| operand.disassemble() == name))
+        (0..=0x2000)
+            .find(|&value| grammar::enumerant(kind, value).is_some_and(|enumerant| enumerant.name.get() == name))
     };
     (kinds.iter().chain(&[Kind::BuiltIn, Kind::FPRoundingMode]).find_map(|&kind| value_of(kind)))
         .or_else(|| {
