@@ -1,7 +1,7 @@
 //! Generates two parsers from the one grammar. `src/syntax/parsers.rs` says when each is used.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 const GRAMMAR: &str = "src/syntax/grammar.lalrpop";
 
@@ -13,5 +13,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::write(&path, grammar.replacen("\ngrammar<", &format!("\n#[{style}] grammar<"), 1))?;
         lalrpop::Configuration::new().set_out_dir(&out).process_file(path)?;
     }
-    Ok(())
+    Ok(empty_expectations(&out.join("recursive_ascent.rs"))?)
+}
+
+/// Each state lists the tokens that it expects, one a line, for its error. Only the table-driven parser's errors are
+/// shown, and the code that makes these lists would be most of the other's size and build time.
+fn empty_expectations(parser: &Path) -> io::Result<()> {
+    let code = fs::read_to_string(parser)?;
+    let kept = code.split_inclusive('\n').filter(|line| !line.trim_end().ends_with("\"###.to_string(),"));
+    fs::write(parser, String::from_iter(kept))
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings as plain data. Rendering them is the `shc` crate's job.
 
+use crate::Sort;
 use crate::{Remedy, Span};
 
 /// How many errors, and how many warnings, one run reports.
@@ -56,7 +57,7 @@ pub enum Help {
 
 /// Puts diagnostics in source order, after those that have no place. Those at one place keep their order.
 pub fn sort_by_position(diagnostics: &mut [Diagnostic]) {
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+    diagnostics.order_by(|diagnostic| diagnostic.span.map(|span| span.start));
 }
 
 impl Diagnostic {

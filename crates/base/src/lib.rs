@@ -8,6 +8,7 @@ mod dialect;
 mod names;
 mod remedy;
 mod side_table;
+mod sort;
 mod source_map;
 mod span;
 
@@ -15,7 +16,8 @@ pub use diagnostic::{
     Code, Diagnostic, Help, Label, MAX_DIAGNOSTICS, Severity, abridge, nearest, quote, sort_by_position,
 };
 pub use dialect::Dialect;
-pub use names::{Names, Symbol};
+pub use names::{Names, Spelling, Symbol};
 pub use remedy::Remedy;
+pub use sort::Sort;
 pub use source_map::{Position, SourceFile, SourceMap, is_line_break};
 pub use span::Span;

@@ -1,11 +1,11 @@
 //! Identifiers, interned once so that later stages compare and index by number.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::Span;
 use crate::arena::SideTable;
 
 /// An interned name. The symbols of a program are numbered densely from zero.
@@ -67,10 +67,31 @@ fn pack(window: &[u8; PACKED_BYTES], length: usize) -> Packed {
     [bytes as u64, (bytes >> 64) as u64]
 }
 
-fn pack_short(name: &str) -> Option<Packed> {
-    let mut window = [0; PACKED_BYTES];
-    window.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
-    Some(pack(&window, name.len()))
+/// A name made ready for looking up.
+pub struct Spelling<'a>(Form<'a>);
+
+enum Form<'a> {
+    Short(Packed),
+    Long(&'a [u8]),
+}
+
+impl<'a> Spelling<'a> {
+    fn of(name: &'a [u8]) -> Self {
+        let mut window = [0; PACKED_BYTES];
+        let Some(start) = window.get_mut(..name.len()) else { return Self(Form::Long(name)) };
+        start.copy_from_slice(name);
+        Self(Form::Short(pack(&window, name.len())))
+    }
+
+    /// The name at `span`. This is quick, since it may read past the name's end.
+    #[inline(always)]
+    pub fn within(source: &'a str, span: Span) -> Self {
+        let (rest, length) = (&source.as_bytes()[span.start as usize..], (span.end - span.start) as usize);
+        match rest.first_chunk() {
+            Some(window) if length <= PACKED_BYTES => Self(Form::Short(pack(window, length))),
+            _ => Self::of(&rest[..length]),
+        }
+    }
 }
 
 impl Names {
@@ -85,52 +106,49 @@ impl Names {
     }
 
     pub fn intern(&mut self, name: &str) -> Symbol {
-        match pack_short(name) {
-            Some(packed) => self.find_short(packed).unwrap_or_else(|| self.add_short(packed, name)),
-            None => self.find_long(name).unwrap_or_else(|| self.add_long(name)),
-        }
+        let spelling = Spelling::of(name.as_bytes());
+        self.find_spelling(&spelling).unwrap_or_else(|| self.add_new(name, &spelling))
     }
 
     /// The symbol that [`Self::intern`] gave `name`, if it has been given one.
     pub fn find(&self, name: &str) -> Option<Symbol> {
-        pack_short(name).map_or_else(|| self.find_long(name), |packed| self.find_short(packed))
+        self.find_spelling(&Spelling::of(name.as_bytes()))
     }
 
-    /// As [`Self::find`], but faster, since it may read past the name's end.
     #[inline(always)]
-    pub fn find_range(&self, source: &str, range: Range<usize>) -> Option<Symbol> {
-        let length = range.end - range.start;
-        match source.as_bytes()[range.start..].first_chunk() {
-            Some(window) if length <= PACKED_BYTES => self.find_short(pack(window, length)),
-            _ => self.find(&source[range]),
+    pub fn find_spelling(&self, spelling: &Spelling<'_>) -> Option<Symbol> {
+        match spelling.0 {
+            Form::Short(packed) => self.short.find(hash_packed(packed), |entry| entry.0 == packed).map(|entry| entry.1),
+            Form::Long(name) => self.find_long(name),
         }
     }
 
-    #[inline(always)]
-    fn find_short(&self, packed: Packed) -> Option<Symbol> {
-        self.short.find(hash_packed(packed), |entry| entry.0 == packed).map(|entry| entry.1)
+    fn find_long(&self, name: &[u8]) -> Option<Symbol> {
+        self.long.find(FxBuildHasher.hash_one(name), |&symbol| self.text(symbol).as_bytes() == name).copied()
     }
 
-    #[inline(never)]
-    fn add_short(&mut self, packed: Packed, name: &str) -> Symbol {
+    /// Interns a name whose spelling was not found.
+    #[inline]
+    pub fn add_new(&mut self, name: &str, spelling: &Spelling<'_>) -> Symbol {
         let symbol = self.fresh(name);
-        self.short.insert_unique(hash_packed(packed), (packed, symbol), |entry| hash_packed(entry.0));
+        match spelling.0 {
+            Form::Short(packed) => {
+                self.short.insert_unique(hash_packed(packed), (packed, symbol), |entry| hash_packed(entry.0));
+            }
+            Form::Long(_) => self.add_long(symbol),
+        }
         symbol
     }
 
-    fn find_long(&self, name: &str) -> Option<Symbol> {
-        self.long.find(FxBuildHasher.hash_one(name), |&symbol| self.text(symbol) == name).copied()
-    }
-
-    fn add_long(&mut self, name: &str) -> Symbol {
-        let hash = FxBuildHasher.hash_one(name);
-        let (symbol, mut long) = (self.fresh(name), std::mem::take(&mut self.long));
-        long.insert_unique(hash, symbol, |&symbol| FxBuildHasher.hash_one(self.text(symbol)));
+    fn add_long(&mut self, symbol: Symbol) {
+        let mut long = std::mem::take(&mut self.long);
+        let hash = |&symbol: &Symbol| FxBuildHasher.hash_one(self.text(symbol).as_bytes());
+        long.insert_unique(hash(&symbol), symbol, hash);
         self.long = long;
-        symbol
     }
 
     /// A new symbol that differs from every other, even one with this spelling. No name in the source refers to it.
+    #[inline]
     pub fn fresh(&mut self, spelling: &str) -> Symbol {
         self.ranges.push((self.text.len() as u32, (self.text.len() + spelling.len()) as u32));
         self.text.push_str(spelling);

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use shc_base::Sort;
+
 /// How often each rule fired. It prints one rule a line, the most frequent first.
 #[derive(Clone, Debug, Default)]
 pub struct Tally(Vec<Entry>);
@@ -28,7 +30,7 @@ impl Tally {
     /// The names of the rules that fired and their counts, the most frequent first.
     pub fn fired(&self) -> Vec<(&'static str, u32)> {
         let mut fired: Vec<_> = self.0.iter().map(|entry| (entry.name, entry.count)).collect();
-        fired.sort_by_key(|&(name, count)| (Reverse(count), name));
+        fired.order_by(|&(name, count)| (Reverse(count), name));
         fired
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use shc_base::{Dialect, Severity, Span};
+use shc_base::{Dialect, Severity, Sort, Span};
 use shc_types::{Extension, Extensions};
 
 use crate::program::FunctionId;
@@ -121,7 +121,7 @@ impl Filters {
 /// Sweeps over the ranges of a rule's filters, which nest.
 fn changes(filters: &[Filter], rule: Rule, default: Option<Severity>) -> Changes {
     let mut order: Vec<_> = (0..filters.len()).filter(|&index| filters[index].rule == rule).collect();
-    order.sort_by_key(|&index| (filters[index].range.start, Reverse(filters[index].range.end)));
+    order.order_by(|&index| (filters[index].range.start, Reverse(filters[index].range.end)));
     // The end of each open range, with the last filter that covers it.
     let mut open: Vec<(u32, usize)> = Vec::new();
     let mut changes = Vec::new();

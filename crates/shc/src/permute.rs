@@ -26,10 +26,10 @@
 //! # Ok::<(), shc::Error>(())
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use shc_base::quote;
+use rustc_hash::{FxHashMap, FxHashSet};
+use shc_base::{Sort, quote};
 
 use crate::{Define, Diagnostic, Error, ErrorKind, Options, codes};
 
@@ -115,11 +115,11 @@ impl Matrix {
             }
         }
         let listed = |row: usize| Vec::from_iter(columns.iter().map(|column| column.values[row].map(Define::bits)));
-        if BTreeSet::from_iter((0..self.listed.len()).map(listed)).len() < self.listed.len() {
+        if FxHashSet::from_iter((0..self.listed.len()).map(listed)).len() < self.listed.len() {
             return Err(invalid("one set of definitions is listed twice".into()));
         }
         for (name, values) in &self.axes {
-            if BTreeSet::from_iter(values.iter().map(|value| value.bits())).len() < values.len() {
+            if FxHashSet::from_iter(values.iter().map(|value| value.bits())).len() < values.len() {
                 return Err(invalid(format!("{} is given one value twice", quote(name))));
             }
             if columns.iter().any(|column| column.name == *name) {
@@ -192,12 +192,14 @@ impl Permutations {
         let key = |column: &Column, index| column.value(index).map(Define::bits);
         let built = Vec::from_iter(consulted.map(|column| (column, key(column, indices[0]))));
         // Two builds go the same way until they consult a name on which they differ, so that name tells groups apart.
-        let mut groups = BTreeMap::<_, Vec<u32>>::new();
+        let mut groups = FxHashMap::<_, Vec<u32>>::default();
         for index in indices {
             let parting = built.iter().position(|&(column, value)| key(column, index) != value);
             groups.entry(parting.map(|at| (at, key(built[at].0, index)))).or_default().push(index);
         }
-        let mut groups = groups.into_values().map(|indices| Self { columns: columns.clone(), indices });
+        let mut groups = Vec::from_iter(groups);
+        groups.order_by(|&(parting, _)| parting);
+        let mut groups = groups.into_iter().map(|(_, indices)| Self { columns: columns.clone(), indices });
         (groups.next().expect("the first permutation parts from itself nowhere, which sorts first"), groups.collect())
     }
 }

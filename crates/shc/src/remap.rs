@@ -1,7 +1,6 @@
 //! Checks a binding remap against the resources that it moves.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use shc_base::{Diagnostic, quote};
 use shc_sema::Pipeline;
 use shc_sema::program::{Global, Program};
@@ -45,7 +44,7 @@ pub(crate) fn check(program: &Program, pipeline: &Pipeline, remap: &[(Binding, B
     }
     for &id in &pipeline.entry_points {
         let entry_point = &program.entry_points[id];
-        let mut taken = BTreeMap::new();
+        let mut taken = FxHashMap::default();
         for global in program.global_lists[entry_point.globals].iter().map(|&id| &program.globals[id]) {
             let Some(place) = global.binding.map(|declared| apply(remap, declared)) else { continue };
             let Some(other) = taken.insert(place, global) else { continue };

@@ -1,9 +1,10 @@
 //! Source texts, and the places that WESL modules come from.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 /// The text of one module, and the name that diagnostics call it by.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl<R: Resolver + ?Sized> Resolver for Arc<R> {
 /// Modules held in memory. Diagnostics name each by its path.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryResolver {
-    modules: BTreeMap<String, String>,
+    modules: FxHashMap<String, String>,
 }
 
 impl MemoryResolver {

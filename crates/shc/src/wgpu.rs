@@ -2,10 +2,10 @@
 //! what wgpu's Vulkan back end expects.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use shc_base::{Diagnostic, quote};
+use rustc_hash::FxHashMap;
+use shc_base::{Diagnostic, Sort, quote};
 use shc_consteval::Store;
 use shc_sema::Pipeline;
 use shc_sema::program::{Global, Program};
@@ -28,7 +28,7 @@ pub enum WgpuEntry {
 }
 
 /// The entries of all of a pipeline's bind group layouts.
-pub(crate) type Layout = BTreeMap<Binding, WgpuEntry>;
+pub(crate) type Layout = FxHashMap<Binding, WgpuEntry>;
 
 /// wgpu binds an external texture as three planes and a buffer of parameters.
 const EXTERNAL_TEXTURE_BINDINGS: u32 = 4;
@@ -120,14 +120,16 @@ pub(crate) fn check_requirements(needed: Requirements, options: &Options) -> Res
 }
 
 /// wgpu numbers each group's entries from zero, in the order of their bindings.
-fn vulkan_bindings(layout: &Layout) -> BTreeMap<Binding, u32> {
-    let mut next_in_group = BTreeMap::new();
+fn vulkan_bindings(layout: &Layout) -> FxHashMap<Binding, u32> {
+    let mut next_in_group = FxHashMap::default();
+    let mut entries = Vec::from_iter(layout);
+    entries.order_by(|&(&place, _)| place);
     let number = |(&place, &entry): (&Binding, &WgpuEntry)| {
         let next: &mut u32 = next_in_group.entry(place.group).or_default();
         let taken = if entry == WgpuEntry::ExternalTexture { EXTERNAL_TEXTURE_BINDINGS } else { 1 };
         (place, std::mem::replace(next, *next + taken))
     };
-    layout.iter().map(number).collect()
+    entries.into_iter().map(number).collect()
 }
 
 /// A type, with the value of the override that sizes it if it is such a binding array.

@@ -2,6 +2,7 @@
 //!
 //! The rows follow the appendix "Vulkan Environment for SPIR-V" of the Vulkan specification.
 
+use shc_base::Sort;
 use shc_ir::Target;
 use spirv::Capability;
 
@@ -282,7 +283,7 @@ fn not_in_core(
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut items = Vec::from_iter(items);
-    items.sort_unstable();
+    items.order();
     items.dedup();
     items
 }

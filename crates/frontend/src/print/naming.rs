@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shc_base::Sort;
 use shc_base::arena::{Arena, Id, SideTable};
 
 use super::draft::{Draft, Entity, Event, Local};
@@ -81,13 +82,13 @@ pub(super) fn spell(
     if options.minify {
         let mut uses = SideTable::filled(ast.declarations.len(), 0usize);
         drafts.iter().flat_map(|(_, draft)| draft.globals()).for_each(|id| uses[id] += 1);
-        others.sort_by_key(|&(id, _)| Reverse(uses[id]));
+        others.order_by(|&(id, _)| Reverse(uses[id]));
         for ((id, _), name) in others.into_iter().zip(short_names().filter(|name| !namer.taken.contains(name))) {
             namer.spellings.globals[id] = name;
         }
         drafts.iter().for_each(|(_, draft)| namer.shorten_locals(&draft.events));
     } else {
-        others.sort_by_key(|(_, name)| ast.names.text(name.symbol).contains(':'));
+        others.order_by(|(_, name)| ast.names.text(name.symbol).contains(':'));
         for (id, name) in others {
             let text = ast.names.text(name.symbol);
             let own = text.rsplit(':').next().unwrap_or(text);

@@ -18,7 +18,8 @@ pub(super) enum Parser {
 }
 
 impl Parser {
-    /// Fails with the index of the token that does not fit, and the grammar's names for those that would.
+    /// Fails with the index of the token that does not fit, and from the table-driven parser the grammar's names
+    /// for those that would.
     pub fn run(self, mut builder: Builder) -> Result<(), (usize, Vec<String>)> {
         let tokens = builder.tokens;
         let terminals = tokens.iter().enumerate().map(|(at, token)| ((), (token.kind, at as At), ()));

@@ -27,14 +27,12 @@ pub enum Extensions {
 #[logos(skip r"[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
 #[logos(skip(r"//[\t -~]*", rest_of_line))]
 pub enum Kind {
-    #[regex("[a-zA-Z][a-zA-Z0-9_]*|_[a-zA-Z0-9_]+")]
+    #[regex("[a-zA-Z][a-zA-Z0-9_]*|_[a-zA-Z0-9_]+", |lexer| super::words::kind(lexer.slice()))]
     Name,
     /// A word with a character beyond ASCII, not yet known to be a name.
     #[regex(r"([a-zA-Z_][a-zA-Z0-9_]*)?[^\x00-\x7F\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]", rest_of_word)]
     UnicodeWord,
 
-    #[token("false", |_| Literal::False)]
-    #[token("true", |_| Literal::True)]
     #[regex("[0-9]+(l?[iu])?", |_| Literal::Int)]
     #[regex("0[xX][0-9a-fA-F]+(l?[iu])?", |_| Literal::HexInt)]
     #[regex(r"(0|[1-9][0-9]*)([fh]|lf)", |_| Literal::Float)]
@@ -44,49 +42,26 @@ pub enum Kind {
     #[token("\"", rest_of_string)]
     Literal(Literal),
 
-    #[token("const", |_| VariableKind::Const)]
-    #[token("let", |_| VariableKind::Let)]
-    #[token("override", |_| VariableKind::Override)]
-    #[token("var", |_| VariableKind::Var)]
+    // `words` has the spellings of the keywords.
     Variable(VariableKind),
-    #[token("enable", |_| Extensions::Enable)]
-    #[token("requires", |_| Extensions::Requires)]
     Extensions(Extensions),
-    #[token("alias")]
     Alias,
-    #[token("break")]
     Break,
-    #[token("case")]
     Case,
-    #[token("const_assert")]
     ConstAssert,
-    #[token("continue")]
     Continue,
-    #[token("continuing")]
     Continuing,
-    #[token("default")]
     Default,
-    #[token("diagnostic")]
     Diagnostic,
-    #[token("discard")]
     Discard,
-    #[token("else")]
     Else,
-    #[token("fn")]
     Fn,
-    #[token("for")]
     For,
-    #[token("if")]
     If,
-    #[token("loop")]
     Loop,
-    #[token("return")]
     Return,
-    #[token("struct")]
     Struct,
-    #[token("switch")]
     Switch,
-    #[token("while")]
     While,
 
     #[token("+", |_| BinaryOp::Add)]
@@ -188,6 +163,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[inline]
+    pub(super) const fn may_be_prefix(self) -> bool {
+        matches!(self, Self::Prefix(_) | Self::InfixOrPrefix(_))
+    }
+
     pub fn ends_operand(self) -> bool {
         use Kind::{CloseBracket, CloseParen, CloseTemplate, Name, Path};
         matches!(self, Name | Path | Self::Literal(_) | CloseParen | CloseBracket | CloseTemplate)

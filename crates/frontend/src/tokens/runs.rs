@@ -31,11 +31,24 @@ pub(super) fn blanks(text: &[u8]) -> usize {
     run(text, |bytes| within(bytes, b' ', b' ') | within(bytes, b'\t', b'\r'))
 }
 
-/// The length of the word that starts `text`, if it is ASCII and does not reach into the last eight bytes.
+/// Some or all of the tabs and printable ASCII that start `text`.
+#[inline(always)]
+pub(super) fn printable(text: &[u8]) -> usize {
+    run(text, |bytes| within(bytes, b' ', b'~') | within(bytes, b'\t', b'\t'))
+}
+
+/// The length of the word that starts `text`, if it is ASCII and is not near the end of `text`.
 #[inline(always)]
 pub(super) fn ascii_word(text: &[u8]) -> Option<usize> {
     let lower_case = ONES * u64::from(b'a' - b'A');
-    let length = run(text, |it| within(it | lower_case, b'a', b'z') | within(it, b'0', b'9') | within(it, b'_', b'_'));
+    let test = |it| within(it | lower_case, b'a', b'z') | within(it, b'0', b'9') | within(it, b'_', b'_');
+    // A quarter of all words are longer than eight bytes, so the second eight are read without asking.
+    let first = u128::from_le_bytes(*text.first_chunk()?);
+    let [low, high] = [first as u64, (first >> 64) as u64].map(|bytes| u128::from(!test(bytes) & TOP_BITS));
+    let length = match low | high << 64 {
+        0 => 16 + run(&text[16..], test),
+        others => others.trailing_zeros() as usize / 8,
+    };
     let after = text[length..].first_chunk::<8>()?[0];
     after.is_ascii().then_some(length)
 }
@@ -47,9 +60,10 @@ mod tests {
     #[test]
     fn every_byte_at_every_place_ends_a_run_or_goes_on_with_it() {
         for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |place| (byte, place))) {
-            let text = |filler: u8| [&vec![filler; place][..], &[byte], b";;;;;;;;"].concat();
+            let text = |filler: u8| [&vec![filler; place][..], &[byte], b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"].concat();
             let is_blank = matches!(byte, b' ' | b'\t' | b'\n' | 0x0b | 0x0c | b'\r');
             assert_eq!(blanks(&text(b' ')), place + usize::from(is_blank));
+            assert_eq!(printable(&text(b'~')), place + usize::from(matches!(byte, b'\t' | b' '..=b'~')));
             let is_in_word = byte.is_ascii_alphanumeric() || byte == b'_';
             assert_eq!(ascii_word(&text(b'z')), byte.is_ascii().then_some(place + usize::from(is_in_word)));
         }

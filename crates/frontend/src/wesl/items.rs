@@ -1,7 +1,7 @@
 //! Which declarations make up the linked program.
 
 use shc_base::arena::{Id, List};
-use shc_base::{Diagnostic, Span, Symbol, quote};
+use shc_base::{Diagnostic, Sort, Span, Symbol, quote};
 
 use super::modules::ModuleId;
 use super::parsed::Binding;
@@ -148,7 +148,7 @@ impl Linker<'_> {
     pub(super) fn assemble(&mut self) {
         let filters = self.link_directives();
         let mut in_order = self.reached.clone();
-        in_order.sort_unstable_by_key(|item| item.index());
+        in_order.order_by(|item| item.index());
         for item in in_order {
             let Item { linked: Some(mut declaration), symbol, .. } = self.items[item] else { continue };
             let mut attributes = self.ast.attributes[declaration.attributes].to_vec();

@@ -1,7 +1,7 @@
 //! One WESL file, parsed and indexed. Nothing here depends on the flags, and spans count from the file's start.
 
 use shc_base::arena::Id;
-use shc_base::{Diagnostic, Dialect, Span, Symbol};
+use shc_base::{Diagnostic, Dialect, Sort, Span, Symbol};
 
 use crate::ast::{Ast, BinaryOp, Declaration, ExprId, ExprKind, UnaryOp};
 use crate::syntax::conditions::{ConditionId, Test};
@@ -48,7 +48,7 @@ impl ParsedModule {
         let imports = header.imports.ids().filter_map(|id| Some((header.imports[id].name?, Binding::Import(id))));
         let declared = |id| Some((ast.declared_name(&ast.declarations[id])?.symbol, Binding::Declaration(id)));
         let mut bindings = Vec::from_iter(imports.chain(ast.declarations.ids().filter_map(declared)));
-        bindings.sort_by_key(|&(name, _)| name);
+        bindings.order_by(|&(name, _)| name);
         let rank = |part| match part {
             Part::Import => 0,
             Part::Directive | Part::Filter | Part::ModuleAttribute => 1,

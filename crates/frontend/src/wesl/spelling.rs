@@ -6,6 +6,7 @@
 //! first declaration that was reached.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shc_base::Sort;
 
 use super::items::ItemId;
 use super::{CONSTANTS, Linker, ROOT};
@@ -18,7 +19,7 @@ impl Linker<'_> {
             ast.is_supplied_by_host(&declaration)
         };
         let mut in_order_of_claim = self.reached.clone();
-        in_order_of_claim.sort_by_key(|&item| (!is_the_roots(item), !is_the_hosts(item)));
+        in_order_of_claim.order_by(|&item| (!is_the_roots(item), !is_the_hosts(item)));
 
         let (contested, mut taken, mut changes) = (self.contested_names(), FxHashSet::default(), Vec::new());
         for item in in_order_of_claim {

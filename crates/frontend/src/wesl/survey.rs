@@ -1,7 +1,6 @@
 //! What a program could declare and mention under any flags. It tells an option that names something a condition
 //! removed from one that names nothing at all.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -40,9 +39,9 @@ impl Survey {
         Self { modules }
     }
 
-    /// The names of the flags, and of the definitions that are read through `constants`.
-    pub fn mentioned(&self) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
+    /// The names of the flags, and of the definitions that are read through `constants`. Some may repeat.
+    pub fn mentioned(&self) -> Vec<String> {
+        let mut names = Vec::new();
         for (_, file) in &self.modules {
             names.extend(file.flags().map(|(name, _)| name.to_owned()));
             let constant = |path: String| Some(path.strip_prefix(CONSTANTS)?.strip_prefix("::")?.to_owned());

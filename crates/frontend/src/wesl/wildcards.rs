@@ -1,6 +1,6 @@
 //! Wildcard imports, and the diagnostics about them that a filter can change.
 
-use shc_base::{Diagnostic, Severity, Span, quote};
+use shc_base::{Diagnostic, Severity, Sort, Span, quote};
 
 use super::modules::ModuleId;
 use super::parsed::Binding;
@@ -48,7 +48,7 @@ impl Linker<'_> {
         let mut found =
             if sources.len() < wildcards.len() { sources.clone() } else { wildcards.keys().copied().collect() };
         found.retain(|module| wildcards.contains_key(module));
-        found.sort_by_key(|module| wildcards[module].index());
+        found.order_by(|module| wildcards[module].index());
         found.into_iter().filter_map(|module| Some((module, self.offer(module, name, id)?))).collect()
     }
 
@@ -110,7 +110,7 @@ impl Linker<'_> {
         let names = fewer.bound_names().map(|name| fewer.spelling(name)).filter(is_shared);
         let hiding = |name| self.offer(target, name, id).and_then(|_| Some((name, self.binding_of_text(id, name)?)));
         let mut shared = Vec::from_iter(names.filter_map(hiding));
-        shared.sort_by_key(|&(_, binding)| own.binding_span(binding).start);
+        shared.order_by(|&(_, binding)| own.binding_span(binding).start);
         for (name, binding) in shared {
             // Naming the very item that the wildcard gives hides nothing.
             if let Binding::Import(import) = binding

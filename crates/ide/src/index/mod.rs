@@ -19,8 +19,8 @@ mod scopes;
 mod walk;
 
 use rustc_hash::FxHashMap;
-use shc_base::Span;
 use shc_base::arena::{Arena, Id, List};
+use shc_base::{Sort, Span};
 use shc_frontend::ast::{Attribute, ExprId};
 use shc_frontend::wesl::ParsedModule;
 
@@ -140,14 +140,14 @@ impl Index {
     pub fn new(module: &ParsedModule, tokens: Tokens<'_>) -> Self {
         let conditional = Vec::from_iter(module.conditions());
         let mut conditional_ends = Vec::from_iter(conditional.iter().map(|span| span.end));
-        conditional_ends.sort_unstable();
+        conditional_ends.order();
         let mut index = Self { conditional: outermost(conditional), conditional_ends, ..Self::default() };
         imports::read(&mut index, tokens);
         walk::walk(&mut index, module.ast(), tokens);
         index.names.extend(module.flags().map(|(_, span)| Name { span, role: Role::Flag }));
         // The parser's stand-ins for what it could not read have names of no width.
         index.names.retain(|name| name.span.start < name.span.end);
-        index.names.sort_by_key(|name| name.span.start);
+        index.names.order_by(|name| name.span.start);
         index.names.dedup_by_key(|name| name.span.start);
         for id in index.declared.ids() {
             let group = index.leader(id);
@@ -237,7 +237,7 @@ impl Index {
 
     fn unite(&mut self, one: DeclaredId, other: DeclaredId) {
         let mut leaders = [self.leader(one), self.leader(other)];
-        leaders.sort_by_key(|id| id.index());
+        leaders.order_by(|id| id.index());
         self.declared[leaders[1]].group = leaders[0];
     }
 }
@@ -249,7 +249,7 @@ pub(crate) fn last_starting_by(spans: &[Span], offset: u32) -> Option<Span> {
 
 /// Of spans that nest, those that no other holds, in order.
 pub(crate) fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.order_by(|span| (span.start, std::cmp::Reverse(span.end)));
     spans.dedup_by(|inner, outer| inner.start < outer.end);
     spans
 }

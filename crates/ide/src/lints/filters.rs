@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shc::internal::lints;
 use shc_base::arena::List;
-use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span, quote};
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Sort, Span, quote};
 use shc_frontend::ast::{Ast, Directive, ExprId, ExprKind, StmtKind};
 use shc_sema::program::Rule;
 
@@ -47,7 +47,7 @@ impl Filters {
                 .filter(|(attributes, _)| !attributes.is_empty()),
         );
         // An inner range comes after those that hold it.
-        ranges.sort_by_key(|(_, range)| range.start);
+        ranges.order_by(|(_, range)| range.start);
         for (attributes, range) in ranges {
             let is_filter = |name| ast.names.text(name) == "diagnostic";
             for attribute in ast.attributes[attributes].iter().filter(|attribute| is_filter(attribute.name)) {
@@ -85,8 +85,8 @@ impl Filters {
 
     /// Gives each lint its severity, and drops those that are off.
     pub fn apply(mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        found.sort_by_key(|lint| lint.span.map(|span| span.start));
-        self.filters.sort_by_key(|filter| filter.range.start);
+        found.order_by(|lint| lint.span.map(|span| span.start));
+        self.filters.order_by(|filter| filter.range.start);
         // For each lint, the filters that have started, with the one that applies on top.
         let (mut upcoming, mut started) = (self.filters.iter().peekable(), FxHashMap::<&str, Vec<&Filter>>::default());
         for lint in found {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shc::internal::lints;
-use shc_base::{Diagnostic, Severity, quote};
+use shc_base::{Diagnostic, Severity, Sort, quote};
 use shc_consteval::Store;
 use shc_sema::interface::{EntryPoint, Io, IoKind};
 use shc_sema::program::{Operand, Program};
@@ -51,7 +51,7 @@ fn unsupplied_inputs(Inspection { program, store, .. }: &Inspection, found: &mut
         location(output).into_iter().for_each(|at| outputs.entry(at).or_default().push(output));
     }
     let mut inputs = Vec::from_iter(of_stage(Stage::Fragment).flat_map(|entry| &program.io[entry.inputs]));
-    inputs.sort_by_key(|input| input.span.start);
+    inputs.order_by(|input| input.span.start);
     inputs.dedup_by_key(|input| input.span.start);
     for (input, at) in inputs.into_iter().filter_map(|input| Some((input, location(input)?))) {
         let lint = |rest| {

@@ -1,6 +1,6 @@
 //! From a name to its declaration, and from a declaration to its uses.
 
-use shc_base::Span;
+use shc_base::{Sort, Span};
 
 use crate::index::{Name, Role, Usage};
 use crate::resolve::{Definition, Meaning};
@@ -46,7 +46,7 @@ pub fn references(document: &Document<'_>, offset: u32) -> Vec<Reference> {
             }
         }
     }
-    found.sort_by_key(|it| (it.place.file.real_path().to_owned(), it.place.span.start));
+    found.order_by(|it| (it.place.file.real_path().to_owned(), it.place.span.start));
     found.dedup_by_key(|it| (it.place.file.real_path().to_owned(), it.place.span.start));
     found
 }

@@ -3,6 +3,7 @@
 //! That needs far less than types. Arrays and pointers only wrap a structure, and no operator makes one, so it is
 //! enough to follow each expression back to the declarations that it starts from.
 
+use shc_base::Sort;
 use shc_frontend::ast::{ExprId, ExprKind};
 
 use super::{Definition, Meaning};
@@ -96,7 +97,7 @@ impl Inference<'_> {
 
 fn distinct(mut found: Vec<Definition>) -> Vec<Definition> {
     let key = |it: &Definition| (it.module.file.real_path().to_owned(), it.id.index());
-    found.sort_by_key(key);
+    found.order_by(key);
     found.dedup_by_key(|it| key(it));
     found
 }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use shc_base::Sort;
+
 use walkdir::{DirEntry, WalkDir};
 
 /// Tells the versions of a file apart.
@@ -38,7 +40,7 @@ pub(crate) const MOST_ENTRIES: usize = 200_000;
 /// The shaders under the folders, in order and each once. Absent past [`MOST_ENTRIES`].
 pub(super) fn shaders_under(folders: impl IntoIterator<Item = PathBuf>) -> Option<Vec<PathBuf>> {
     let mut folders = Vec::from_iter(folders.into_iter().filter_map(|it| Path::new(".").join(it).canonicalize().ok()));
-    folders.sort();
+    folders.order();
     folders.dedup();
     // A listed folder gets a walk of its own. Hidden folders, npm's and Cargo's hold copies of the user's sources.
     let is_entered = |entry: &DirEntry| {

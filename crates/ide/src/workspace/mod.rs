@@ -19,7 +19,7 @@ use memo::Memo;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shc::internal::Context;
 use shc::{Options, Source};
-use shc_base::Dialect;
+use shc_base::{Dialect, Sort};
 
 use crate::analysis::Analysis;
 use crate::{Document, File};
@@ -150,7 +150,7 @@ impl Workspace {
     /// Absent if the folders hold more than [`MOST_ENTRIES`] things.
     pub(crate) fn search(&self, more: Vec<PathBuf>, test: impl Fn(&str) -> bool) -> Option<Vec<Document<'_>>> {
         let mut paths = Vec::from_iter(self.buffers.values().map(|buffer| buffer.path.clone()));
-        paths.sort();
+        paths.order();
         paths.extend(disk::shaders_under(self.folders.iter().cloned().chain(more))?);
         let mut real_paths = FxHashSet::default();
         paths.retain(|path| self.has_file(path) && real_paths.insert(self.look(path, |(real, _)| real.clone())));

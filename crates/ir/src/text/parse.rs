@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
-use shc_base::Span;
+use shc_base::{Sort, Span};
 use shc_types::{Binding, BuiltinValue, Count, Interpolation, Sampling, Stage, Type, TypeId};
 
 use super::{PLAIN_KINDS, snake_case};
@@ -54,7 +54,7 @@ impl FromStr for Module {
             parser.rest = text.split_once("//").map_or(text, |(code, _)| code).trim();
             parser.line().map_err(|expected| ParseError { line, expected, found: parser.rest.to_owned() })?;
         }
-        parser.module.entry_points.sort_by_key(|entry| entry.function.index());
+        parser.module.entry_points.order_by(|entry| entry.function.index());
         Ok(parser.module)
     }
 }

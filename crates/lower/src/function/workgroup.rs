@@ -3,6 +3,7 @@
 //! Each variable is cut into pieces that one store can clear. The invocations share out the elements of the arrays
 //! around a piece, and pieces with as many elements share a loop.
 
+use shc_base::Sort;
 use shc_ir::alu::Alu;
 use shc_ir::{Atomic, Kind, Memory, Value};
 use shc_types::{AddressSpace, BuiltinValue, Stage, Traits, Type, TypeId};
@@ -44,7 +45,7 @@ impl FunctionLowering<'_, '_, '_> {
         if pieces.is_empty() {
             return;
         }
-        pieces.sort_by_key(|piece| (piece.symbolic, piece.count));
+        pieces.order_by(|piece| (piece.symbolic, piece.count));
         let first = self.builtin_input(entry, BuiltinValue::LocalInvocationIndex, TypeId::U32);
         let step = self.invocations(entry);
         for group in pieces.chunk_by(|one, other| (one.symbolic, one.count) == (other.symbolic, other.count)) {

@@ -1,5 +1,6 @@
 //! What a debugger shows of the declarations that leave no code: structures, constants and overrides.
 
+use shc_base::Sort;
 use shc_consteval::Store;
 use shc_ir::{Module, NamedConstant, StructSource, Value};
 use shc_sema::program::Program;
@@ -26,7 +27,7 @@ pub(super) fn describe(program: &Program, overrides: &[Option<Value>], module: &
             None => {}
         }
     }
-    named.sort_by_key(|(name, ..)| name.span.start);
+    named.order_by(|(name, ..)| name.span.start);
     debug.constants.extend(named.into_iter().map(|(name, value, is_local)| NamedConstant {
         name: store.add_text(program.names.text(name.symbol)),
         at: name.span.start,

@@ -14,8 +14,8 @@
 //! one route to each.
 
 use rustc_hash::FxHashMap;
-use shc_base::Span;
 use shc_base::arena::SideTable;
+use shc_base::{Sort, Span};
 use shc_consteval::Store;
 use shc_ir::{Body, Function, FunctionId, GlobalId};
 use shc_sema::Pipeline;
@@ -115,7 +115,7 @@ impl Instances {
         let mut ranks = SideTable::filled(program.functions.len(), 0);
         pipeline.functions.iter().zip(0u32..).for_each(|(&function, rank)| ranks[function] = rank);
         let mut order = Vec::from_iter(self.tasks.iter().map(|(id, _)| id));
-        order.sort_by_key(|&id| {
+        order.order_by(|&id| {
             let task = self.tasks[id].0;
             (task.source(program).map(|source| ranks[source]), matches!(task, Task::Entry(_)))
         });

@@ -8,7 +8,7 @@
 //! clash, so those alone are tracked, 64 at a time, and only through functions that such a call can reach.
 
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Remedy, Severity, Span};
+use shc_base::{Diagnostic, Dialect, MAX_DIAGNOSTICS, Remedy, Severity, Sort, Span};
 use shc_consteval::Store;
 use shc_types::Op;
 
@@ -182,8 +182,8 @@ impl Analysis<'_> {
         let group = |global: GlobalId| global.index() / u64::BITS as usize;
         let bit = |global: GlobalId| 1u64 << (global.index() % u64::BITS as usize);
         self.accesses.retain(|access| is_reached[access.1]);
-        self.accesses.sort_unstable_by_key(|access| group(access.0));
-        self.passed.sort_by_key(|passed| group(passed.global));
+        self.accesses.order_by(|access| group(access.0));
+        self.passed.order_by(|passed| group(passed.global));
 
         // By function, the variables of the current group that it reads and that it writes.
         let mut touched = SideTable::filled(program.functions.len(), [0u64; 2]);

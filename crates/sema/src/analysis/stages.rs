@@ -5,7 +5,7 @@
 //! `@compute` function among those is an error.
 
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, Dialect, Remedy, quote};
+use shc_base::{Diagnostic, Dialect, Remedy, Sort, quote};
 use shc_consteval::Store;
 use shc_types::{Access, AddressSpace, Op, Stage, Stages, Texture, TextureClass, Type};
 
@@ -42,7 +42,7 @@ pub(super) fn check(program: &mut Program, store: &Store, own: &Allowed, errors:
         if walk.mentions > limits::REACHED_MENTIONS {
             return errors.add(|| reaches_too_much(program, &entry));
         }
-        walk.found.sort_unstable_by_key(|global| global.index());
+        walk.found.order_by(|global| global.index());
         program.entry_points[id].globals = program.global_lists.add_all(walk.found.iter().copied());
         check_payload(program, &entry, &walk.found, errors);
         check_resources(program, &entry, &mut walk.found, errors);
@@ -135,7 +135,7 @@ fn check_payload(program: &Program, entry: &EntryPoint, globals: &[GlobalId], er
 /// No two resources of one entry point may share a binding, and it has one immediate variable at most.
 fn check_resources(program: &Program, entry: &EntryPoint, globals: &mut Vec<GlobalId>, errors: &mut Errors) {
     globals.retain(|&id| program.globals[id].binding.is_some() || program.globals[id].space == AddressSpace::Immediate);
-    globals.sort_unstable_by_key(|&id| (program.globals[id].binding, id.index()));
+    globals.order_by(|&id| (program.globals[id].binding, id.index()));
     for pair in globals.windows(2) {
         let (first, second) = (&program.globals[pair[0]], &program.globals[pair[1]]);
         if first.binding == second.binding {

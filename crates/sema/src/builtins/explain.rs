@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use shc_base::{Diagnostic, Span, quote};
+use shc_base::{Diagnostic, Sort, Span, quote};
 use shc_consteval::Store;
 use shc_types::{Extensions, Op, Scalar, Scalars, Texture};
 
@@ -35,7 +35,7 @@ pub fn explain(
         })
         .collect();
     // The closest overload gets furthest through the arguments. Among those, a wrong type beats a wrong count.
-    attempts.sort_by_key(|&(_, mismatch)| {
+    attempts.order_by(|&(_, mismatch)| {
         Reverse(match mismatch {
             Mismatch::Argument(position, _) => (position, true),
             Mismatch::Surplus(position) => (position, false),

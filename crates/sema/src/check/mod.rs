@@ -23,7 +23,7 @@ mod type_rules;
 mod typed;
 pub mod typer;
 
-use shc_base::Diagnostic;
+use shc_base::{Diagnostic, Sort};
 use shc_consteval::Store;
 use shc_frontend::ast::Ast;
 use shc_types::Extensions;
@@ -57,6 +57,6 @@ pub fn check(ast: &Ast, options: &CheckOptions, record: Option<Box<Record>>) -> 
     report.leniencies.extend(ast.leniencies.iter().map(|warning| (Rule::CPrecedence, warning.clone())));
     report.filter_leniencies(&program);
     let functions = &program.functions;
-    program.entry_points.sort_by_key(|entry| functions[entry.function].span.start);
+    program.entry_points.order_by(|entry| functions[entry.function].span.start);
     Outcome { program, store, facts, enabled, diagnostics: report.diagnostics, record }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shc_base::arena::SideTable;
-use shc_base::{Diagnostic, Remedy, abridge, quote};
+use shc_base::{Diagnostic, Remedy, Sort, abridge, quote};
 use shc_consteval::{Store, ValueId};
 use shc_types::Scalar;
 
@@ -121,10 +121,10 @@ pub(super) fn settle(
 /// An override without an `@id` takes the lowest free number, in source order, whatever the entry point and values.
 fn spec_ids(program: &Program) -> SideTable<OverrideId, u32> {
     let mut taken: Vec<u32> = program.overrides.iter().filter_map(|declared| declared.id.map(u32::from)).collect();
-    taken.sort_unstable();
+    taken.order();
     let mut free = (0..).filter(|number| taken.binary_search(number).is_err());
     let mut in_source_order: Vec<_> = program.overrides.ids().collect();
-    in_source_order.sort_by_key(|&id| program.overrides[id].name.span.start);
+    in_source_order.order_by(|&id| program.overrides[id].name.span.start);
     let mut ids = SideTable::filled(program.overrides.len(), 0);
     for id in in_source_order {
         ids[id] = program.overrides[id].id.map(u32::from).or_else(|| free.next()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! The module's own constants, and those that describe its resources, entry points and overrides.
 
+use shc_base::Sort;
 use shc_consteval::{Store, ValueId};
 use shc_frontend::print::joined_path;
 use shc_sema::Pipeline;
@@ -18,7 +19,7 @@ const MOST_CONSTANT_BYTES: u64 = 4 << 20;
 /// The `const` declarations outside functions, in source order, except those that hold a structure.
 pub(super) fn declared(program: &Program, store: &Store) -> Vec<Constant> {
     let mut declared = Vec::from_iter(program.constants.iter().filter(|constant| !constant.is_local));
-    declared.sort_by_key(|constant| constant.name.span.start);
+    declared.order_by(|constant| constant.name.span.start);
     let mut room = MOST_CONSTANT_BYTES;
     let describe = |constant: &shc_sema::program::Constant| {
         let info = store.info(store.type_of(constant.value));
@@ -59,7 +60,7 @@ pub(super) fn of_interface<'a>(
 ) -> Vec<Group<'a>> {
     let overrides = Overrides::new(program, pipeline, store, options);
     let mut globals = Vec::from_iter(program.globals.iter());
-    globals.sort_by_key(|global| global.name.span.start);
+    globals.order_by(|global| global.name.span.start);
     let name = |global: &Global| program.names.text(global.name.symbol);
     let bindings = globals.iter().filter_map(|global| {
         Some(Group { section: "bindings", name: name(global), constants: binding(global, store, &overrides, options)? })

@@ -1,6 +1,6 @@
 //! What the `wesl.toml` files around a shader say about it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +8,8 @@ use std::sync::Arc;
 use super::manifest::{Manifest, Trail, join};
 use super::settings::Settings;
 use super::{FileResolver, Rename, real_folder};
+use rustc_hash::FxHashMap;
+
 use crate::link::ROOT_PACKAGE;
 use crate::{Error, Options};
 
@@ -92,7 +94,8 @@ impl Project {
     fn add_packages(&mut self, nearest: PathBuf, manifest: Manifest) -> Result<(), Error> {
         let Self { packages: resolver, trail, .. } = self;
         // Each folder is one package, whatever each manifest calls it.
-        let (given, mut names) = (resolver.clone(), BTreeMap::from([(real_folder(&nearest), ROOT_PACKAGE.to_owned())]));
+        let (given, mut names) =
+            (resolver.clone(), FxHashMap::from_iter([(real_folder(&nearest), ROOT_PACKAGE.to_owned())]));
         let (mut pending, mut opened) = (VecDeque::from([(ROOT_PACKAGE.to_owned(), nearest)]), Some(manifest));
         while let Some((within, folder)) = pending.pop_front() {
             let manifest = opened.take().map_or_else(|| Manifest::open(&folder, trail), Ok)?;

@@ -1,11 +1,11 @@
 //! Finds modules for the linker, noting each file that it touches.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use shc_base::Dialect;
 use shc_frontend::wesl::{self, ParsedModule};
 
@@ -30,11 +30,11 @@ pub(super) struct Seen {
     pub missing: Vec<PathBuf>,
     pub unreadable: bool,
     /// By a source's name, what debug information calls it.
-    pub portable_names: BTreeMap<String, String>,
+    pub portable_names: FxHashMap<String, String>,
     /// Each module once or more.
     pub admitted: Vec<Arc<ParsedModule>>,
     /// By real path, so that two routes to a file give one module.
-    modules: BTreeMap<PathBuf, Arc<ParsedModule>>,
+    modules: FxHashMap<PathBuf, Arc<ParsedModule>>,
 }
 
 impl Seen {

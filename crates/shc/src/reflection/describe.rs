@@ -1,6 +1,6 @@
 //! Reads reflection off the checked program, so that it does not depend on what the optimiser removes.
 
-use shc_base::Diagnostic;
+use shc_base::{Diagnostic, Sort};
 use shc_consteval::Store;
 use shc_frontend::ast::Ident;
 use shc_sema::Pipeline;
@@ -108,7 +108,7 @@ impl Describer<'_> {
         let function = &program.functions[entry.function];
         let globals = || program.global_lists[entry.globals].iter().map(|&id| &program.globals[id]);
         let mut bindings: Vec<_> = globals().filter_map(|global| self.binding(global)).collect();
-        bindings.sort_by_key(|binding| (binding.set, binding.binding));
+        bindings.order_by(|binding| (binding.set, binding.binding));
         let immediate = globals().find(|global| global.space == AddressSpace::Immediate);
         let push_constants = immediate.map(|global| self.push_constants(global));
         let inputs = Vec::from_iter(program.io[entry.inputs].iter().map(|io| {
@@ -157,7 +157,7 @@ impl Describer<'_> {
         let mut pairs = Vec::from_iter(
             pairs.map(|[texture, sampler]| TextureSampler { texture: texture.into(), sampler: sampler.into() }),
         );
-        pairs.sort();
+        pairs.order();
         pairs
     }
 

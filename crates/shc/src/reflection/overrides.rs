@@ -1,8 +1,9 @@
 //! Overrides, and the sizes that may depend on them.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+use shc_base::Sort;
 use shc_consteval::{Store, ValueId};
 use shc_frontend::ast::Ident;
 use shc_ir::BindingCount;
@@ -128,7 +129,8 @@ impl<'a> Overrides<'a> {
         if program.overrides.is_empty() {
             return Vec::new();
         }
-        let (mut found, mut visited, mut pending) = (Vec::new(), BTreeSet::new(), program.uses[function.uses].to_vec());
+        let (mut found, mut visited, mut pending) =
+            (Vec::new(), FxHashSet::default(), program.uses[function.uses].to_vec());
         while let Some(used) = pending.pop() {
             match used {
                 Use::Function(id) if visited.insert((0, id.index())) => {
@@ -156,7 +158,7 @@ impl<'a> Overrides<'a> {
 
     pub fn in_source_order(&self, overrides: impl Iterator<Item = OverrideId>) -> Vec<OverrideId> {
         let mut overrides: Vec<_> = overrides.collect();
-        overrides.sort_by_key(|&id| self.program.overrides[id].name.span.start);
+        overrides.order_by(|&id| self.program.overrides[id].name.span.start);
         overrides
     }
 }

@@ -4,15 +4,15 @@
 //! arguments in their place. A pair of two variables stays with the function that completes it, so that a long chain of
 //! calls does not copy it.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
+use shc_base::Sort;
 use shc_base::arena::SideTable;
 use shc_consteval::Store;
 use shc_sema::program::{FunctionId, GlobalId, NodeId, NodeKind, Operand, Program};
 use shc_types::Type;
 
 /// Where a texture or a sampler comes from. An element of a binding array stands for the array.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Handle {
     /// By its index among the program's variables.
     Global(usize),
@@ -24,8 +24,8 @@ type Pair = [Handle; 2];
 
 #[derive(Clone, Default)]
 struct Pairs {
-    complete: BTreeSet<[usize; 2]>,
-    open: BTreeSet<Pair>,
+    complete: FxHashSet<[usize; 2]>,
+    open: FxHashSet<Pair>,
 }
 
 pub(super) struct Sampling<'a> {
@@ -75,11 +75,13 @@ impl<'a> Sampling<'a> {
 
     /// The textures and samplers of an entry point's pairs.
     pub fn of_entry_point(&self, entry: FunctionId) -> impl Iterator<Item = [GlobalId; 2]> + use<> {
-        let (mut found, mut visited, mut pending) = (BTreeSet::<[usize; 2]>::new(), BTreeSet::new(), vec![entry]);
+        let (mut found, mut visited, mut pending) = (Vec::<[usize; 2]>::new(), FxHashSet::default(), vec![entry]);
         while let Some(function) = pending.pop() {
             found.extend(&self.pairs[function].complete);
             pending.extend(self.program.callees(function).filter(|callee| visited.insert(callee.index())));
         }
+        found.order();
+        found.dedup();
         found.into_iter().map(|pair| pair.map(GlobalId::new))
     }
 }

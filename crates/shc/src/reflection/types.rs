@@ -1,7 +1,6 @@
 //! Describes the types that the host can see.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use shc_base::Diagnostic;
 use shc_consteval::Store;
 use shc_sema::interface::{Io, IoKind};
@@ -30,14 +29,14 @@ pub(super) struct Types<'a> {
     /// A `bgra8unorm` storage texture is bound through a view of its own format.
     bgra_views: bool,
     structs: Vec<Struct>,
-    indices: BTreeMap<TypeId, usize>,
+    indices: FxHashMap<TypeId, usize>,
     /// An estimate of the JSON's size so far, in bytes.
     weight: usize,
 }
 
 impl<'a> Types<'a> {
     pub fn new(store: &'a Store, bgra_views: bool) -> Self {
-        Self { store, bgra_views, structs: Vec::new(), indices: BTreeMap::new(), weight: 0 }
+        Self { store, bgra_views, structs: Vec::new(), indices: FxHashMap::default(), weight: 0 }
     }
 
     /// The structures that were described, unless the reflection has grown too large.

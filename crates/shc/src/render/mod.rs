@@ -7,6 +7,8 @@ mod json;
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use shc_base::Sort;
+
 use crate::{Diagnostic, Location, Severity};
 
 /// The most that one call of [`render`] returns.
@@ -39,7 +41,7 @@ pub fn render(diagnostics: &[Diagnostic], format: Format) -> String {
     let mut room = MAX_BYTES - LAST_LINE_BYTES;
     // Errors get the room first, so that warnings never hide why a build failed.
     let mut by_urgency: Vec<_> = (0..diagnostics.len()).collect();
-    by_urgency.sort_by_key(|&index| diagnostics[index].severity != Severity::Error);
+    by_urgency.order_by(|&index| diagnostics[index].severity != Severity::Error);
     for index in by_urgency {
         let mut text = render_one(&diagnostics[index], format);
         if format == Format::Color && text.len() > MAX_BYTES / 2 {

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use shc_base::Span;
 use shc_base::arena::{self, Arena};
+use shc_base::{Sort, Span};
 use spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
 
 use super::{Describer, clipped};
@@ -35,7 +35,7 @@ pub(super) struct Scopes(pub(super) Arena<Scope>);
 impl Scopes {
     pub(super) fn nest(spans: &[Span]) -> Self {
         let (mut scopes, mut spans) = (Self::default(), spans.to_vec());
-        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        spans.order_by(|span| (span.start, Reverse(span.end)));
         for span in spans {
             let parent = scopes.around(span.start);
             scopes.0.add(Scope { span, parent });

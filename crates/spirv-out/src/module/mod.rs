@@ -10,6 +10,7 @@ mod variables;
 
 pub(crate) use io::is_volatile;
 use rustc_hash::FxHashMap;
+use shc_base::Sort;
 use shc_base::arena::SideTable;
 use shc_consteval::{Store, ValueId};
 use shc_ir::{FormatId, FunctionId, GlobalId, IoId, Module, SpecId, Target};
@@ -282,7 +283,7 @@ impl<'a> ModuleWriter<'a> {
         for name in self.requirements.spirv_extensions(self.target) {
             out.with_text(Op::Extension, &[], name, &[]);
         }
-        self.imports.sort_unstable();
+        self.imports.order();
         for &(name, id) in &self.imports {
             out.with_text(Op::ExtInstImport, &[id], name, &[]);
         }

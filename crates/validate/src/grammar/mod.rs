@@ -51,6 +51,11 @@ pub fn shape(opcode: u16) -> Option<&'static Shape> {
     }
 }
 
+/// Without the `Op` in front. `Op`'s own `Debug` says the same, but takes long to compile.
+pub fn opcode_name(op: Op) -> &'static str {
+    shape(op as u16).map_or("", |shape| shape.name.get())
+}
+
 /// The form of an opcode that any module may use, as a constant for which the compiler can specialise the pass.
 pub const fn common(op: Op) -> Form {
     let shape = &SHAPES[CORE[op as usize] as usize];

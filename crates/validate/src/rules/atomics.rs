@@ -5,6 +5,7 @@ use spirv::{Capability, Op, StorageClass};
 use super::{capabilities, memory, scopes};
 use crate::binary::Inst;
 use crate::error::Check;
+use crate::grammar::opcode_name;
 use crate::module::{FLOAT, INT, Module, NUMBER, Num, Stages};
 
 pub fn atomic(m: &mut Module, i: &Inst) -> Check {
@@ -41,7 +42,9 @@ fn operand_type(m: &Module, op: Op, num: Num) -> Check {
     use Capability::*;
     let by_width = |capabilities: [Capability; 3]| {
         require!(num.is_scalar(FLOAT), "this atomic operation is only for float scalars");
-        capabilities::enabled(m, &[capabilities[num.width() as usize / 32]], || format!("Op{op:?} at this width"))
+        capabilities::enabled(m, &[capabilities[num.width() as usize / 32]], || {
+            format!("Op{} at this width", opcode_name(op))
+        })
     };
     match op {
         Op::AtomicFAddEXT => by_width([AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT])?,

@@ -1,5 +1,6 @@
 //! Blocks, branches and phis, and the checks that need a whole function's graph.
 
+use rustc_hash::FxHashSet;
 use spirv::{Capability, LoopControl, Op};
 
 use super::dominators::Dominators;
@@ -105,10 +106,10 @@ pub fn switch(m: &mut Module, i: &Inst) -> Check {
     require!(cases.remainder().is_empty(), "each case must be a literal of the selector's width and a label");
     require!(cases.len() <= 16_383, Limit: "a switch may have at most 16,383 cases");
 
-    let mut literals: Vec<_> = cases.clone().map(|case| &case[..literal_words]).collect();
-    literals.iter().try_for_each(|literal| constants::literal(selector, literal))?;
-    literals.sort_unstable();
-    require!(literals.windows(2).all(|pair| pair[0] != pair[1]), "two cases have the same literal");
+    let mut literals = cases.clone().map(|case| &case[..literal_words]);
+    literals.clone().try_for_each(|literal| constants::literal(selector, literal))?;
+    let mut seen = FxHashSet::with_capacity_and_hasher(cases.len(), <_>::default());
+    require!(literals.all(|literal| seen.insert(literal)), "two cases have the same literal");
 
     let mut targets: Vec<_> = cases.map(|case| case[literal_words]).chain([i.arg(1)]).collect();
     targets.sort_unstable();

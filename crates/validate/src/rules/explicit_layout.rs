@@ -117,7 +117,7 @@ fn structure(m: &mut Module, key: LayoutKey) -> Check<Layout> {
     let mut reordered = Vec::new();
     if !sets.is_sorted_by_key(|set| set.offset_or_index) {
         reordered.extend(0..types.len());
-        reordered.sort_by_key(|&index| sets[index].offset_or_index);
+        reordered.sort_unstable_by_key(|&index| (sets[index].offset_or_index, index));
     }
     let mut whole = Layout { size: 0, alignment: extend(1, key.rules), starts: ANY_START };
     let mut free = 0;

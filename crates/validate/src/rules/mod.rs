@@ -43,6 +43,7 @@ pub use control_flow::Scratch;
 
 use crate::binary::Inst;
 use crate::error::Check;
+use crate::grammar;
 use crate::module::{BOOL, FLOAT, INT, Module, UINT};
 
 /// Checks an instruction whose operands fit the grammar and whose result is already defined.
@@ -301,7 +302,7 @@ pub fn supported(op: Op) -> Check {
 
 #[cold]
 fn unsupported(op: Op) -> Check {
-    fail_with!(Unsupported, "Op{op:?}")
+    fail_with!(Unsupported, "Op{}", grammar::opcode_name(op))
 }
 
 /// Checks what could not be known before the end of the module.

@@ -1,5 +1,6 @@
 //! The names and keywords that can stand at a place.
 
+use shc_base::Sort;
 use shc_sema::catalog::{self, NameKind};
 
 use super::site::Wanted;
@@ -59,7 +60,7 @@ fn predeclared(document: &Document<'_>, wanted: Wanted) -> Vec<Completion> {
         NameKind::TexelFormat => wanted == Wanted::TexelFormat,
         kind => fits(wanted, describe::predeclared_kind(kind)),
     }));
-    names.sort_by_key(|name| name.text);
+    names.order_by(|name| name.text);
     let complete = |name: catalog::Name| {
         let detail = match name.kind {
             NameKind::Function(op) => {

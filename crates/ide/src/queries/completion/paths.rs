@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shc_base::Sort;
 
 use super::Completion;
 use crate::document::Module;
@@ -44,14 +45,14 @@ fn modules_under(document: &Document<'_>, path: &str) -> Vec<String> {
         Some(name?.to_str()?.to_owned()).filter(|name| shc_frontend::is_name(name))
     };
     let mut names = Vec::from_iter(paths.filter_map(name));
-    names.sort();
+    names.order();
     names
 }
 
 /// What a module binds at its own scope with at least this visibility, in the order of names.
 pub(super) fn bound_in(document: &Document<'_>, module: &Module, least: Visibility) -> Vec<Completion> {
     let mut names = Vec::from_iter(module.file.index().module_scope.keys());
-    names.sort();
+    names.order();
     // Many names can lead to one group, so each group is searched once.
     let mut searched = FxHashMap::default();
     let mut first_kept = |group: Definition| {

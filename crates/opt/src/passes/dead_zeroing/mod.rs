@@ -19,6 +19,7 @@ mod known;
 mod lanes;
 mod replay;
 
+use shc_base::Sort;
 use shc_ir::{Body, Cutoffs, Effects, FunctionId, InstId, Kind, Memory, Module, RegionTree, Value};
 use shc_types::AddressSpace;
 
@@ -90,7 +91,7 @@ impl DeadZeroing {
         let Some(barrier) = end_of_zeroing(module, body, tree) else { return };
         let zeroing = || (0..barrier.index()).map(InstId::new);
         let mut stored: Vec<_> = zeroing().filter_map(|id| stored_variable(module, body, id)).collect();
-        stored.sort_unstable();
+        stored.order();
         stored.dedup();
         let cutoffs = &Cutoffs::current();
         let scene = Scene { module, calls, body, tree, cutoffs, workgroup: Some(size), start: barrier };

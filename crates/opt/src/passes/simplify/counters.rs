@@ -11,6 +11,7 @@
 //!   repeat %i + 1i                 every turn that gets here had %i within 0 to 7, so the loop ends
 //! ```
 
+use shc_base::Sort;
 use shc_ir::alu::Alu;
 use shc_ir::{Counter, InstId, Value};
 
@@ -52,7 +53,7 @@ impl Counters {
     pub fn enter_loop(&mut self, start: InstId, ends: bool, counters: impl Iterator<Item = Active>) {
         let first = self.active.len();
         self.active.extend(counters);
-        self.active[first..].sort_unstable_by_key(|active| active.phi.index());
+        self.active[first..].order_by(|active| active.phi.index());
         self.loops.push(Loop { start, counters: first, ends });
     }
 
@@ -117,7 +118,7 @@ impl Counters {
 
     /// The starts of the new loops that are not known to end, in order.
     pub fn take_unproved_loops(&mut self) -> Vec<InstId> {
-        self.unproved.sort_unstable_by_key(|start| start.index());
+        self.unproved.order_by(|start| start.index());
         std::mem::take(&mut self.unproved)
     }
 }

@@ -1,7 +1,7 @@
 //! Questions that few modules raise, each remembering its answers so that asking often stays linear.
 
 use rustc_hash::FxHashMap;
-use shc_base::Span;
+use shc_base::{Sort, Span};
 use shc_consteval::{Store, Value, ValueId};
 use shc_frontend::ast::{Ast, ExprKind};
 
@@ -54,7 +54,7 @@ impl Holes {
         let starts = self.0.get_or_insert_with(|| {
             let holes = ast.exprs.iter().filter(|expression| matches!(expression.kind, ExprKind::Error));
             let mut starts = Vec::from_iter(holes.map(|hole| hole.span.start));
-            starts.sort_unstable();
+            starts.order();
             starts
         });
         starts.get(starts.partition_point(|&start| start < span.start)).is_some_and(|&start| start <= span.end)
