@@ -121,8 +121,25 @@ impl<T> Arena<T> {
     #[inline]
     pub fn add(&mut self, record: T) -> Id<T> {
         let id = self.next_id();
+        if self.0.len() == self.0.capacity() {
+            self.make_room();
+        }
         self.0.push(record);
         id
+    }
+
+    /// A vector would start with four records, and most arenas would then soon be moved twice.
+    #[cold]
+    fn make_room(&mut self) {
+        self.0.reserve(if size_of::<T>() <= 32 { 16 } else { 1 });
+    }
+
+    /// Adds a few records. For so few, this loop is quicker than the call that copies a slice.
+    #[inline]
+    pub fn add_few(&mut self, records: impl IntoIterator<Item = T>) -> List<T> {
+        let first = self.next_id();
+        records.into_iter().for_each(|record| self.0.push(record));
+        self.since(first)
     }
 
     #[inline]

@@ -28,10 +28,11 @@ impl<K: Key, V: Clone> SideTable<K, V> {
         Self(vec![value; len], PhantomData)
     }
 
-    /// Starts again as [`Self::filled`] does, keeping the memory.
+    /// Starts again as [`Self::filled`] does, keeping the memory. It takes enough for most later uses at once.
     #[inline]
     pub fn reset(&mut self, len: usize, value: V) {
         self.0.clear();
+        self.0.reserve(len.max(128));
         self.0.resize(len, value);
     }
 

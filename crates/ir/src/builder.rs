@@ -25,7 +25,7 @@ impl<'s> Builder<'s> {
     /// Appends an instruction as it is.
     #[inline]
     pub fn push(&mut self, kind: Kind, ty: TypeId, args: &[Value]) -> Value {
-        let args = self.body.operands.add_all(args.iter().copied());
+        let args = self.body.operands.add_few(args.iter().copied());
         Value::inst(self.body.insts.add(Inst { kind, ty, args, at: self.at }))
     }
 

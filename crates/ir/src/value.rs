@@ -63,6 +63,12 @@ impl Value {
         if let Source::Inst(id) = self.source() { Some(id) } else { None }
     }
 
+    /// The instruction, found without a branch. `spare` must lie beyond any that the value could be.
+    #[inline]
+    pub fn inst_or(self, spare: InstId) -> InstId {
+        Id::new((self.0 as usize).min(spare.index()))
+    }
+
     #[inline]
     pub const fn as_constant(self) -> Option<ValueId> {
         if let Source::Const(id) = self.source() { Some(id) } else { None }

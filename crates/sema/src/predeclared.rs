@@ -248,22 +248,38 @@ const fn first_slot(name: &[u8]) -> usize {
     (key.wrapping_mul(0x9E37_79B1) >> (32 - SLOTS.ilog2())) as usize
 }
 
-static TABLE: [Option<Entry>; SLOTS] = {
-    const fn insert(table: &mut [Option<Entry>; SLOTS], entry: Entry) {
+const MOST_ENTRIES: usize = 384;
+
+struct Table {
+    /// Positions in `entries`. One that is not in use marks an empty slot.
+    slots: [u16; SLOTS],
+    entries: [Option<Entry>; MOST_ENTRIES],
+}
+
+impl Table {
+    #[inline]
+    fn in_slot(&self, slot: usize) -> Option<Entry> {
+        *self.entries.get(usize::from(self.slots[slot]))?
+    }
+}
+
+static TABLE: Table = {
+    let (mut table, mut count) = (Table { slots: [u16::MAX; SLOTS], entries: [None; MOST_ENTRIES] }, 0);
+    const fn insert(table: &mut Table, position: usize, entry: Entry) {
         let mut slot = first_slot(entry.0.as_bytes());
-        while table[slot].is_some() {
+        while table.slots[slot] != u16::MAX {
             slot = (slot + 1) % SLOTS;
         }
-        table[slot] = Some(entry);
+        (table.slots[slot], table.entries[position]) = (position as u16, Some(entry));
     }
-    let mut table = [None; SLOTS];
     macro_rules! insert_each {
         ($item:ident in $list:expr, if $keep:expr => $entry:expr) => {
             let mut index = 0;
             while index < $list.len() {
                 let $item = $list[index];
                 if $keep {
-                    insert(&mut table, $entry);
+                    insert(&mut table, count, $entry);
+                    count += 1;
                 }
                 index += 1;
             }
@@ -288,7 +304,7 @@ pub fn lookup(name: &str) -> Option<Predeclared> {
 pub fn entry(name: &str) -> Option<Entry> {
     let mut slot = first_slot(name.as_bytes());
     loop {
-        let (spelling, meaning) = TABLE[slot]?;
+        let (spelling, meaning) = TABLE.in_slot(slot)?;
         if spelling == name {
             return Some((spelling, meaning));
         }
@@ -298,5 +314,5 @@ pub fn entry(name: &str) -> Option<Entry> {
 
 /// The names that these extensions allow.
 pub fn all(extensions: Extensions) -> impl Iterator<Item = Entry> {
-    TABLE.iter().flatten().copied().filter(move |entry| extensions.allow(entry.1.extension()))
+    (0..SLOTS).filter_map(|slot| TABLE.in_slot(slot)).filter(move |entry| extensions.allow(entry.1.extension()))
 }

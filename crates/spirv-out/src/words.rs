@@ -65,7 +65,8 @@ impl Section {
     #[inline]
     pub(crate) fn list<const N: usize>(&mut self, op: Op, first: [u32; N], rest: &[u32]) {
         let start = self.begin(op, first);
-        self.words.extend_from_slice(rest);
+        // Most lists are too short to repay the call that copies a slice.
+        rest.iter().for_each(|&word| self.words.push(word));
         self.end(start);
     }
 

@@ -25,7 +25,7 @@ static SIGNATURES: [Signature; Alu::ALL.len()] = *shc_alu::SIGNATURES.first_chun
 
 impl Alu {
     #[inline]
-    pub fn signature(self) -> &'static Signature {
+    pub const fn signature(self) -> &'static Signature {
         &SIGNATURES[self as usize]
     }
 

@@ -16,10 +16,17 @@ impl FunctionLowering<'_, '_, '_> {
     #[inline]
     pub(super) fn operation(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> Outcome {
         Outcome::Value(match recipe(op) {
-            Recipe::Alu(_) | Recipe::Composed(_) => {
-                let mut args = self.values(operands);
-                self.code.arithmetic(op, ty, &mut args)
-            }
+            Recipe::Alu(_) | Recipe::Composed(_) => match *operands {
+                // The commonest case by far, which a list would slow down.
+                [left, right] => {
+                    let mut args = [self.value(left), self.value(right)];
+                    self.code.arithmetic(op, ty, &mut args)
+                }
+                _ => {
+                    let mut args = self.values(operands);
+                    self.code.arithmetic(op, ty, &mut args)
+                }
+            },
             Recipe::Derivative(derivative) => {
                 let value = self.value(operands[0]);
                 self.code.push(Kind::Derivative(derivative), ty, &[value])

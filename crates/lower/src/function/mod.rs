@@ -222,7 +222,7 @@ impl FunctionLowering<'_, '_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn values(&mut self, operands: &[Operand]) -> Values {
         let mut values = Values::new();
         for &operand in operands {

@@ -42,7 +42,7 @@ impl FunctionLowering<'_, '_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&mut self, id: NodeId, node: &Node) -> Outcome {
         let operands = &self.program.operands;
         match node.kind {

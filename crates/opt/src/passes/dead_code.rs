@@ -12,7 +12,8 @@
 //!   ...                      ...
 //! ```
 //!
-//! A dead instruction becomes a `Nop`, so the others keep their ids.
+//! Nearly every need points backwards, so one sweep from the end meets each instruction after all its users. The few
+//! that come alive behind the sweep go on a list. A dead instruction becomes a `Nop`, so the others keep their ids.
 
 use std::ops::Range;
 
@@ -30,29 +31,49 @@ pub struct DeadCode {
     pub has_effects: bool,
     pub callees: Vec<FunctionId>,
     pub extracts: Vec<InstId>,
-    /// From a `Var`, its last store. From such a store, the one before.
-    earlier_store: SideTable<InstId, Option<InstId>>,
-    /// Live instructions whose own needs have yet to be marked.
+    /// From a `Var`, its first store. From such a store, the next.
+    next_store: SideTable<InstId, Option<InstId>>,
+    /// The instruction that the sweep is at.
+    position: usize,
+    /// Live instructions behind the sweep, whose own needs have yet to be marked.
     work: Vec<InstId>,
     live_positions: Vec<usize>,
 }
 
 impl DeadCode {
     pub fn run(&mut self, body: &mut Body, tree: &RegionTree, calls: &CallGraph) {
-        self.uses.reset(body.insts.len(), 0);
-        self.earlier_store.reset(body.insts.len(), None);
-        self.work.reserve(body.insts.len());
-        self.mark_roots(body, tree, calls);
-        while let Some(id) = self.work.pop() {
-            self.mark_needs(body, tree, id);
+        // A spare count takes the needs of what is no instruction, which saves a branch that cannot be predicted.
+        let spare = body.insts.next_id();
+        self.uses.reset(body.insts.len() + 1, 0);
+        self.next_store.reset(body.insts.len(), None);
+        self.has_effects = false;
+        for (id, inst) in body.insts.ids().zip(body.insts.iter()).rev() {
+            if inst.kind.has(Effects::WRITES | Effects::CONTROL | Effects::UNIQUE) {
+                self.visit(body, tree, calls, id);
+                continue;
+            }
+            let is_live = u32::from(self.uses[id] > 0);
+            body.args(inst).iter().for_each(|operand| self.uses[operand.inst_or(spare)] += is_live);
+            self.uses[tree.region_of(id).map_or(spare, |region| tree.regions[region].start)] += is_live;
         }
         self.erase(body, tree);
+    }
+
+    /// Takes the sweep over an instruction that may be live by itself, or need more than its operands.
+    fn visit(&mut self, body: &Body, tree: &RegionTree, calls: &CallGraph, id: InstId) {
+        self.position = id.index();
+        self.uses[id] += u32::from(self.is_root(body, tree, calls, id));
+        let mut next = Some(id).filter(|&id| self.uses[id] > 0);
+        while let Some(id) = next {
+            self.mark_needs(body, tree, id);
+            next = self.work.pop();
+        }
     }
 
     #[inline]
     fn need(&mut self, id: InstId) {
         self.uses[id] += 1;
-        if self.uses[id] == 1 {
+        if (id.index() > self.position) & (self.uses[id] == 1) {
             self.work.push(id);
         }
     }
@@ -64,29 +85,24 @@ impl DeadCode {
         }
     }
 
-    fn mark_roots(&mut self, body: &Body, tree: &RegionTree, calls: &CallGraph) {
-        self.has_effects = false;
-        for (id, inst) in body.insts.ids().zip(body.insts.iter()) {
-            match inst.kind {
-                Kind::Param | Kind::Return | Kind::Unreachable => self.need(id),
-                // Without a region that nothing leaves, what follows it would be reached.
-                Kind::End if tree.exits_to(id).next().is_none() => self.need(id),
-                Kind::Call(callee) if !calls[callee].has_effects => {}
-                kind if kind.has(Effects::WRITES) => {
-                    let root = || body.split_pointer(body.args(inst)[0]).0.as_inst();
-                    match (matches!(kind, Kind::Store))
-                        .then(root)
-                        .flatten()
-                        .filter(|&it| matches!(body.insts[it].kind, Kind::Var))
-                    {
-                        Some(variable) => self.earlier_store[id] = self.earlier_store[variable].replace(id),
-                        None => {
-                            self.has_effects = true;
-                            self.need(id);
-                        }
-                    }
+    /// Whether it is live though nothing needs it. A store to a local variable joins that variable's list instead.
+    fn is_root(&mut self, body: &Body, tree: &RegionTree, calls: &CallGraph, id: InstId) -> bool {
+        let inst = &body.insts[id];
+        match inst.kind {
+            Kind::Param | Kind::Return | Kind::Unreachable => true,
+            // Without a region that nothing leaves, what follows it would be reached.
+            Kind::End => tree.exits_to(id).next().is_none(),
+            Kind::Call(callee) if !calls[callee].has_effects => false,
+            kind => {
+                if matches!(kind, Kind::Store)
+                    && let Some(root) = body.split_pointer(body.args(inst)[0]).0.as_inst()
+                    && matches!(body.insts[root].kind, Kind::Var)
+                {
+                    self.next_store[id] = self.next_store[root].replace(id);
+                    return false;
                 }
-                _ => {}
+                self.has_effects |= kind.has(Effects::WRITES);
+                kind.has(Effects::WRITES)
             }
         }
     }
@@ -110,9 +126,9 @@ impl DeadCode {
             }
             Kind::Var => {
                 let mut store = id;
-                while let Some(earlier) = self.earlier_store[store] {
-                    self.need(earlier);
-                    store = earlier;
+                while let Some(next) = self.next_store[store] {
+                    self.need(next);
+                    store = next;
                 }
             }
             Kind::Yield | Kind::Break | Kind::Continue | Kind::Repeat => operands = &[],
@@ -142,7 +158,7 @@ impl DeadCode {
     /// Renumbers the live phis after `marker`, and leaves only their values in the exits that arrive.
     fn drop_dead_positions(&mut self, body: &mut Body, tree: &RegionTree, marker: InstId) {
         self.live_positions.clear();
-        for id in body.insts.ids().skip(marker.index() + 1) {
+        for id in (marker.index() + 1..body.insts.len()).map(InstId::new) {
             let Kind::Phi(position) = &mut body.insts[id].kind else { break };
             if self.uses[id] > 0 {
                 self.live_positions.push(std::mem::replace(position, self.live_positions.len() as u32) as usize);
@@ -156,6 +172,9 @@ impl DeadCode {
 
 /// Of the operands of `inst` that are `among` these, keeps those at the rising positions `kept`.
 fn keep_operands(body: &mut Body, inst: InstId, among: Range<usize>, kept: &[usize]) {
+    if kept.len() == among.len() {
+        return;
+    }
     let all = body.insts[inst].args.range();
     let operands = &mut body.operands.as_mut_slice()[all.clone()];
     for (to, &from) in kept.iter().enumerate() {

@@ -16,7 +16,7 @@
 //! ```
 
 use shc_base::arena::SideTable;
-use shc_ir::alu::{Alu, Reading, with_sign};
+use shc_ir::alu::{Alu, Reading, Signature, Slot, with_sign};
 use shc_ir::{Body, Inst, InstId, Kind, Module, Value};
 use shc_types::TypeId;
 
@@ -60,28 +60,76 @@ enum Demand {
     AsResult,
 }
 
-/// The demands on the result and on the operand at `position`.
+/// What an operation asks of its result, and of each operand.
+#[derive(Clone, Copy)]
+struct Demands {
+    result: Demand,
+    operands: [Demand; 4],
+    /// Whether any types in the IR will do.
+    is_indifferent: bool,
+}
+
+impl Demands {
+    #[inline]
+    fn of(op: Alu) -> &'static Self {
+        static TABLE: [Demands; Alu::ALL.len()] = {
+            let (mut table, mut row) = ([Demands::new(Alu::Select); Alu::ALL.len()], 0);
+            while row < table.len() {
+                table[row] = Demands::new(Alu::ALL[row]);
+                row += 1;
+            }
+            table
+        };
+        &TABLE[op as usize]
+    }
+
+    const fn new(op: Alu) -> Self {
+        use Alu::*;
+        use Demand::*;
+        let fixed =
+            Fixed(if matches!(op.signature().reading, Reading::Signed) { Sign::Signed } else { Sign::Unsigned });
+        // Every reader takes a shift's count, and a bit field's offset and width, as unsigned.
+        let (result, operands) = match op {
+            _ if !may_have_integers(op.signature()) => (AsTyped, [AsTyped; 4]),
+            Select | Bitcast => (AsTyped, [AsTyped; 4]),
+            IAdd | ISub | IMul | BitwiseAnd | BitwiseOr | BitwiseXor | Not | IEqual | INotEqual => {
+                (Either, [Either; 4])
+            }
+            ShiftLeftLogical | BitCount | BitReverse | FindILsb => (Either, [AsResult, Either, Either, Either]),
+            BitFieldInsert => (Either, [AsResult, AsResult, Either, Either]),
+            ShiftRightLogical | ShiftRightArithmetic | BitFieldUExtract | BitFieldSExtract => {
+                (fixed, [fixed, Either, Either, Either])
+            }
+            // Its operands are bytes packed in a word.
+            SDot => (fixed, [Fixed(Sign::Unsigned); 4]),
+            _ => (fixed, [fixed; 4]),
+        };
+        Self { result, operands, is_indifferent: matches!(operands[0], AsTyped | Either) }
+    }
+}
+
+const fn may_have_integers(signature: &Signature) -> bool {
+    const fn may_be_integer(slot: Slot) -> bool {
+        !matches!(slot, Slot::Float | Slot::AnyFloat | Slot::OneFloat | Slot::Matrix | Slot::Bool | Slot::OneBool)
+    }
+    let (mut found, mut operands) = (may_be_integer(signature.result), signature.operands);
+    while let [first, rest @ ..] = operands {
+        (found, operands) = (found || may_be_integer(*first), rest);
+    }
+    found
+}
+
 #[inline]
-fn demands(kind: Kind, position: usize) -> (Demand, Demand) {
-    use Alu::*;
-    use Demand::*;
-    let op = match kind {
-        Kind::Alu(op) => op,
-        Kind::Access | Kind::ExtractDynamic if position > 0 => return (AsTyped, Either),
-        _ => return (AsTyped, AsTyped),
-    };
-    let fixed = Fixed(if op.signature().reading == Reading::Signed { Sign::Signed } else { Sign::Unsigned });
-    // Every reader takes a shift's count, and a bit field's offset and width, as unsigned.
-    let up_to = |last, demand| if position <= last { demand } else { Either };
-    match op {
-        Select | Bitcast => (AsTyped, AsTyped),
-        IAdd | ISub | IMul | BitwiseAnd | BitwiseOr | BitwiseXor | Not | IEqual | INotEqual => (Either, Either),
-        ShiftLeftLogical | BitCount | BitReverse | FindILsb => (Either, up_to(0, AsResult)),
-        BitFieldInsert => (Either, up_to(1, AsResult)),
-        ShiftRightLogical | ShiftRightArithmetic | BitFieldUExtract | BitFieldSExtract => (fixed, up_to(0, fixed)),
-        // Its operands are bytes packed in a word.
-        SDot => (fixed, Fixed(Sign::Unsigned)),
-        _ => (fixed, fixed),
+fn on_result(kind: Kind) -> Demand {
+    if let Kind::Alu(op) = kind { Demands::of(op).result } else { Demand::AsTyped }
+}
+
+#[inline]
+fn on_operand(kind: Kind, position: usize) -> Demand {
+    match kind {
+        Kind::Alu(op) => Demands::of(op).operands[position],
+        Kind::Access | Kind::ExtractDynamic if position > 0 => Demand::Either,
+        _ => Demand::AsTyped,
     }
 }
 
@@ -115,7 +163,7 @@ impl Signs {
                 *also = [also[0] | wanted[0], also[1] | wanted[1]];
                 continue;
             }
-            self.forms[id].given = Sign::of(inst.ty).map(|typed| match demands(inst.kind, 0).0 {
+            self.forms[id].given = Sign::of(inst.ty).map(|typed| match on_result(inst.kind) {
                 Demand::Fixed(sign) => sign,
                 Demand::Either if wanted[typed.opposite() as usize] && !wanted[typed as usize] => typed.opposite(),
                 Demand::Either | Demand::AsTyped | Demand::AsResult => typed,
@@ -142,9 +190,10 @@ impl Signs {
     }
 
     /// The signedness that an operand of type `ty` must have, if any.
+    #[inline]
     pub(crate) fn operand_sign(&self, id: InstId, inst: &Inst, position: usize, ty: TypeId) -> Option<Sign> {
         let typed = Sign::of(ty)?;
-        match demands(inst.kind, position).1 {
+        match on_operand(inst.kind, position) {
             Demand::AsTyped => Some(typed),
             Demand::Either => None,
             Demand::Fixed(sign) => Some(sign),
@@ -177,8 +226,10 @@ impl Signs {
 }
 
 /// The operand of a cast that changes signedness alone.
+#[inline]
 pub(crate) fn renamed(body: &Body, inst: &Inst) -> Option<InstId> {
-    let source = if inst.kind == Kind::Alu(Alu::Bitcast) { body.args(inst)[0].as_inst()? } else { return None };
+    let source =
+        if matches!(inst.kind, Kind::Alu(Alu::Bitcast)) { body.args(inst)[0].as_inst()? } else { return None };
     (Sign::of(inst.ty)?.apply(body.insts[source].ty) == inst.ty).then_some(source)
 }
 
@@ -190,8 +241,9 @@ fn agrees(module: &Module, body: &Body, inst: &Inst) -> bool {
         (Demand::Fixed(sign), Some(typed)) => sign == typed,
         (Demand::AsResult, typed) => Sign::of(inst.ty) == typed,
     };
-    let operand_fits =
-        |(position, &arg): (usize, &Value)| fits(demands(inst.kind, position).1, module.type_of(body, arg));
-    !matches!(inst.kind, Kind::Alu(_))
-        || fits(demands(inst.kind, 0).0, inst.ty) && body.args(inst).iter().enumerate().all(operand_fits)
+    let Kind::Alu(op) = inst.kind else { return true };
+    let demands = Demands::of(op);
+    let operand_fits = |(&demand, &arg): (&Demand, &Value)| fits(demand, module.type_of(body, arg));
+    demands.is_indifferent
+        || fits(demands.result, inst.ty) && demands.operands.iter().zip(body.args(inst)).all(operand_fits)
 }

@@ -15,7 +15,7 @@ use shc_base::arena::SideTable;
 use shc_consteval::{Store, ValueId};
 use shc_ir::{FormatId, FunctionId, GlobalId, IoId, Module, SpecId, Target};
 use shc_types::{Text, TypeId};
-use spirv::{Decoration, MemoryModel, Op};
+use spirv::{Decoration, MemoryModel, Op, StorageClass};
 pub(crate) use types::{scalar_requirement, storage_class};
 pub(crate) use uses::Use;
 
@@ -56,7 +56,8 @@ pub(crate) struct ModuleWriter<'a> {
     name_uses: FxHashMap<&'a str, u32>,
     /// The `u32` constants.
     numbers: FxHashMap<u32, Id>,
-    /// Declarations that several things in the IR lead to, by their operands and then their opcode.
+    pointers: FxHashMap<(StorageClass, Id), Id>,
+    /// Other declarations that several things in the IR lead to, by their operands and then their opcode.
     shared: FxHashMap<Ids, Id>,
 
     /// The functions that have an id, in the order in which they are written.
@@ -71,7 +72,7 @@ pub(crate) const WORDS_PER_INSTRUCTION: usize = 5;
 /// the debug instructions.
 const MOST_NAMESAKES: u32 = 64;
 
-/// Room for a typical shader's numbers and shared declarations, so that their tables are rarely rebuilt.
+/// Room for a typical shader's numbers and pointer types, so that their tables are rarely rebuilt.
 const FIRST_CAPACITY: usize = 28;
 
 impl<'a> ModuleWriter<'a> {
@@ -100,8 +101,8 @@ impl<'a> ModuleWriter<'a> {
             imports: Vec::new(),
             strings: Section::default(),
             names: Section::default(),
-            decorations: Section::with_capacity(256),
-            declarations: Section::with_capacity(512),
+            decorations: Section::with_capacity(224),
+            declarations: Section::with_capacity(256 + instructions.min(512)),
             functions: Section::with_capacity(instructions * WORDS_PER_INSTRUCTION + 16),
             types: SideTable::filled(ir.store.type_count(), Default::default()),
             constants: SideTable::filled(ir.store.value_count(), LazyId::default()),
@@ -113,7 +114,8 @@ impl<'a> ModuleWriter<'a> {
             hit_attributes: LazyId::default(),
             name_uses: FxHashMap::default(),
             numbers: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default()),
-            shared: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default()),
+            pointers: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default()),
+            shared: FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY / 4, Default::default()),
             queue: Vec::with_capacity(ir.functions.len()),
             written: 0,
         }
@@ -259,23 +261,24 @@ impl<'a> ModuleWriter<'a> {
         }
         self.check_size();
 
-        let mut header = self.header();
-        let sections = [entry_points, self.strings, self.names, self.decorations, self.declarations, self.functions];
-        header.words.reserve_exact(sections.iter().map(|section| section.words.len()).sum());
+        self.imports.order();
+        let sections =
+            [&entry_points, &self.strings, &self.names, &self.decorations, &self.declarations, &self.functions];
+        let mut header = self.header(sections.iter().map(|section| section.words.len()).sum());
         sections.iter().for_each(|section| header.append(section));
         let too_large = (header.bytes() > Limit::BYTES.most).then_some(Limit::BYTES);
         let exceeded = self.exceeded.or(too_large).or(header.overflowed.then_some(Limit::WORDS));
         exceeded.map_or(Ok(Output { words: header.words, requirements: self.requirements }), Err)
     }
 
-    /// All that comes before the entry points.
-    fn header(&mut self) -> Section {
+    /// All that comes before the entry points, with room for this many words more.
+    fn header(&self, room: usize) -> Section {
         let minor_version = match self.target {
             Target::Vulkan1_1 => 3,
             Target::Vulkan1_2 => 5,
             Target::Vulkan1_3 | Target::Vulkan1_4 => 6,
         };
-        let mut out = Section::with_capacity(64);
+        let mut out = Section::with_capacity(64 + room);
         out.words.extend([spirv::MAGIC_NUMBER, 1 << 16 | minor_version << 8, 0, self.next_id, 0]);
         for capability in self.requirements.capabilities() {
             out.op(Op::Capability, [capability as u32]);
@@ -283,7 +286,6 @@ impl<'a> ModuleWriter<'a> {
         for name in self.requirements.spirv_extensions(self.target) {
             out.with_text(Op::Extension, &[], name, &[]);
         }
-        self.imports.order();
         for &(name, id) in &self.imports {
             out.with_text(Op::ExtInstImport, &[id], name, &[]);
         }

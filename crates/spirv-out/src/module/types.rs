@@ -90,7 +90,11 @@ impl ModuleWriter<'_> {
     }
 
     pub(crate) fn pointer_to(&mut self, class: StorageClass, pointee: Id) -> Id {
-        self.declare_once(Op::TypePointer, None, &[class as u32, pointee])
+        *self.pointers.entry((class, pointee)).or_insert_with(|| {
+            self.declarations.op(Op::TypePointer, [self.next_id, class as u32, pointee]);
+            self.next_id += 1;
+            self.next_id - 1
+        })
     }
 
     fn declare_type(&mut self, ty: TypeId, space: AddressSpace, is_laid_out: bool) -> Id {

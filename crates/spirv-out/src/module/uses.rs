@@ -38,7 +38,7 @@ impl Uses {
         let lists_globals = !module.options.target.values_keep_layout();
         Self {
             lists_globals,
-            uses: Vec::new(),
+            uses: Vec::with_capacity(32),
             by_function: SideTable::filled(module.functions.len(), 0..0),
             list: 1,
             io: SideTable::filled(module.io.len(), 0),
@@ -103,7 +103,8 @@ impl Uses {
     pub(super) fn reached(&mut self, entry: &EntryPoint) -> Vec<Use> {
         self.list += 1;
         let declared = entry.declared.iter().map(|&io| Use::Io(io)).chain(entry.payload.map(Use::Global));
-        let mut reached = Vec::from_iter(declared.filter(|&used| self.is_new(used)));
+        let mut reached = Vec::with_capacity(24);
+        reached.extend(declared.filter(|&used| self.is_new(used)));
         reached.push(Use::Function(entry.function));
         let mut next = 0;
         while let Some(&current) = reached.get(next) {

@@ -13,7 +13,7 @@ use crate::analysis::promotion::VariableId;
 use crate::analysis::range::Range;
 use crate::passes::limit_constant_indices;
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     pub(super) fn declare(&mut self, id: InstId, pointer: TypeId, initial: &[Value]) -> Value {
         if let Some(variable) = self.input.promotion.promoted(Value::inst(id)) {
             let store = &mut self.out.module.store;
@@ -76,7 +76,8 @@ impl Walk<'_> {
         let Input { body, tree, .. } = self.input;
         let mut seen = SmallVec::<[Value; 8]>::new();
         for (id, inst) in body.insts.ids().zip(body.insts.iter()) {
-            let (Kind::ArrayLength(_), &[buffer]) = (inst.kind, body.args(inst)) else { continue };
+            let Kind::ArrayLength(_) = inst.kind else { continue };
+            let &[buffer] = body.args(inst) else { continue };
             debug_assert!(buffer.as_global().is_some());
             let is_in_loop = tree.region_of(id).is_some_and(|region| tree.regions[region].innermost_loop.is_some());
             if is_in_loop || seen.contains(&buffer) {
@@ -90,14 +91,12 @@ impl Walk<'_> {
         }
     }
 
-    /// The promoted variable that an instruction of the input loads or stores, and the path to the part.
-    #[inline]
-    fn promoted_place(&self, inst: &Inst) -> Option<(VariableId, SmallVec<[u32; 4]>)> {
-        let (root, indices) = self.input.body.split_pointer(self.input.body.args(inst)[0]);
-        let variable = self.input.promotion.promoted(root)?;
-        let mut path = SmallVec::new();
-        indices.iter().filter_map(|&index| self.out.index_of(index)).for_each(|index| path.push(index));
-        Some((variable, path))
+    /// The promoted variable that an instruction of the input loads or stores, and the constant indices of the part.
+    #[inline(always)]
+    fn promoted_place(&self, inst: &Inst) -> Option<(VariableId, &'a [Value])> {
+        let Input { body, promotion, .. } = self.input;
+        let (root, indices) = body.split_pointer(body.args(inst)[0]);
+        Some((promotion.promoted(root)?, indices))
     }
 
     pub(super) fn load(&mut self, inst: &Inst, pointer: Value) -> Value {
@@ -189,7 +188,7 @@ impl Walk<'_> {
 
     pub(super) fn store_to(&mut self, inst: &Inst, pointer: Value, value: Value) -> Value {
         if let Some((variable, path)) = self.promoted_place(inst) {
-            self.ssa[variable] = self.with_part(self.ssa[variable], &path, value);
+            self.ssa[variable] = self.with_part(self.ssa[variable], path, value);
             return UNUSED;
         }
         let root = self.out.body.split_pointer(pointer).0;
@@ -200,22 +199,25 @@ impl Walk<'_> {
         self.push(Kind::Store, TypeId::VOID, &[pointer, value], Range::ANY)
     }
 
-    fn part(&mut self, whole: Value, index: u32) -> Value {
+    fn constant_index(&self, index: Value) -> u32 {
+        self.out.index_of(index).expect("a promoted variable has only constant indices")
+    }
+
+    fn part(&mut self, whole: Value, index: Value) -> Value {
+        let index = self.constant_index(index);
         let ty = self.out.module.store.part_type(self.out.type_of(whole), index).unwrap_or(TypeId::VOID);
         self.extract(ty, whole, index)
     }
 
     /// `whole` with the part at `path` replaced.
-    fn with_part(&mut self, whole: Value, path: &[u32], part: Value) -> Value {
+    fn with_part(&mut self, whole: Value, path: &[Value], part: Value) -> Value {
         let Some((_, outer)) = path.split_last() else { return part };
         let mut levels: SmallVec<[Value; 4]> = smallvec::smallvec![whole];
         for (level, &index) in outer.iter().enumerate() {
             levels.push(self.part(levels[level], index));
         }
-        levels
-            .iter()
-            .zip(path)
-            .rev()
-            .fold(part, |part, (&level, &index)| self.insert(self.out.type_of(level), level, index, part))
+        levels.iter().zip(path).rev().fold(part, |part, (&level, &index)| {
+            self.insert(self.out.type_of(level), level, self.constant_index(index), part)
+        })
     }
 }

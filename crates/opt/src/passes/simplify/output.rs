@@ -22,7 +22,7 @@ impl<'m> Output<'m> {
 
     #[inline]
     pub fn push(&mut self, kind: Kind, ty: TypeId, args: &[Value]) -> InstId {
-        let args = self.body.operands.add_all(args.iter().copied());
+        let args = self.body.operands.add_few(args.iter().copied());
         self.body.insts.add(Inst { kind, ty, args, at: self.at })
     }
 

@@ -30,11 +30,15 @@ impl<'a> Key<'a> {
     #[inline]
     pub fn new(kind: Kind, ty: TypeId, args: &'a [Value]) -> Self {
         let mut hasher = FxHasher::default();
-        match kind {
-            Kind::Alu(op) => (op as u32).hash(&mut hasher),
-            _ => kind.hash(&mut hasher),
-        }
-        ty.hash(&mut hasher);
+        // Other kinds are rare, or told apart well enough by their types and operands.
+        let detail = match kind {
+            Kind::Alu(op) => op as u32,
+            Kind::Extract(index) => !index,
+            Kind::Shuffle(components) => u32::from_le_bytes(components),
+            Kind::Input(io) => io.index() as u32,
+            _ => 0,
+        };
+        (u64::from(detail) << 32 | ty.index() as u64).hash(&mut hasher);
         args.iter().for_each(|arg| arg.hash(&mut hasher));
         Self { hash: hasher.finish() as u32, kind, ty, args }
     }
@@ -58,7 +62,7 @@ pub struct ValueNumbering {
 impl ValueNumbering {
     pub fn reset(&mut self, instructions: usize) {
         self.buckets.clear();
-        self.buckets.resize(instructions.next_power_of_two(), None);
+        self.buckets.resize(2 * instructions.next_power_of_two(), None);
         self.entries.clear();
         self.entries.reserve(instructions);
     }

@@ -85,7 +85,7 @@ impl<'a> Typer<'a> {
             }
         }
         self.record_use(callee.symbol, Use::Function(function));
-        let args = self.program.operands.add_all(args.iter().map(|arg| arg.operand));
+        let args = self.program.operands.add_few(args.iter().map(|arg| arg.operand));
         Ok(self.emit(NodeKind::Call { function, args }, self.program.functions[function].result, Phase::Runtime, span))
     }
 
@@ -296,7 +296,7 @@ impl<'a> Typer<'a> {
         if known_arguments::has_check(op) && !self.unevaluated {
             self.check_known_arguments(op, args, ty, span)?;
         }
-        let args = self.program.operands.add_all(args.iter().map(|arg| arg.operand));
+        let args = self.program.operands.add_few(args.iter().map(|arg| arg.operand));
         Ok(self.emit(NodeKind::Op { op, args }, ty, phase, span))
     }
 

@@ -49,7 +49,7 @@ fn left_operand(expression: &Expr) -> Option<ExprId> {
 
 impl Typer<'_> {
     /// Checks an expression, and loads it if it is a reference.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, id: ExprId) -> Checked<Typed> {
         let typed = self.expression(id)?;
         self.load(typed)
