@@ -1,11 +1,11 @@
 //! The command line of the shc WGSL to SPIR-V compiler: arguments, files and the terminal.
 //!
-//! The modules are layers, and each uses only those after it: `commands`, `lsp`, `flags`, `parallel`, `report`, `files`.
+//! The modules are layers, and each uses only those after it: `commands`, `flags`, `parallel`, `report`, `files`.
+//! The language server is the package in `lsp/`.
 
 mod commands;
 mod files;
 mod flags;
-mod lsp;
 mod parallel;
 mod report;
 
@@ -85,7 +85,11 @@ fn run(command: Command, reporter: &mut Reporter) -> Status {
         Command::Check(args) => check::run(&args, reporter),
         Command::Fmt(args) => fmt::run(&args, reporter),
         Command::Lint(args) => lint::run(&args, reporter),
-        Command::Lsp { .. } => lsp::serve(),
+        Command::Lsp { .. } => match shc_lsp::serve() {
+            Ok(true) => Status::Done,
+            Ok(false) => Status::Rejected,
+            Err(_) => Status::Unusable,
+        },
         Command::Reflect(args) => reflect::run(&args, reporter),
         Command::Bindgen(args) => bindgen::run(&args, reporter),
         Command::Validate(args) => spirv::validate(&args, reporter),

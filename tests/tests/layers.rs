@@ -41,7 +41,8 @@ const LIBRARY: &[&str] = &[
 ];
 
 /// The programs and the C API see no compiler internals: these are all that they may name themselves.
-const MAY_NAME: &[(&str, &[&str])] = &[("capi", &["shc"]), ("cli", &["shc", "mutate", "ide"])];
+const MAY_NAME: &[(&str, &[&str])] =
+    &[("capi", &["shc"]), ("lsp", &["shc", "ide"]), ("cli", &["shc", "mutate", "ide", "lsp"])];
 
 /// Outside packages that a crate must not reach: SPIR-V, the terminal, and the language server's protocol.
 const NEVER_REACHES: &[(&str, &[&str])] = &[
@@ -52,7 +53,7 @@ const NEVER_REACHES: &[(&str, &[&str])] = &[
     ("ide", &["lsp-types", "lsp-server"]),
 ];
 
-/// The direct dependencies of each crate under `crates/`, and of `cli`. Tests' own are left out, and optional ones are not.
+/// The direct dependencies of each crate under `crates/`, and of those in `cli/`. Tests' own are left out, and optional ones are not.
 fn dependencies() -> BTreeMap<String, Vec<String>> {
     let mut cargo = Command::new(env!("CARGO"));
     let done = cargo.current_dir(workspace()).args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();

@@ -5,9 +5,9 @@ use lsp_types::*;
 use serde_json::{Value, json};
 use shc_ide::{Document, Span, format, queries};
 
-use super::convert::{looks, markdown};
-use super::lines::Lines;
-use super::{Failure, Server, document_uri, parse, semantic_tokens, uri};
+use crate::convert::{looks, markdown};
+use crate::lines::Lines;
+use crate::{Failure, Server, document_uri, parse, semantic_tokens, uri};
 
 struct Request<'a> {
     server: &'a Server,

@@ -3,6 +3,8 @@
 //! One thread reads messages and another answers them, in order. Whenever no message is waiting, one open file gets
 //! its diagnostics, the edited one first. So a burst of edits is checked once, and a request waits for one file at most.
 //! Nothing takes long enough to be worth cancelling.
+//!
+//! This crate is internal to shc: `shc lsp` is the stable way in.
 
 mod convert;
 mod diagnostics;
@@ -17,6 +19,7 @@ mod wire;
 
 use std::collections::BTreeMap;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, TryRecvError};
 
@@ -26,7 +29,6 @@ use shc_ide::Workspace;
 use shc_ide::format::Style;
 
 use self::start::Client;
-use crate::report::{Status, catching_panics};
 
 #[derive(Default)]
 struct Server {
@@ -73,8 +75,9 @@ impl From<String> for Failure {
     }
 }
 
-/// Serves on standard input and output, until the editor says `exit` or goes away.
-pub fn serve() -> Status {
+/// Serves on standard input and output, until the editor says `exit` or goes away. Gives whether it asked for a
+/// shutdown first, as it should.
+pub fn serve() -> io::Result<bool> {
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
@@ -86,22 +89,24 @@ pub fn serve() -> Status {
             Err(TryRecvError::Empty) if server.stale.is_empty() => inbox.recv().map_err(|_| TryRecvError::Disconnected),
             next => next,
         };
-        let mut sent = Ok(());
         match next {
             Err(TryRecvError::Empty | TryRecvError::Disconnected) if !server.stale.is_empty() => server.publish_next(),
             Err(_) => break,
-            Ok(Err(malformed)) => sent = malformed.answer(&mut io::stdout()),
+            Ok(Err(malformed)) => malformed.answer(&mut io::stdout())?,
             Ok(Ok(Message::Notification(note))) if note.method == "exit" => break,
             Ok(Ok(Message::Notification(note))) => server.on_notification(note),
             Ok(Ok(Message::Request(request))) => server.on_request(request),
             Ok(Ok(Message::Response(response))) => server.on_response(response),
         }
         let mut output = io::BufWriter::new(io::stdout().lock());
-        if sent.and_then(|()| server.outbox.drain(..).try_for_each(|message| message.write(&mut output))).is_err() {
-            return Status::Unusable;
-        }
+        server.outbox.drain(..).try_for_each(|message| message.write(&mut output))?;
     }
-    if server.phase == Phase::ShutDown { Status::Done } else { Status::Rejected }
+    Ok(server.phase == Phase::ShutDown)
+}
+
+/// Gives nothing if `work` panics, so that a fault costs one answer and not the server.
+fn catching_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 impl Server {

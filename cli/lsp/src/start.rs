@@ -3,7 +3,7 @@
 use lsp_types::*;
 use serde_json::{Value, json};
 
-use super::{Failure, Phase, Server, semantic_tokens, uri};
+use crate::{Failure, Phase, Server, semantic_tokens, uri};
 
 /// The parts of the protocol that not every editor has.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use shc::{Define, Dialect, Options, Severity};
 use shc_ide::format::Style;
 
-use super::Server;
+use crate::Server;
 
 const KEYS: [&str; 6] = ["dialect", "diagnostics", "flags", "format", "packages", "wesl"];
 

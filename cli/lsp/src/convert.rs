@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use lsp_types::*;
 use shc_ide::{Edit, File, Kind, Place};
 
-use super::lines::Lines;
-use super::{Server, uri};
+use crate::lines::Lines;
+use crate::{Server, uri};
 
 impl Server {
     /// An open file keeps the spelling that the editor gave it.

@@ -6,9 +6,9 @@ use lsp_types::*;
 use shc::Severity;
 use shc_ide::queries::{self, Problem};
 
-use super::Server;
-use super::lines::Lines;
-use crate::report::catching_panics;
+use crate::Server;
+use crate::catching_panics;
+use crate::lines::Lines;
 
 /// After a panic. To publish nothing would say that the file is valid.
 fn fault() -> Diagnostic {

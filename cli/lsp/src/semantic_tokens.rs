@@ -4,8 +4,8 @@ use lsp_types::{Position, SemanticToken, SemanticTokenModifier, SemanticTokenTyp
 use shc_ide::queries::{Highlight, Highlights};
 use shc_ide::{Kind, Span};
 
-use super::convert::looks;
-use super::lines::Lines;
+use crate::convert::looks;
+use crate::lines::Lines;
 
 const TYPES: [SemanticTokenType; 12] = [
     SemanticTokenType::COMMENT,

@@ -3,8 +3,8 @@
 use lsp_types::*;
 use serde_json::Value;
 
-use super::lines::Lines;
-use super::{Buffer, Failure, Server, document_uri, parse, settings, uri};
+use crate::lines::Lines;
+use crate::{Buffer, Failure, Server, document_uri, parse, settings, uri};
 
 pub fn apply(server: &mut Server, method: &str, params: Value) -> Result<(), Failure> {
     match method {
