@@ -16,7 +16,7 @@ struct Case {
 /// No shader nests rules or crowds a bucket at will, devices bind few buffers, and lavapipe takes minutes over a
 /// 64 KiB local array. So these are tested where ordinary code reaches them.
 const WITHIN_REACH: &[(&str, u32)] =
-    &[("rule_depth", 2), ("bucket_search", 2), ("hoisted_lengths", 1), ("replayed_bytes", 256)];
+    &[("rule_depth", 2), ("bucket_search", 1), ("hoisted_lengths", 1), ("replayed_bytes", 256)];
 
 /// The text for each number from 1 to `n`, with `$` for the number and `#` for the one before it.
 fn repeat(n: u32, text: &str) -> String {
@@ -178,4 +178,16 @@ fn lanes_keep_their_places_however_long_the_chain_of_inserts() {
         let words = compile(&lanes_after_inserts(n), Cutoffs::STANDARD, OptLevel::Default).unwrap();
         assert_eq!(run(gpu, &words, [3; 8]).unwrap()[..4], [9 + 3 * n, 2, 30, 40], "after {n} inserts");
     }
+}
+
+#[test]
+fn inserts_that_differ_only_in_their_index_do_not_crowd_a_bucket() {
+    let n = 2 * Cutoffs::STANDARD.bucket_search;
+    let source = format!(
+        "alias Row = array<u32, {n} + 1>; @group(0) @binding(0) var<storage, read_write> rows: array<Row, 2>;
+        @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) x: u32) {{ let row = rows[0]; {0} {0} }}",
+        repeat(n, "{ var changed = row; changed[$] = x; rows[x + $] = changed; }")
+    );
+    let ir = shc::check(&source, &Options::default()).unwrap().ir(&Options::default()).unwrap();
+    assert_eq!(ir.matches("= insert").count(), n as usize, "{ir}");
 }

@@ -33,7 +33,7 @@ impl<'a> Key<'a> {
         // Other kinds are rare, or told apart well enough by their types and operands.
         let detail = match kind {
             Kind::Alu(op) => op as u32,
-            Kind::Extract(index) => !index,
+            Kind::Extract(index) | Kind::Insert(index) => !index,
             Kind::Shuffle(components) => u32::from_le_bytes(components),
             Kind::Input(io) => io.index() as u32,
             _ => 0,
