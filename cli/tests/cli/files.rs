@@ -185,6 +185,9 @@ mod unix {
                 project.shc(&format!("build a.wgsl {flag} {link}")).says(2, &["is a shader's source"]);
             }
         }
+        // This name means standard output, whatever file has it.
+        symlink("other.wgsl", project.path("-")).unwrap();
+        assert_eq!(project.command("build a.wgsl -o -").output().unwrap().stdout, project.module("a.wgsl"));
         assert_eq!([project.text("other.wgsl"), project.text("lib/wesl.toml")], [INVALID, "# mine"]);
     }
 
