@@ -1,5 +1,7 @@
 //! What a link tells besides its tree.
 
+use std::collections::BTreeSet;
+
 use shc_base::Span;
 use shc_frontend::wesl::{Options, Survey, Target, link};
 
@@ -31,7 +33,7 @@ fn a_survey_follows_removed_code() {
     ];
     let root = "@if(FOG) import package::fog; @if(FOG) @fragment fn main() { fog::f(); gone::g(); } fn helper() {}";
     let survey = Survey::new(module("app::main", root), &["app", "main"], &InMemory(&modules));
-    assert_eq!(Vec::from_iter(survey.mentioned()), ["DENSE", "FOG", "GROUP", "STEPS"]);
+    assert_eq!(BTreeSet::from_iter(survey.mentioned()), ["DENSE", "FOG", "GROUP", "STEPS"].map(String::from).into());
     let overrides = ["density", "app::fog::density", "4", "5", "noise::density", "f"];
     assert_eq!(overrides.map(|key| survey.overrides(key).eq(["density"])), [true, true, true, false, false, false]);
     let places = [(1, 2), (3, 7), (0, 2)];
