@@ -1,5 +1,7 @@
 //! What the editor tells the server: buffers, files and settings that have changed.
 
+use std::path::PathBuf;
+
 use lsp_types::*;
 use serde_json::Value;
 
@@ -38,9 +40,15 @@ fn version(params: &Value) -> i32 {
 }
 
 impl Server {
+    /// The path that a document was opened under.
+    pub(super) fn path(&self, uri: &Uri) -> PathBuf {
+        uri::of_buffer(uri, |as_wesl| self.open.contains_key(as_wesl))
+    }
+
     fn open(&mut self, params: Value) -> Result<(), Failure> {
         let (uri, version) = (document_uri(&params)?, version(&params));
-        let (path, text) = (uri::to_path(&uri), parse::<String>(params["textDocument"]["text"].clone())?);
+        let text = parse::<String>(params["textDocument"]["text"].clone())?;
+        let path = uri::of_buffer(&uri, |_| params["textDocument"]["languageId"] == "wesl");
         self.workspace.set_text(&path, &text);
         let buffer = Buffer { uri, real_path: shc_ide::real_path(&path), text, version, published: None };
         self.open.insert(path.clone(), buffer);
@@ -49,7 +57,7 @@ impl Server {
     }
 
     fn change(&mut self, params: Value) -> Result<(), Failure> {
-        let path = uri::to_path(&document_uri(&params)?);
+        let path = self.path(&document_uri(&params)?);
         let buffer = self.open.get_mut(&path).ok_or("the document is not open".to_owned())?;
         for TextDocumentContentChangeEvent { range, text, .. } in parse::<Vec<_>>(params["contentChanges"].clone())? {
             match range.map(|range| Lines::new(&buffer.text).span(range)) {
@@ -64,7 +72,7 @@ impl Server {
     }
 
     fn close(&mut self, uri: Uri) {
-        let path = uri::to_path(&uri);
+        let path = self.path(&uri);
         self.open.remove(&path);
         self.workspace.close(&path);
         self.notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams::new(uri, Vec::new(), None));

@@ -7,7 +7,7 @@ use shc_ide::{Document, Span, format, queries};
 
 use crate::convert::{looks, markdown};
 use crate::lines::Lines;
-use crate::{Failure, Server, document_uri, parse, semantic_tokens, uri};
+use crate::{Failure, Server, document_uri, parse, semantic_tokens};
 
 struct Request<'a> {
     server: &'a Server,
@@ -44,7 +44,7 @@ pub fn answer(server: &mut Server, method: &str, params: Value) -> Answer {
         "workspace/symbol" => return workspace_symbols(server, &parse::<String>(params["query"].clone())?),
         _ => return Err(Failure(ErrorCode::MethodNotFound, format!("shc has no method `{method}`"))),
     };
-    let path = uri::to_path(&document_uri(&params)?);
+    let path = server.path(&document_uri(&params)?);
     // Reading a pipe or a device might never end.
     if !server.open.contains_key(&path) && !path.is_file() {
         return Err(format!("`{}` is not open, and is no file", path.display()).into());

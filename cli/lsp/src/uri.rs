@@ -35,6 +35,13 @@ pub fn to_path(uri: &Uri) -> PathBuf {
     }
 }
 
+/// As [`to_path`], but a buffer that is no file may be WESL whatever its name. `is_wesl` gets the path that it would have.
+pub fn of_buffer(uri: &Uri, is_wesl: impl FnOnce(&Path) -> bool) -> PathBuf {
+    let path = to_path(uri);
+    let as_wesl = path.with_extension("wesl");
+    if !uri.as_str().starts_with("file:") && is_wesl(&as_wesl) { as_wesl } else { path }
+}
+
 pub fn from_path(path: &Path) -> Option<Uri> {
     let path = std::path::absolute(path).ok()?;
     let text = match path.to_str()? {

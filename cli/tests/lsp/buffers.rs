@@ -28,11 +28,14 @@ fn a_buffer_takes_the_place_of_its_file_until_it_is_closed() {
 fn a_buffer_needs_no_file() {
     let mut editor = Editor::start(&[]);
     for name in ["untitled:Untitled-1", "no folder/new.wesl"] {
-        editor.open(name, "const a = 1; const b = a + c;");
+        editor.open(name, "@if(!OFF) const a = 1; const b = a + c;");
         assert_eq!(editor.problems(name), ["unknown-name:c"]);
         assert_eq!(editor.ask("definition", name, "$a + c")[0]["uri"], editor.uri(name));
         let renamed = editor.try_ask("rename", name, "$a + c", json!({ "newName": "z" })).unwrap();
-        assert_eq!(editor.edited(name, &renamed["changes"][editor.uri(name)]), "const z = 1; const b = z + c;");
+        assert_eq!(
+            editor.edited(name, &renamed["changes"][editor.uri(name)]),
+            "@if(!OFF) const z = 1; const b = z + c;"
+        );
     }
 }
 
