@@ -123,8 +123,10 @@ pub(crate) fn known_rule(name: &str) -> Result<(), shc_base::Diagnostic> {
         None,
         format!("there is no diagnostic rule {}", quote(name)),
     );
-    let lints = lints::ALL.iter().map(|&(code, _)| quote(&lints::rule(code)));
-    Err(error.help(format!("the rules are {}", Vec::from_iter(known.map(quote).chain(lints)).join(", "))))
+    let rules = Vec::from_iter(known.map(String::from).chain(lints::ALL.iter().map(|&(code, _)| lints::rule(code))));
+    let codes = lints::ALL.iter().map(|(code, _)| code.0);
+    let all = Vec::from_iter(rules.iter().map(|rule| quote(rule))).join(", ");
+    Err(error.help(format!("the rules are {all}")).suggest(name, rules.iter().map(String::as_str).chain(codes)))
 }
 
 pub(crate) fn check_options(options: &Options) -> Result<CheckOptions, shc_base::Diagnostic> {

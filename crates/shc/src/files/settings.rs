@@ -48,16 +48,7 @@ impl Settings {
                         settings.packages.push((name.to_string(), existing_folder(value, name, folder, trail)?));
                     }
                 }
-                "diagnostics" => {
-                    for (rule, value) in table(value, "diagnostics")? {
-                        crate::check::known_rule(rule.get_ref()).map_err(|error| {
-                            Box::new(shc_base::Diagnostic { help: error.help, ..*fault(rule.span(), error.message) })
-                        })?;
-                        settings
-                            .filters
-                            .push((rule.get_ref().to_string(), one_of(value, rule.get_ref(), &SEVERITIES)?));
-                    }
-                }
+                "diagnostics" => settings.add_filters(table(value, "diagnostics")?, "")?,
                 other => {
                     let error = fault(key.span(), format!("`[{TABLE}]` has no key {}", quote(other)));
                     return Err(error
@@ -68,6 +59,23 @@ impl Settings {
             }
         }
         Ok(settings)
+    }
+
+    fn add_filters(&mut self, rules: &DeTable<'_>, prefix: &str) -> Checked<()> {
+        for (key, value) in rules {
+            let rule = format!("{prefix}{}", key.get_ref());
+            // Without quotes, TOML reads `shc.unused_variable` as a key of the table `shc`.
+            if let Some(rules) = value.get_ref().as_table().filter(|_| prefix.is_empty()) {
+                self.add_filters(rules, &format!("{rule}."))?;
+                continue;
+            }
+            crate::check::known_rule(&rule).map_err(|error| {
+                Box::new(shc_base::Diagnostic { help: error.help, ..*fault(key.span(), error.message) })
+            })?;
+            let severity = one_of(value, &rule, &SEVERITIES)?;
+            self.filters.push((rule, severity));
+        }
+        Ok(())
     }
 
     /// The options, with each setting that they do not make themselves.
