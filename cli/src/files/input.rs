@@ -7,6 +7,7 @@ use shc::{Error, Options, Shader, Source};
 use walkdir::WalkDir;
 
 use super::paths::{is_shader, is_standard};
+use super::protect::is_generated_wgsl;
 use super::refusal;
 
 pub const STDIN_NAME: &str = "<stdin>";
@@ -35,7 +36,7 @@ pub struct Listing {
     pub folders: Vec<PathBuf>,
 }
 
-/// Passes over hidden names, and does not follow links to folders.
+/// Passes over hidden names and shc's own outputs, and does not follow links to folders.
 pub fn list(folder: &Path) -> io::Result<Listing> {
     let is_visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -44,7 +45,7 @@ pub fn list(folder: &Path) -> io::Result<Listing> {
         let entry = entry.map_err(|error| io::Error::other(format!("cannot read `{}`: {error}", folder.display())))?;
         if entry.depth() == 0 || entry.file_type().is_dir() {
             listing.folders.push(entry.into_path());
-        } else if is_shader(entry.path()) && entry.path().is_file() {
+        } else if is_shader(entry.path()) && entry.path().is_file() && !is_generated_wgsl(entry.path()) {
             listing.shaders.push(entry.into_path());
         }
     }

@@ -69,8 +69,8 @@ impl<'a> Replaceable<'a> {
         }
         let names_a_folder = path.to_string_lossy().ends_with(path::is_separator);
         let permissions = match fs::metadata(path) {
-            _ if names_a_folder => Err(io::ErrorKind::IsADirectory.into()),
             Ok(metadata) if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            _ if names_a_folder => Err(io::Error::other("that is the name of a directory, and not of a file")),
             Ok(metadata) if !metadata.is_file() => return Ok(None),
             Ok(metadata) => Ok(Some(metadata.permissions())),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -30,7 +30,7 @@ pub fn sources(output: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<()> {
     Ok(())
 }
 
-fn is_generated_wgsl(file: &Path) -> bool {
+pub fn is_generated_wgsl(file: &Path) -> bool {
     let mut start = [0; GENERATED_WGSL.len()];
     File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == GENERATED_WGSL
 }

@@ -105,6 +105,44 @@ fn a_folder_builds_its_programs_and_passes_over_the_rest() {
 }
 
 #[test]
+fn a_folder_reports_a_file_whose_fault_may_hide_its_entry_point() {
+    let helpers = "@must_use @diagnostic(off, derivative_uniformity) @if(A) fn f() -> u32 { return constants::N; }";
+    for (text, code) in [
+        ("@fragmnt fn main() {}", "attribute"),
+        ("@workgroup_size(1) fn main() {}", "attribute"),
+        ("fragment fn main() {}", "error["),
+        ("[[stage(fragment)]] fn main() {}", "error["),
+    ] {
+        let project = Project::with(&[("src/a.wgsl", COMPUTE), ("src/bad.wesl", text), ("src/helpers.wesl", helpers)]);
+        project.shc("build src --out-dir out").says(1, &["src/bad.wesl:1:", code]);
+        project.write("src/bad.wesl", "@ /* spaced */ fragment fn main() {}");
+        project.shc("build src --out-dir out").quiet();
+        assert!(project.path("out/bad.spv").exists());
+    }
+}
+
+#[test]
+fn a_folder_leaves_out_generated_wgsl() {
+    let project = Project::with(&[("src/a.wgsl", COMPUTE)]);
+    project.shc("build src/a.wgsl -o src/small.wgsl").says(2, &["add `--emit wgsl`"]);
+    project.shc("build src/a.wgsl -o src/small.wgsl --emit wgsl --minify").quiet();
+    let minified = project.text("src/small.wgsl");
+    project.shc("fmt src").quiet();
+    project.shc("build src").quiet();
+    assert_eq!(project.text("src/small.wgsl"), minified);
+    assert!(project.path("src/a.spv").exists() && !project.path("src/small.spv").exists());
+}
+
+#[test]
+fn a_lints_rule_needs_no_quotes_and_a_misspelled_one_gets_a_suggestion() {
+    let project = Project::with(&[("a.wgsl", "fn f(unread: u32) {}")]);
+    project.write("wesl.toml", "[shc.diagnostics]\nshc.unused_parameter = 'error'");
+    project.shc("lint a.wgsl").says(1, &["unused-parameter"]);
+    project.write("wesl.toml", "[shc.diagnostics]\nshc.unused_paramter = 'error'");
+    project.shc("lint a.wgsl").says(1, &["wesl.toml:2:5", "did you mean `shc.unused_parameter`?"]);
+}
+
+#[test]
 fn arguments_come_from_a_file_however_it_was_saved() {
     let project = Project::with(&[("my shaders/a.wgsl", COMPUTE), ("@scope/a.wgsl", COMPUTE), ("open", "'a.wgsl")]);
     project.write("flags", "\u{feff}\"my shaders/a.wgsl\"\r\n# smaller\r\n-O0 --target\r\nvulkan1.2\r\n");

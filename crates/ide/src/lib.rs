@@ -15,6 +15,7 @@ mod document;
 mod file;
 pub mod format;
 mod index;
+mod library;
 mod lints;
 mod nesting;
 pub mod queries;
@@ -24,6 +25,7 @@ mod workspace;
 
 pub use document::Document;
 pub use file::{Edit, File, Place};
+pub use library::is_library;
 pub use lints::lint;
 use queries::Problem;
 pub use shc_base::Span;

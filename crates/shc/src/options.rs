@@ -336,8 +336,8 @@ impl Options {
         self
     }
 
-    /// Makes [`Shader::wgsl`](crate::Shader::wgsl) as short as it can, keeping the names that the host sees. Off by
-    /// default.
+    /// Drops the blanks of [`Shader::wgsl`](crate::Shader::wgsl), and shortens the names that the host does not see.
+    /// Off by default.
     pub fn minify(mut self, on: bool) -> Self {
         self.minify = on;
         self

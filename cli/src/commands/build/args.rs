@@ -29,7 +29,7 @@ pub struct BuildArgs {
     /// What to write
     #[arg(long, value_name = "KIND", default_value = "spv")]
     pub emit: Emit,
-    /// Make the output of `--emit wgsl` as short as it can be
+    /// Drop the blanks and shorten the names in the output of `--emit wgsl`
     #[arg(long)]
     pub minify: bool,
     /// The name of the array in a C header [default: the output's name, then `_spv`]
