@@ -88,11 +88,16 @@ fn fragment_main(in: Varyings) -> @location(0) vec4f {
     }
     let normal = normalize(in.normal);
     let to_eye = normalize(camera.position - in.world);
-    var color = camera.sun_color * sunlight(in.world) * reflectance(albedo.rgb, normal, to_eye, camera.sun_direction);
+    var color = camera.sun_color
+        * sunlight(in.world)
+        * reflectance(albedo.rgb, normal, to_eye, camera.sun_direction);
     for (var i = 0u; i < arrayLength(&lights); i++) {
         let offset = lights[i].position - in.world;
-        let falloff = saturate(1 - length(offset) / lights[i].range) / max(dot(offset, offset), 1e-4);
-        color += lights[i].color * falloff * reflectance(albedo.rgb, normal, to_eye, normalize(offset));
+        let falloff = saturate(1 - length(offset) / lights[i].range)
+            / max(dot(offset, offset), 1e-4);
+        color += lights[i].color
+            * falloff
+            * reflectance(albedo.rgb, normal, to_eye, normalize(offset));
     }
     return vec4f(1 - exp(-color * camera.exposure), albedo.a);
 }

@@ -19,7 +19,9 @@ fn water(place: vec2f) -> vec3f {
     // Waves crowd together towards the far shore.
     let surface = vec2f(place.x * 1.2, 4) / (depth + 0.12);
     let wave = noise::smooth_2d(surface * vec2f(0.7, 1.6)) - 0.5;
-    let mirrored = landscape(vec2f(place.x + wave * scene.ripple * depth * 9, depth * 1.3 + wave * depth * 0.08));
+    let mirrored = landscape(
+        vec2f(place.x + wave * scene.ripple * depth * 9, depth * 1.3 + wave * depth * 0.08),
+    );
     return mix(mirrored * 0.72, vec3f(0.004, 0.008, 0.035), smoothstep(0.0, 0.46, depth));
 }
 
@@ -31,7 +33,8 @@ fn render(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec3f();
     for (var i = 0u; i < SAMPLES * SAMPLES; i++) {
         let pixel = vec2f(id.xy) + (vec2f(vec2(i % SAMPLES, i / SAMPLES)) + 0.5) / f32(SAMPLES);
-        let place = vec2f(pixel.x - frame.size.x / 2, frame.size.y * SHORE - pixel.y) / frame.size.y;
+        let place = vec2f(pixel.x - frame.size.x / 2, frame.size.y * SHORE - pixel.y)
+            / frame.size.y;
         if place.y < 0 {
             sum += water(place);
         } else {

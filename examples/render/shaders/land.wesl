@@ -15,7 +15,8 @@ fn in_forest(place: vec2f) -> bool {
         let tree = floor(place.x / SPACING) + neighbour;
         let trunk = (tree + noise::hash(vec2f(tree, 1))) * SPACING;
         let grove = smoothstep(0.2, 1.3, abs(trunk - scene.sun.x * 0.6));
-        let below_tip = (0.02 + 0.15 * grove) * (0.45 + 0.55 * noise::hash(vec2f(tree, 2))) - place.y;
+        let below_tip = (0.02 + 0.15 * grove) * (0.45 + 0.55 * noise::hash(vec2f(tree, 2)))
+            - place.y;
         if abs(place.x - trunk) < below_tip * 0.15 * (0.6 + 0.5 * fract(below_tip * 90)) {
             return true;
         }
@@ -31,7 +32,11 @@ fn landscape(place: vec2f) -> vec3f {
     for (var range = RANGES - 1.0; range >= 0; range -= 1) {
         let top = ground(place.x, range);
         if place.y < top {
-            let rock = mix(vec3f(0.11, 0.045, 0.15), vec3f(0.012, 0.012, 0.05), sqrt(range / (RANGES - 1)));
+            let rock = mix(
+                vec3f(0.11, 0.045, 0.15),
+                vec3f(0.012, 0.012, 0.05),
+                sqrt(range / (RANGES - 1)),
+            );
             let mist = (1 - place.y / top) * 0.2 + glow * 0.7;
             return mix(rock, scene.haze, mist / (1 + range * range * 0.7));
         }
