@@ -13,7 +13,8 @@ pub(crate) fn scan(source: Source, names: &mut Names) -> Result<Scanned, Box<Dia
         source,
         span: Span::default(),
         names,
-        tokens: Vec::with_capacity(source.0.len() / 5 + 32),
+        // Dense code needs more, but for a file that is mostly comments more would be the peak of a compile's memory.
+        tokens: Vec::with_capacity(source.0.len() / 10 + 64),
         forbidden: Vec::new(),
         candidates: Vec::new(),
         depth: 0,
