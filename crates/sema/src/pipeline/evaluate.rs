@@ -67,13 +67,22 @@ impl<'a> Evaluator<'a> {
                 self.check(check(self.store, value, span))?;
                 Some((self.store.integer(value)?, span))
             };
-            let [width, ..] = entry.workgroup_size.map(|dimension| size(dimension, check_workgroup_size));
-            if let (Some((width, span)), Some((subgroup, _))) = (width, size(entry.subgroup_size, check_subgroup_size))
+            let extents = entry.workgroup_size.map(|dimension| size(dimension, check_workgroup_size));
+            let subgroup_size = size(entry.subgroup_size, check_subgroup_size);
+            if let (Some((width, span)), Some((subgroup, _))) = (extents[0], subgroup_size)
                 && width % subgroup != 0
             {
                 let message =
                     format!("the workgroup's width, {width}, must be a multiple of the subgroup size, {subgroup}");
                 self.report(Diagnostic::error(codes::OUT_OF_RANGE, span, message));
+            }
+            // Past this, `local_invocation_index` would wrap, and so does the count in tools that read SPIR-V.
+            let invocations = extents.iter().flatten().try_fold(1, |count, &(extent, span)| {
+                u32::try_from(extent).ok().and_then(|extent| extent.checked_mul(count)).ok_or(span)
+            });
+            if let Err(span) = invocations {
+                let message = format!("a workgroup may have at most {} invocations", u32::MAX);
+                self.report(Diagnostic::error(codes::SIZE_LIMIT, span, message));
             }
         }
     }

@@ -20,6 +20,7 @@ fn known_arguments_are_checked_again() {
         ("override m = 8 / n;", "_ = m;", 1.0, 0.0, "evaluation"),
         ("var<workgroup> a: array<u32, n>;", "a[0] = 1;", 1.0, 0.0, "out-of-range"),
         ("", "_ = n != 0 && 1 / (n * (n - 1)) > 0;", 0.0, 1.0, "evaluation"),
+        ("@compute @workgroup_size(65537, n) fn wide() {}", "", 65535.0, 65536.0, "size-limit"),
         ("", "_ = n;", 2147483647.9, 2147483648.0, "invalid-override"),
     ] {
         assert_eq!([valid, invalid].map(|n| verdict(declarations, body, Some(n))), ["ok", code], "{body}");
