@@ -6,9 +6,8 @@ use lsp_types::*;
 use shc::Severity;
 use shc_ide::queries::{self, Problem};
 
-use crate::Server;
-use crate::catching_panics;
 use crate::lines::Lines;
+use crate::{Server, catching_panics};
 
 /// After a panic. To publish nothing would say that the file is valid.
 fn fault() -> Diagnostic {

@@ -1,7 +1,6 @@
 //! Errors and warnings as plain data. Rendering them is the `shc` crate's job.
 
-use crate::Sort;
-use crate::{Remedy, Span};
+use crate::{Remedy, Sort, Span};
 
 /// How many errors, and how many warnings, one run reports.
 pub const MAX_DIAGNOSTICS: usize = 100;

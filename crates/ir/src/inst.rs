@@ -55,7 +55,7 @@ impl Inst {
 }
 
 /// What an instruction does. Its operands are listed in brackets, and `?` marks one that may be absent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Does nothing. It may stand wherever an ordinary instruction may, and among phis.
     Nop,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shc::internal::lints;
 use shc_base::arena::List;
-use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Sort, Span, quote};
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Sort, Span, quote, sort_by_position};
 use shc_frontend::ast::{Ast, Directive, ExprId, ExprKind, StmtKind};
 use shc_sema::program::Rule;
 
@@ -85,7 +85,7 @@ impl Filters {
 
     /// Gives each lint its severity, and drops those that are off.
     pub fn apply(mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        found.order_by(|lint| lint.span.map(|span| span.start));
+        sort_by_position(&mut found);
         self.filters.order_by(|filter| filter.range.start);
         // For each lint, the filters that have started, with the one that applies on top.
         let (mut upcoming, mut started) = (self.filters.iter().peekable(), FxHashMap::<&str, Vec<&Filter>>::default());

@@ -11,7 +11,7 @@ mod mentions;
 mod unused;
 
 use shc::internal::lints;
-use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Sort, Span};
+use shc_base::{Code, Diagnostic, MAX_DIAGNOSTICS, Severity, Span, sort_by_position};
 
 use self::filters::Filters;
 use self::mentions::Mentions;
@@ -46,7 +46,7 @@ pub(crate) fn diagnostics(document: &Document<'_>) -> Vec<shc::Diagnostic> {
     let count = |severity| all.iter().filter(|diagnostic| diagnostic.severity == severity).count();
     let mut places = 0..MAX_DIAGNOSTICS.saturating_sub(count(Severity::Warning));
     all.retain(|diagnostic| diagnostic.severity != Severity::Info || places.next().is_some());
-    all.order_by(|diagnostic| diagnostic.span.map(|span| span.start));
+    sort_by_position(&mut all);
     shc::internal::locate(&program.sources, all)
 }
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use shc_base::Sort;
-
 use walkdir::{DirEntry, WalkDir};
 
 /// Tells the versions of a file apart.

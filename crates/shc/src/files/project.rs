@@ -5,11 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::manifest::{Manifest, Trail, join};
 use super::settings::Settings;
 use super::{FileResolver, Rename, real_folder};
-use rustc_hash::FxHashMap;
-
 use crate::link::ROOT_PACKAGE;
 use crate::{Error, Options};
 

@@ -90,10 +90,10 @@ impl ModuleWriter<'_> {
     }
 
     pub(crate) fn pointer_to(&mut self, class: StorageClass, pointee: Id) -> Id {
-        *self.pointers.entry((class, pointee)).or_insert_with(|| {
-            self.declarations.op(Op::TypePointer, [self.next_id, class as u32, pointee]);
-            self.next_id += 1;
-            self.next_id - 1
+        self.pointers.get(&(class, pointee)).copied().unwrap_or_else(|| {
+            let id = self.declare(Op::TypePointer, &[class as u32, pointee]);
+            self.pointers.insert((class, pointee), id);
+            id
         })
     }
 
